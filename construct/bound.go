@@ -1,0 +1,104 @@
+package construct
+
+import (
+	"context"
+	"errors"
+	"math/big"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/piecewise"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+// Bound builds the network and certifies its error, in big floats or rationals only.
+// When ctx ends it returns the bounds reached so far. An error means that the request is
+// ill-posed, or that no known construction serves it.
+func Bound(ctx context.Context, r BoundRequest) (*BoundResult, error) {
+	if err := r.fillDefaults(); err != nil {
+		return nil, err
+	}
+	if r.Domain == nil || len(r.Domain.Sides) != 1 || r.Domain.Where != nil {
+		return nil, errors.New("the constructions have one input; give one interval, such as -9,inf")
+	}
+	target, slope, err := targetOf(r.Target)
+	if err != nil {
+		return nil, err
+	}
+	side := r.Domain.Sides[0]
+	built, err := Build(ctx, Request{
+		Act: r.Act, Slope: slope, Range: spanAround(side),
+		Eps: r.Eps, Tol: r.Tol, Depth: r.Depth, Method: r.Method,
+	})
+	if built == nil {
+		return nil, err
+	}
+	result := &supnorm.Result{
+		Verdict: supnorm.Undecided, Lower: new(big.Float), Upper: new(big.Float).SetInf(false),
+		Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: "the work was stopped before the network was complete",
+	}
+	if err == nil {
+		if result, err = r.certify(ctx, built.Network, target); err != nil {
+			return nil, err
+		}
+	}
+	return &BoundResult{Result: *result, Network: built.Network, Target: r.Target, Construction: built.Name}, nil
+}
+
+// fillDefaults follows Figures 2 and 3 and Theorem 20.
+func (r *BoundRequest) fillDefaults() (err error) {
+	if r.Tol == nil {
+		r.Tol = defaultTol()
+	}
+	if r.Act.Kind == activation.LeakyReLU && r.Act.Fixed == nil {
+		if r.Act, err = activation.ParseFamily("leakyrelu:0.2"); err != nil {
+			return err
+		}
+	}
+	if r.Target == nil {
+		name := "relu"
+		if kind := r.Act.Kind; kind == activation.LeakyReLU || kind == activation.ELU || kind == activation.SELU {
+			name = "leakyrelu:0.1"
+		}
+		r.Target, err = expr.ParseTarget(name, 1)
+	}
+	return err
+}
+
+// targetOf returns the target and its slope below 0, if it is ReLU or a LeakyReLU.
+func targetOf(program *expr.Program) (*piecewise.Func, *big.Rat, error) {
+	if act, ok := program.Activation(); ok {
+		if f, ok := act.Linear(); ok && f.LeftSlope().Sign() >= 0 {
+			leaky, err := piecewise.New(f.LeftSlope(), []piecewise.Point{{X: whole(0), Y: whole(0)}}, whole(1))
+			if err == nil && f.Equal(leaky) {
+				return f, f.LeftSlope(), nil
+			}
+		}
+	}
+	return nil, nil, errors.New("the width-1 constructions imitate only ReLU and LeakyReLU; give the target relu or leakyrelu:A")
+}
+
+// spanAround returns the side, with an irrational end moved outward by a hair.
+func spanAround(side expr.Side) piecewise.Span {
+	end := func(c *expr.Const, outer func(*interval.Interval) *big.Float) *big.Rat {
+		if c == nil {
+			return nil
+		}
+		r, ok := c.Rat()
+		if !ok {
+			r, _ = outer(c.Enclose(interval.New(128))).Rat(nil)
+		}
+		return r
+	}
+	return piecewise.Span{Lo: end(side.Lo, (*interval.Interval).Lo), Hi: end(side.Hi, (*interval.Interval).Hi)}
+}
+
+func pointOf(side expr.Side) expr.Const {
+	for _, end := range []*expr.Const{side.Lo, side.Hi} {
+		if end != nil {
+			return *end
+		}
+	}
+	return expr.Const{}
+}

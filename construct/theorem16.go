@@ -1,0 +1,52 @@
+package construct
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/minwidth/minwidth/chain"
+)
+
+// theorem16 builds Φ_n of Appendix B.3. Layer i leaves values above -(i-1)·eps alone, and
+// bends those below with the ELU that makes the network meet the target at -i·eps/α.
+func (r Request) theorem16(ctx context.Context) (*Construction, error) {
+	depth := r.Depth
+	if depth == 0 {
+		steps, err := r.steps()
+		if err != nil {
+			return nil, err
+		}
+		if depth, err = r.checkDepth(steps); err != nil {
+			return nil, err
+		}
+	}
+	scales, stopped := chain.Interpolate(ctx, r.Slope, r.Eps, depth, r.Tol)
+	if errors.Is(stopped, chain.ErrPrecision) {
+		return nil, fmt.Errorf("%w; shorten the interval, loosen tol or use the compact method", stopped)
+	}
+	s := newStack()
+	for i, scale := range scales {
+		act, err := member(r.Act.Kind, scale)
+		if err != nil {
+			return nil, err
+		}
+		s.zoomed(act, mul(whole(-i), r.Eps), whole(1), whole(1))
+	}
+	return s.finish(fmt.Sprintf("Theorem 16 (B.3), Φ_%d", len(scales))), stopped
+}
+
+// flattenedELU builds ELU_α(tx)/t. It is the identity on [0, ∞), and on [-L, 0] it is
+// within αtL²/2 of the target, because 0 ≤ expm1(u) - u ≤ u²/2 for u ≤ 0.
+func (r Request) flattenedELU() (*Construction, error) {
+	reach, err := r.positiveReach()
+	if err != nil {
+		return nil, err
+	}
+	act, err := member(r.Act.Kind, r.Slope)
+	if err != nil {
+		return nil, err
+	}
+	zoom := shortBelow(quo(mul(whole(2), r.Eps), mul(r.Slope, mul(reach, reach))))
+	return r.oneLayer(act, zoom, whole(1), "the flattened layer ELU_α(tx)/t")
+}
