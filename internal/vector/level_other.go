@@ -1,0 +1,6 @@
+package vector
+
+// Best returns the fastest level that this processor runs.
+func Best() Level { return Portable }
+
+func (Level) kernels() kernels { return portable }
