@@ -1,0 +1,119 @@
+package activation
+
+import (
+	"fmt"
+	"math/big"
+	"strings"
+	"unicode"
+
+	"github.com/xrash/smetrics"
+
+	"github.com/minwidth/minwidth/number"
+)
+
+// Parse reads an activation such as "relu" or "LeakyReLU: 0.1". Letter case,
+// spaces and underscores in the name do not matter. Without a parameter elu,
+// celu and softplus mean 1 and selu its standard constants to 32 digits, while
+// leakyrelu is an error, because libraries disagree on its default.
+func Parse(s string) (Activation, error) {
+	name, params, hasParams := strings.Cut(s, ":")
+	kind, err := parseKind(name)
+	if err != nil {
+		return Activation{}, err
+	}
+	d := &descriptors[kind]
+	switch {
+	case !hasParams && d.standard == "":
+		return adopt(kind, nil)
+	case !hasParams:
+		params = d.standard
+	case kind == GELU && fold(params) == "tanh":
+		return Activation{kind: GELUTanh}, nil
+	case kind == GELU:
+		return Activation{}, fmt.Errorf("gelu has no form %s; write gelu or gelu:tanh", number.Quote(params))
+	}
+	if strings.Count(params, ",")+1 != d.params {
+		return Activation{}, d.countError()
+	}
+	var values [2]*big.Rat
+	for i := range d.params {
+		var text string
+		text, params, _ = strings.Cut(params, ",")
+		if kind == Clip && number.Infinity(text) == 2*i-1 {
+			continue // -inf as the first end, or inf as the second
+		}
+		if values[i], err = number.ParseRat(text); err != nil {
+			return Activation{}, fmt.Errorf("parameter of %s: %w", d.name, err)
+		}
+	}
+	return adopt(kind, values[:d.params])
+}
+
+// Family is the set of activations that a construction may use.
+type Family struct {
+	Kind  Kind
+	Fixed *Activation // nil when each layer may choose its parameters
+}
+
+// ParseFamily is like [Parse], except that a name without its parameters
+// stands for every choice of them.
+func ParseFamily(s string) (Family, error) {
+	if kind, err := parseKind(s); err == nil && descriptors[kind].params > 0 {
+		return Family{Kind: kind}, nil
+	}
+	a, err := Parse(s)
+	if err != nil {
+		return Family{}, err
+	}
+	return Family{Kind: a.kind, Fixed: &a}, nil
+}
+
+// String returns the spelling that [ParseFamily] reads back.
+func (f Family) String() string {
+	if f.Fixed == nil {
+		return f.Kind.String()
+	}
+	return f.Fixed.String()
+}
+
+func parseKind(name string) (Kind, error) {
+	folded := fold(name)
+	for kind := range descriptors {
+		if descriptors[kind].name == folded {
+			return Kind(kind), nil
+		}
+	}
+	switch folded {
+	case "linear", "none":
+		return Identity, nil
+	case "leaky-relu":
+		return LeakyReLU, nil
+	case "logistic":
+		return Sigmoid, nil
+	}
+	return 0, fmt.Errorf("unknown activation %s; %s", number.Quote(name), suggest(folded))
+}
+
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+// suggest names the nearest activation, or all of them if none is near.
+func suggest(name string) string {
+	const tooManyEdits, tooLong = 3, 16
+	nearest, least := "", tooManyEdits
+	for _, d := range descriptors {
+		if edits := smetrics.WagnerFischer(name[:min(len(name), tooLong)], d.name, 1, 1, 1); edits < least {
+			nearest, least = d.name, edits
+		}
+	}
+	if nearest == "" {
+		return "use one of " + strings.Join(Names(), ", ")
+	}
+	return "did you mean " + nearest + "?"
+}
