@@ -1,0 +1,172 @@
+package network
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/interval"
+)
+
+// pivot is a reduced row, with a column in which it is not zero and all later
+// reduced rows are.
+type pivot[T any] struct {
+	row    []T
+	column int
+}
+
+// elimination is Gaussian elimination, one row at a time, in some arithmetic.
+type elimination[T any] struct {
+	load   func(i int) []T
+	reduce func(row []T, pivots []pivot[T]) // clears the last pivot's column in row
+	choose func(row []T) int                // a column that is certainly not zero, or -1
+}
+
+// run proves that many rows independent, or returns the first reduced row that
+// has no pivot.
+func (e elimination[T]) run(ctx context.Context, rows int) (Rank, []T) {
+	var pivots []pivot[T]
+	for i := range rows {
+		row := e.load(i)
+		for j := range pivots {
+			if ctx.Err() != nil {
+				return RankUnknown, nil
+			}
+			e.reduce(row, pivots[:j+1])
+		}
+		column := e.choose(row)
+		if column < 0 {
+			return RankDeficient, row
+		}
+		pivots = append(pivots, pivot[T]{row, column})
+	}
+	return RankFull, nil
+}
+
+// prime is small enough that a product of two residues, plus a third, fits a uint64.
+const prime = 1<<32 - 5
+
+// dependentModuloPrime returns some of the rational rows m that are dependent
+// modulo the prime. If there are none, and ctx has not ended, then m is
+// independent over the rationals too: a minor that is not 0 modulo a prime is not 0.
+func dependentModuloPrime(ctx context.Context, m matrix) matrix {
+	modulus := big.NewInt(prime)
+	var inverses []uint64 // of the pivots
+	_, stuck := elimination[uint64]{
+		// Each row is followed by its coefficients as a combination of the rows of m.
+		load: func(i int) []uint64 {
+			row := make([]uint64, len(m[i])+i+1)
+			for k, n := range integerMultiple(m[i]) {
+				row[k] = n.Mod(n, modulus).Uint64()
+			}
+			row[len(row)-1] = 1
+			return row
+		},
+		reduce: func(row []uint64, pivots []pivot[uint64]) {
+			p := pivots[len(pivots)-1]
+			if row[p.column] == 0 {
+				return
+			}
+			factor := (prime - row[p.column]) * inverses[len(pivots)-1] % prime
+			for k := p.column; k < len(p.row); k++ {
+				row[k] = (row[k] + factor*p.row[k]) % prime
+			}
+		},
+		choose: func(row []uint64) int {
+			column := slices.IndexFunc(row[:len(m[0])], func(x uint64) bool { return x != 0 })
+			if column >= 0 {
+				x := new(big.Int).SetUint64(row[column])
+				inverses = append(inverses, x.ModInverse(x, modulus).Uint64())
+			}
+			return column
+		},
+	}.run(ctx, len(m))
+	var dependent matrix
+	if stuck != nil {
+		for i, coefficient := range stuck[len(m[0]):] {
+			if coefficient != 0 {
+				dependent = append(dependent, m[i])
+			}
+		}
+	}
+	return dependent
+}
+
+// independentExactly uses Bareiss's elimination, in which every entry is a minor
+// of the rational rows m, scaled to integers, and so every division is exact.
+func independentExactly(ctx context.Context, m matrix) Rank {
+	var factor, product big.Int
+	rank, _ := elimination[*big.Int]{
+		load: func(i int) []*big.Int { return integerMultiple(m[i]) },
+		reduce: func(row []*big.Int, pivots []pivot[*big.Int]) {
+			p := pivots[len(pivots)-1]
+			factor.Set(row[p.column])
+			for k, x := range row {
+				x.Mul(x, p.row[p.column]).Sub(x, product.Mul(&factor, p.row[k]))
+				if len(pivots) > 1 {
+					before := pivots[len(pivots)-2]
+					x.Quo(x, before.row[before.column])
+				}
+			}
+		},
+		choose: func(row []*big.Int) int {
+			return slices.IndexFunc(row, func(x *big.Int) bool { return x.Sign() != 0 })
+		},
+	}.run(ctx, len(m))
+	return rank
+}
+
+// independentByIntervals can prove independence, but never dependence.
+func independentByIntervals(ctx context.Context, m matrix) Rank {
+	prec := uint(256 + 2*len(m)) // each step widens the entries by a bit or two
+	factor, product := interval.New(prec), interval.New(prec)
+	rank, _ := elimination[*interval.Interval]{
+		load: func(i int) []*interval.Interval {
+			row := make([]*interval.Interval, len(m[i]))
+			for k, c := range m[i] {
+				row[k] = c.Enclose(interval.New(prec))
+			}
+			return row
+		},
+		reduce: func(row []*interval.Interval, pivots []pivot[*interval.Interval]) {
+			p := pivots[len(pivots)-1]
+			if x := row[p.column]; x.IsPoint() && x.ContainsZero() {
+				return
+			}
+			factor.Quo(row[p.column], p.row[p.column])
+			for k, x := range row {
+				x.Sub(x, product.Mul(factor, p.row[k]))
+			}
+			row[p.column].SetInt64(0)
+		},
+		choose: func(row []*interval.Interval) int {
+			largest := slices.MaxFunc(row, func(x, y *interval.Interval) int { return x.Mig().Cmp(y.Mig()) })
+			if largest.ContainsZero() {
+				return -1
+			}
+			return slices.Index(row, largest)
+		},
+	}.run(ctx, len(m))
+	if rank != RankFull {
+		return RankUnknown
+	}
+	return RankFull
+}
+
+// integerMultiple scales a rational row by its least common denominator.
+func integerMultiple(row []expr.Const) []*big.Int {
+	rats := make([]*big.Rat, len(row))
+	common, t := big.NewInt(1), new(big.Int)
+	for k, c := range row {
+		rats[k], _ = c.Rat()
+		if d := rats[k].Denom(); t.Rem(common, d).Sign() != 0 {
+			common.Mul(common, t.Quo(d, t.GCD(nil, nil, t, d)))
+		}
+	}
+	integers := make([]*big.Int, len(row))
+	for k, r := range rats {
+		integers[k] = new(big.Int).Mul(r.Num(), t.Quo(common, r.Denom()))
+	}
+	return integers
+}

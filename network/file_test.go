@@ -1,0 +1,55 @@
+package network
+
+import (
+	"math"
+	"math/big"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/minwidth/minwidth/expr"
+)
+
+func TestFilesRoundTripExactly(t *testing.T) {
+	n := parse(t, sample)
+	n.Layers[1].Weights = []expr.Const{expr.FromFloat64(0.1), expr.FromFloat64(math.SmallestNonzeroFloat64)}
+	n.Layers[1].Bias[0] = expr.FromRat(big.NewRat(-22, 7))
+	path := filepath.Join(t.TempDir(), "net.JSON")
+	require.NoError(t, n.WriteFile(path))
+
+	back, err := ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, marshal(t, n), marshal(t, back))
+	weight, _ := back.Layers[1].Weights[0].Rat()
+	assert.Equal(t, "3602879701896397/36028797018963968", weight.String())
+}
+
+func TestRefusedWritesLeaveNoFile(t *testing.T) {
+	dir := t.TempDir()
+	assert.ErrorContains(t, parse(t, sample).WriteFile(filepath.Join(dir, "net.txt")), "end the name with .json")
+	assert.ErrorIs(t, parse(t, sample).WriteFile(filepath.Join(dir, "net.onnx")), errONNX)
+	assert.ErrorContains(t, new(Network).WriteFile(filepath.Join(dir, "net.json")), "no layers")
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	assert.Empty(t, entries)
+}
+
+func TestReadFileNamesTheFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "net.json")
+	_, err := ReadFile(path)
+	assert.ErrorIs(t, err, os.ErrNotExist)
+
+	require.NoError(t, os.WriteFile(path, nil, 0o600))
+	_, err = ReadFile(path)
+	assert.ErrorContains(t, err, path+": the file is empty")
+
+	require.NoError(t, os.Truncate(path, MaxFileBytes+1))
+	_, err = ReadFile(path)
+	assert.ErrorIs(t, err, errTooLarge)
+
+	_, err = ReadFile("net.ONNX")
+	assert.ErrorIs(t, err, errONNX)
+}

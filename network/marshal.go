@@ -1,0 +1,83 @@
+package network
+
+import (
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+)
+
+const (
+	formatName    = "minwidth-network"
+	formatVersion = 1
+)
+
+// MarshalJSON writes n exactly, one layer to a line.
+func (n *Network) MarshalJSON() ([]byte, error) {
+	if err := n.Validate(); err != nil {
+		return nil, err
+	}
+	out := fmt.Appendf(nil, `{"format": %q, "version": %d, "layers": [`, formatName, formatVersion)
+	for i := range n.Layers {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = n.Layers[i].appendJSON(append(out, "\n  "...))
+	}
+	out = append(out, "\n]}\n"...)
+	if len(out) > MaxFileBytes {
+		return nil, errTooLarge
+	}
+	return out, nil
+}
+
+func (l *Layer) appendJSON(out []byte) []byte {
+	out = appendList(append(out, `{"weights": `...), l.rows(), func(out []byte, row []expr.Const) []byte {
+		return appendList(out, row, appendConst)
+	})
+	out = appendList(append(out, `, "bias": `...), l.Bias, appendConst)
+	out = append(out, `, "activation": `...)
+	if len(l.Activations) == 1 {
+		out = appendActivation(out, l.Activations[0])
+	} else {
+		out = appendList(out, l.Activations, appendActivation)
+	}
+	return append(out, '}')
+}
+
+func (l *Layer) rows() [][]expr.Const {
+	rows := make([][]expr.Const, l.Outputs)
+	for i := range rows {
+		rows[i] = l.Row(i)
+	}
+	return rows
+}
+
+func appendList[T any](out []byte, items []T, appendItem func([]byte, T) []byte) []byte {
+	out = append(out, '[')
+	for i, item := range items {
+		if len(out) > MaxFileBytes {
+			break // the text will be refused, so stop it growing
+		}
+		if i > 0 {
+			out = append(out, ", "...)
+		}
+		out = appendItem(out, item)
+	}
+	return append(out, ']')
+}
+
+// appendConst quotes every number, because other programs would round a bare
+// JSON number to a float when they copy the file.
+func appendConst(out []byte, c expr.Const) []byte { return appendString(out, c.String()) }
+
+func appendActivation(out []byte, a activation.Activation) []byte {
+	return appendString(out, a.String())
+}
+
+func appendString(out []byte, s string) []byte {
+	out, _ = jsontext.AppendQuote(out, s) // fails only for invalid UTF-8
+	return out
+}

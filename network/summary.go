@@ -1,0 +1,60 @@
+package network
+
+import (
+	"math"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/interval"
+)
+
+// Activations returns the distinct activations of the hidden layers, in order
+// of first use.
+func (n *Network) Activations() []activation.Activation {
+	var distinct []activation.Activation
+	var previous activation.Activation
+	seen := map[string]bool{}
+	for i := range n.Depth() {
+		for _, a := range n.Layers[i].Activations {
+			if distinct != nil && a.Equal(previous) {
+				continue
+			}
+			previous = a
+			if name := a.String(); !seen[name] {
+				seen[name] = true
+				distinct = append(distinct, a)
+			}
+		}
+	}
+	return distinct
+}
+
+// Parameters returns the number of weights and biases.
+func (n *Network) Parameters() int {
+	count := 0
+	for i := range n.Layers {
+		count += len(n.Layers[i].Weights) + len(n.Layers[i].Bias)
+	}
+	return count
+}
+
+// LargestWeight returns a matrix entry of the greatest magnitude, with its sign.
+// Magnitudes are compared to 128 bits.
+func (n *Network) LargestWeight() expr.Const {
+	var largest expr.Const
+	record, candidate := interval.New(128), interval.New(128)
+	floor := 0.0 // a weight that is below this as a float64 cannot be the largest
+	for i := range n.Layers {
+		for _, w := range n.Layers[i].Weights {
+			mid, rad := w.Float64()
+			if w.IsZero() || math.Abs(mid)+2*rad < floor {
+				continue
+			}
+			if w.Enclose(candidate).Mag().Cmp(record.Mag()) > 0 {
+				largest, record, candidate = w, candidate, record
+				floor = math.Abs(mid) - 2*rad
+			}
+		}
+	}
+	return largest
+}
