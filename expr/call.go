@@ -1,0 +1,114 @@
+package expr
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/minwidth/minwidth/activation"
+)
+
+// call compiles a name with its arguments, of which there is at least one.
+func (b *builder) call(name string, arguments []*sum) (int, error) {
+	if op, ok := function(name); ok {
+		return b.callFunction(op, arguments)
+	}
+	if isActivation(name) {
+		return b.callActivation(name, arguments)
+	}
+	for _, op := range []Op{OpRotX, OpRotY} {
+		if turns, ok := strings.CutPrefix(name, op.String()+":"); ok {
+			return b.callRot(op, turns, arguments)
+		}
+	}
+	if _, err := b.name(name); err != nil {
+		return 0, err
+	}
+	return 0, fmt.Errorf("%[1]s is not a function: write %[1]s*(...) for a product", shorten(name))
+}
+
+func (b *builder) callFunction(op Op, arguments []*sum) (int, error) {
+	operands, err := b.sums(arguments)
+	switch {
+	case err != nil:
+		return 0, err
+	case op.Arity() == 1 && len(operands) == 1:
+		return b.unary(op, operands[0]), nil
+	case op.Arity() == 1:
+		return 0, fmt.Errorf("%v takes one argument, not %d", op, len(operands))
+	case len(operands) == 1:
+		return 0, fmt.Errorf("%v takes two or more arguments, as in %[1]v(x,0)", op)
+	}
+	result := operands[0]
+	for _, next := range operands[1:] {
+		result = b.binary(op, result, next)
+	}
+	return result, nil
+}
+
+// callActivation reads both name:p,q(x) and name(x,p,q).
+func (b *builder) callActivation(name string, arguments []*sum) (int, error) {
+	if len(arguments) > 1 && strings.Contains(name, ":") {
+		return 0, fmt.Errorf("%s has its parameters already, so it takes one argument", shorten(name))
+	}
+	var parameters []string
+	for _, argument := range arguments[1:] {
+		text, err := b.parameter(argument)
+		if err != nil {
+			return 0, fmt.Errorf("parameter of %s: %w", name, err)
+		}
+		parameters = append(parameters, text)
+	}
+	if parameters != nil {
+		name += ":" + strings.Join(parameters, ",")
+	}
+	act, err := activation.Parse(name)
+	if err != nil {
+		return 0, err
+	}
+	x, err := b.sum(arguments[0])
+	if err != nil {
+		return 0, err
+	}
+	return b.activate(act, x), nil
+}
+
+func (b *builder) parameter(tree *sum) (string, error) {
+	switch tree.infinity() {
+	case 1:
+		return "inf", nil
+	case -1:
+		return "-inf", nil
+	}
+	node, err := b.sum(tree)
+	if err != nil {
+		return "", err
+	}
+	if b.rational(node) == nil {
+		return "", fmt.Errorf("%s must be a rational number, such as 0.1 or 1/3", b.program.Quote(node))
+	}
+	return b.rational(node).RatString(), nil
+}
+
+func (b *builder) callRot(op Op, turns string, arguments []*sum) (int, error) {
+	k, err := parseTurns(turns)
+	if err != nil {
+		return 0, err
+	}
+	operands, err := b.sums(arguments)
+	if err != nil {
+		return 0, err
+	}
+	if len(operands) != 2 {
+		return 0, fmt.Errorf("%v takes two arguments, not %d", op, len(operands))
+	}
+	return b.add(Node{Op: op, A: operands[0], B: operands[1], N: k}), nil
+}
+
+func parseTurns(s string) (int64, error) {
+	k, err := strconv.ParseInt(strings.TrimSpace(s), 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("rot:K needs a whole number K of at most 18 digits, as in rot:2")
+	}
+	return k, nil
+}

@@ -1,0 +1,110 @@
+package expr
+
+import (
+	"slices"
+
+	"github.com/minwidth/minwidth/number"
+)
+
+// The methods here turn each production of the grammar into a node, and return its index.
+
+func (b *builder) sums(trees []*sum) ([]int, error) {
+	nodes := make([]int, len(trees))
+	for i, tree := range trees {
+		var err error
+		if nodes[i], err = b.sum(tree); err != nil {
+			return nil, err
+		}
+	}
+	return nodes, nil
+}
+
+func (b *builder) sum(tree *sum) (int, error) {
+	total, err := b.product(tree.First)
+	if err != nil {
+		return 0, err
+	}
+	for _, term := range tree.Rest {
+		next, err := b.product(term.Product)
+		if err != nil {
+			return 0, err
+		}
+		total = b.binary(infix(term.Sign), total, next)
+	}
+	return total, nil
+}
+
+func (b *builder) product(tree *product) (int, error) {
+	total, err := b.tower(tree.First)
+	if err != nil {
+		return 0, err
+	}
+	for _, factor := range tree.Rest {
+		next, err := b.tower(factor.Tower)
+		if err != nil {
+			return 0, err
+		}
+		total = b.binary(infix(factor.Operator), total, next)
+	}
+	return total, nil
+}
+
+// infix returns the operation of one of + - * /.
+func infix(symbol string) Op { return Op(slices.Index(opNames[:], symbol)) }
+
+func (b *builder) tower(tree *tower) (int, error) {
+	top := len(tree.Storeys) - 1
+	levels, above := top, 0
+	for i, storey := range slices.Backward(tree.Storeys) {
+		if levels += len(storey.Signs); levels > MaxNesting {
+			return 0, errNesting
+		}
+		node, err := b.unsigned(storey)
+		if err == nil && i < top {
+			node, err = b.power(node, above)
+		}
+		if err != nil {
+			return 0, err
+		}
+		if storey.sign() < 0 {
+			node = b.unary(OpNeg, node)
+		}
+		above = node
+	}
+	return above, nil
+}
+
+func (b *builder) unsigned(tree *atom) (int, error) {
+	switch {
+	case tree.Group != nil:
+		return b.sum(tree.Group)
+	case tree.Arguments != nil:
+		return b.call(tree.Name, tree.Arguments)
+	case tree.Name != "":
+		return b.name(tree.Name)
+	}
+	r, err := number.ParseRat(tree.Number)
+	if err != nil {
+		return 0, err
+	}
+	return b.number(r), nil
+}
+
+func (a *atom) sign() int {
+	sign := 1
+	for _, symbol := range a.Signs {
+		if symbol == "-" {
+			sign = -sign
+		}
+	}
+	return sign
+}
+
+// infinity returns the sign of s if it is an infinity, and 0 otherwise.
+func (s *sum) infinity() int {
+	storeys := s.First.First.Storeys
+	if len(s.Rest) > 0 || len(s.First.Rest) > 0 || len(storeys) > 1 || storeys[0].Arguments != nil {
+		return 0
+	}
+	return storeys[0].sign() * number.Infinity(storeys[0].Name)
+}

@@ -1,0 +1,65 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/minwidth/minwidth/number"
+)
+
+// constraintList collects inequalities as nodes that must be <= 0, or < 0 where strict.
+type constraintList struct {
+	*builder
+	outputs []int
+	strict  []bool
+}
+
+func parseConstraints(texts []string, inputs int) (*Program, []bool, error) {
+	list := constraintList{builder: newBuilder(inputs)}
+	for _, text := range texts {
+		if err := list.read(text); err != nil {
+			return nil, nil, fmt.Errorf("constraint %s: %w", number.Quote(text), err)
+		}
+	}
+	p, err := list.finish(list.outputs...)
+	if err != nil {
+		return nil, nil, fmt.Errorf("constraint: %w", err)
+	}
+	return p, list.strict, nil
+}
+
+func (l *constraintList) read(text string) error {
+	tree, err := parse(constraintsParser(), normalize(text))
+	if err != nil {
+		return err
+	}
+	for _, chain := range tree.Chains {
+		if len(chain.Rest) == 0 {
+			return errors.New("it compares nothing: write it like x^2+y^2<=1")
+		}
+		left, err := l.sum(chain.First)
+		if err != nil {
+			return err
+		}
+		for _, next := range chain.Rest {
+			right, err := l.sum(next.Right)
+			if err != nil {
+				return err
+			}
+			// An equation passes both tests, and so becomes two inequalities.
+			if next.Relation[0] != '>' {
+				l.require(left, right, next.Relation == "<")
+			}
+			if next.Relation[0] != '<' {
+				l.require(right, left, next.Relation == ">")
+			}
+			left = right
+		}
+	}
+	return nil
+}
+
+func (l *constraintList) require(smaller, larger int, strict bool) {
+	l.outputs = append(l.outputs, l.binary(OpSub, smaller, larger))
+	l.strict = append(l.strict, strict)
+}

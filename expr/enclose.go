@@ -1,0 +1,65 @@
+package expr
+
+import "github.com/minwidth/minwidth/interval"
+
+// Enclose sets z to an enclosure of the node's operation on a and b, and returns z.
+// Operands beyond the arity are ignored. A variable may be anything, so it gives the whole line.
+func (n Node) Enclose(z, a, b *interval.Interval) *interval.Interval {
+	switch n.Op {
+	case OpNumber:
+		return z.SetRat(n.Value)
+	case OpPi:
+		return z.SetPi()
+	case OpE:
+		return z.SetE()
+	case OpVar:
+		return z.SetEntire()
+	case OpAdd:
+		return z.Add(a, b)
+	case OpSub:
+		return z.Sub(a, b)
+	case OpMul:
+		return z.Mul(a, b)
+	case OpDiv:
+		return z.Quo(a, b)
+	case OpNeg:
+		return z.Neg(a)
+	case OpPowInt:
+		return z.PowInt(a, n.N)
+	case OpPow:
+		return z.Pow(a, b)
+	case OpExp:
+		return z.Exp(a)
+	case OpExpm1:
+		return z.Expm1(a)
+	case OpLog:
+		return z.Log(a)
+	case OpLog1p:
+		return z.Log1p(a)
+	case OpSqrt:
+		return z.Sqrt(a)
+	case OpSin:
+		return z.Sin(a)
+	case OpCos:
+		return z.Cos(a)
+	case OpTan:
+		return z.Tan(a)
+	case OpAtan:
+		return z.Atan(a)
+	case OpTanh:
+		return z.Tanh(a)
+	case OpErf:
+		return z.Erf(a)
+	case OpAbs:
+		return z.Abs(a)
+	case OpMin:
+		return z.Min(a, b)
+	case OpMax:
+		return z.Max(a, b)
+	case OpActivate:
+		return n.Act.Enclose(z, a)
+	case OpRotX, OpRotY:
+		return n.encloseRot(z, a, b)
+	}
+	panic("expr: unknown operation")
+}

@@ -1,0 +1,142 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/minwidth/minwidth/number"
+)
+
+// The grammar reads normalized text. It recurses only through brackets, so sums, products and
+// towers of any length are flat lists.
+
+type expressions struct {
+	List []*sum `parser:"@@ (';' @@?)*"`
+}
+
+type sum struct {
+	First *product `parser:"@@"`
+	Rest  []*term  `parser:"@@*"`
+}
+
+type term struct {
+	Sign    string   `parser:"@('+' | '-')"`
+	Product *product `parser:"@@"`
+}
+
+type product struct {
+	First *tower    `parser:"@@"`
+	Rest  []*factor `parser:"@@*"`
+}
+
+type factor struct {
+	Operator string `parser:"@('*' | '/')"`
+	Tower    *tower `parser:"@@"`
+}
+
+// A tower is grouped from the right, and each storey's signs apply to all that is above them too.
+type tower struct {
+	Storeys []*atom `parser:"@@ ('^' @@)*"`
+}
+
+type atom struct {
+	Signs     []string `parser:"@('+' | '-')*"`
+	Number    string   `parser:"( @Number"`
+	Group     *sum     `parser:"| '(' @@ ')'"`
+	Name      string   `parser:"| @Name"`
+	Arguments []*sum   `parser:"  ('(' @@ (',' @@)* ')')? )"`
+}
+
+type constraints struct {
+	Chains []*chain `parser:"@@ ((';' | ',' | '&&' | 'and') @@)*"`
+}
+
+type chain struct {
+	First *sum          `parser:"@@"`
+	Rest  []*comparison `parser:"@@*"`
+}
+
+type comparison struct {
+	Relation string `parser:"@Relation"`
+	Right    *sum   `parser:"@@"`
+}
+
+type region struct {
+	Blocks []*block `parser:"@@ (('x' | '*') @@)*"`
+}
+
+type block struct {
+	Open  string `parser:"@('[' | '(')"`
+	Lo    *sum   `parser:"@@ ','"`
+	Hi    *sum   `parser:"@@"`
+	Close string `parser:"@(']' | ')')"`
+	Power string `parser:"('^' @Number)?"`
+}
+
+var tokens = sync.OnceValue(func() lexer.Definition {
+	const (
+		decimal   = `(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`
+		parameter = `[-+]? *(?:` + decimal + `(?: */ *` + decimal + `)?|[a-z]+)`
+	)
+	return lexer.MustSimple([]lexer.SimpleRule{
+		{Name: "Number", Pattern: decimal},
+		{Name: "Name", Pattern: `[a-z]\w*(?: *: *` + parameter + `(?: *, *` + parameter + `)*)?`},
+		{Name: "Relation", Pattern: `[<>=]=?`},
+		{Name: "space", Pattern: ` +`},
+		{Name: "Symbol", Pattern: `&&|!=|.`},
+	})
+})
+
+// Building a parser takes reflection and regular expressions, so it waits for the first use.
+func lazyParser[Root any]() func() *participle.Parser[Root] {
+	return sync.OnceValue(func() *participle.Parser[Root] {
+		return participle.MustBuild[Root](participle.Lexer(tokens()), participle.UseLookahead(0))
+	})
+}
+
+var (
+	expressionsParser = lazyParser[expressions]()
+	constraintsParser = lazyParser[constraints]()
+	regionParser      = lazyParser[region]()
+)
+
+func parse[Root any](parser *participle.Parser[Root], text string) (*Root, error) {
+	if err := checkShape(text); err != nil {
+		return nil, err
+	}
+	tree, err := parser.ParseString("", text)
+	var located participle.Error
+	if errors.As(err, &located) {
+		return nil, explainSyntax(text, located.Position().Offset)
+	}
+	return tree, err
+}
+
+// explainSyntax words the error of a parser that could not go on at the offset.
+func explainSyntax(text string, offset int) error {
+	before, rest := strings.TrimSpace(text[:offset]), strings.TrimSpace(text[offset:])
+	if rest == "" {
+		return errors.New("it ends too early: something is missing after the last symbol")
+	}
+	var hint string
+	switch {
+	case strings.HasPrefix(rest, "!="):
+		hint = ": compare with <=, <, >=, > or ="
+	case rest[0] == '|':
+		hint = ": write abs(x) for |x|"
+	case rest[0] == ',':
+		hint = `: a decimal takes a point, and a target's outputs are joined by ";"`
+	case before != "" && isOperandEdge(before[len(before)-1], ')') && isOperandEdge(rest[0], '('):
+		hint = ": write a product with *, as in 2*x, and a function with brackets, as in sin(x)"
+	}
+	return fmt.Errorf("unexpected %s%s", number.Quote(rest), hint)
+}
+
+func isOperandEdge(c, bracket byte) bool {
+	return c == bracket || c == '.' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z'
+}

@@ -1,0 +1,114 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xrash/smetrics"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/number"
+)
+
+// name compiles a name that has no arguments.
+func (b *builder) name(name string) (int, error) {
+	index, isVariable := variableIndex(name)
+	_, isFunction := function(name)
+	switch {
+	case name == "pi":
+		return b.add(Node{Op: OpPi}), nil
+	case name == "e":
+		return b.add(Node{Op: OpE}), nil
+	case isVariable && 0 <= index && index < b.program.Inputs:
+		return b.variable(index), nil
+	case isVariable:
+		return 0, fmt.Errorf("there is no variable %s: %s", shorten(name), listVariables(b.program.Inputs))
+	case isFunction || isActivation(name):
+		return 0, fmt.Errorf("%[1]s needs an argument in brackets, as in %[1]s(x)", shorten(name))
+	}
+	return 0, unknownName(name, b.program.Inputs)
+}
+
+// variableIndex reads x, y, z, x1, x2, ... and x_1, x_2, ...
+func variableIndex(name string) (int, bool) {
+	if index := slices.Index([]string{"x", "y", "z"}, name); index >= 0 {
+		return index, true
+	}
+	digits, ok := strings.CutPrefix(name, "x")
+	position, err := strconv.Atoi(strings.TrimPrefix(digits, "_"))
+	return position - 1, ok && err == nil
+}
+
+// VariableName returns the name of an input, counted from 0, in a problem with that many inputs.
+func VariableName(index, inputs int) string {
+	if inputs <= 3 {
+		return "xyz"[index : index+1]
+	}
+	return "x" + strconv.Itoa(index+1)
+}
+
+func listVariables(inputs int) string {
+	switch inputs {
+	case 0:
+		return "a constant is needed here"
+	case 1:
+		return "the only input is x"
+	case 2:
+		return "the 2 inputs are x and y, or x1 and x2"
+	}
+	return fmt.Sprintf("the %[1]d inputs are x1 to x%[1]d", inputs)
+}
+
+func functionNames() []string { return opNames[OpExp : OpMax+1] }
+
+func function(name string) (Op, bool) {
+	switch name {
+	case "ln":
+		return OpLog, true
+	case "arctan":
+		return OpAtan, true
+	}
+	at := slices.Index(functionNames(), name)
+	return OpExp + Op(at), at >= 0
+}
+
+func isActivation(name string) bool {
+	head, _, _ := strings.Cut(name, ":")
+	_, err := activation.ParseFamily(head)
+	return err == nil
+}
+
+func activationNames() []string {
+	var names []string
+	for kind := activation.Identity; kind <= activation.GELU; kind++ {
+		names = append(names, kind.String())
+	}
+	return names
+}
+
+func unknownName(name string, inputs int) error {
+	head, _, hasParameter := strings.Cut(name, ":")
+	head = shorten(strings.TrimSpace(head))
+	candidates := slices.Concat(functionNames(), activationNames(), []string{"pi", "rot"})
+	distance := func(s string) int { return smetrics.WagnerFischer(head, s, 1, 1, 1) }
+	nearest := slices.MinFunc(candidates, func(s, t string) int { return distance(s) - distance(t) })
+	switch {
+	case number.Infinity(head) != 0:
+		return errors.New("it must be finite: inf can only be an end of an interval or of a clip")
+	case head == "nan":
+		return errors.New("NaN is not a number: give a finite value")
+	case head == "rot":
+		return errors.New("rot:K is a whole target, as in rot:2, and cannot be part of an expression")
+	case hasParameter && nearest == head:
+		return fmt.Errorf("%s takes no parameter: remove the colon and what follows it", head)
+	case len(head) > 1 && inputs > 0 && strings.Trim(head, "xyz") == "":
+		return fmt.Errorf("unknown name %q: write a product with *, as in x*y", head)
+	case 2*distance(nearest) <= len(head)+1 && len(head) > 1:
+		return fmt.Errorf("unknown name %q: did you mean %s?", head, nearest)
+	}
+	return fmt.Errorf("unknown name %q: %s; the functions are %s and the activations",
+		head, listVariables(inputs), strings.Join(functionNames(), " "))
+}
