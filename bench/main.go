@@ -1,0 +1,63 @@
+// Bench times whole runs of `verify certify --threads 1` on the cases of cases.json, checks
+// every enclosure against its reference, and prints the peers' times from the same run.
+// `make bench` builds verify and runs it; `make bench CASES="wave-tanh five-tanh"` picks cases.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+func main() {
+	program := flag.String("verify", "bin/verify", "the `program` to time")
+	casesFile := flag.String("cases", "bench/cases.json", "the `file` of cases")
+	peersFolder := flag.String("peers", "../shared/bench", "the `folder` of the peers' scripts; empty for none")
+	flag.Parse()
+	if err := compare(os.Stdout, *program, *casesFile, *peersFolder, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func compare(w io.Writer, program, casesFile, peersFolder string, names []string) error {
+	problems, err := readProblems(casesFile, names)
+	if err != nil {
+		return err
+	}
+	var scripts []peerScript
+	if peersFolder != "" {
+		scripts = findPeers(peersFolder, casesFile, w)
+	}
+	fmt.Fprintf(w, "verify: median wall time of the whole process. Peers: CPU time, a time-out counting as %.0f s.\n\n",
+		timeLimit.Seconds())
+	fmt.Fprintln(w, heading())
+	var failed []string
+	for _, p := range problems {
+		m, err := measure(program, p)
+		if err != nil {
+			fmt.Fprintf(w, "%-20s FAILED: %v\n", p.Name, err)
+			failed = append(failed, p.Name)
+			continue
+		}
+		peers := map[string]peerResult{}
+		for _, script := range scripts {
+			results, err := script.run(p)
+			if err != nil {
+				fmt.Fprintf(w, "Skipping a peer: %v\n", err)
+			}
+			for _, result := range results {
+				peers[result.Peer] = result
+			}
+		}
+		fmt.Fprintln(w, row(p.Name, m, peers))
+	}
+	if len(failed) > 0 {
+		return errors.New("failed on " + strings.Join(failed, ", "))
+	}
+	fmt.Fprintln(w, "\nEvery enclosure meets its tolerance and agrees with its reference.")
+	return nil
+}

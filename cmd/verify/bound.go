@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/construct"
+)
+
+const (
+	boundExample = "verify bound --act elu --eps 0.3 --interval -9,inf"
+	// networkExample makes the file that the examples of the other commands read.
+	networkExample = boundExample + " --out net.json"
+)
+
+func boundCommand() *cli.Command {
+	return limited(&cli.Command{
+		Name:      "bound",
+		Usage:     "build a width-1 network for an activation and certify its error",
+		UsageText: "verify bound --act A --eps E --interval I [--target T] [--depth N] [--method paper|compact] [--out FILE]",
+		Description: `Builds the width-1 network of Yang, Zhou and Zhou that imitates T with the
+activation A, encloses its error on I, and decides whether that is at most E.
+
+Example:
+  ` + boundExample,
+		Flags: []cli.Flag{
+			&cli.StringFlag{
+				Name: "act", Required: true,
+				Usage: "the activation `A`; without its parameter, each layer chooses its own",
+			},
+			&cli.StringFlag{Name: "eps", Required: true, Usage: "build for, and claim, an error of at most `E`"},
+			domainFlag("the interval `I`, such as -9,inf or '[-1,1]'"),
+			&cli.StringFlag{
+				Name: "target", Usage: "the activation `T` to imitate",
+				DefaultText: "leakyrelu:0.1, or relu for celu and softplus",
+			},
+			&cli.StringFlag{Name: "depth", Usage: "use `N` hidden layers", DefaultText: "the construction's own count"},
+			&cli.StringFlag{
+				Name: "method", Value: "paper", DefaultText: "paper",
+				Usage: "`M` is paper for the printed construction, compact for the fewest layers",
+			},
+			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json)"},
+			tolFlag("1e-12"),
+			jsonFlag(),
+		},
+		Action: bound,
+	})
+}
+
+func bound(c *cli.Context) error {
+	request, err := readBoundRequest(c)
+	if err != nil {
+		return err
+	}
+	out, err := parseFlag(c, "out", parseNetworkPath)
+	if err != nil {
+		return err
+	}
+
+	var erase func()
+	request.Progress, erase = watchProgress(c.App.ErrWriter)
+	defer erase()
+	result, err := construct.Bound(c.Context, request)
+	if err != nil {
+		return err
+	}
+	if out != "" {
+		if err := result.Network.WriteFile(out); err != nil {
+			return err
+		}
+	}
+	target := cmp.Or(c.String("target"), result.Target.String())
+	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
+	a := newSupAnswer(asked, result.Network, &result.Result)
+	a.Construction, a.Out = result.Construction, out
+	return printAnswer(c, a, statusOf(result.Verdict))
+}
+
+func readBoundRequest(c *cli.Context) (r construct.BoundRequest, err error) {
+	r.Threads = threads()
+	if r.Act, err = parseFlag(c, "act", activation.ParseFamily); err != nil {
+		return r, err
+	}
+	if r.Eps, err = parseFlag(c, "eps", parseEps); err != nil {
+		return r, err
+	}
+	if r.Tol, err = parseFlag(c, "tol", parseTol); err != nil {
+		return r, err
+	}
+	if r.Domain, err = readDomain(c); err != nil {
+		return r, err
+	}
+	if r.Target, err = readTarget(c, 1); err != nil {
+		return r, err
+	}
+	if r.Depth, err = parseFlag(c, "depth", parseCount); err != nil {
+		return r, err
+	}
+	r.Method, err = parseFlag(c, "method", parseMethod)
+	return r, err
+}
+
+func parseMethod(text string) (construct.Method, error) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "paper":
+		return construct.Paper, nil
+	case "compact":
+		return construct.Compact, nil
+	}
+	return construct.Paper, fmt.Errorf("unknown method %q; give paper or compact", text)
+}

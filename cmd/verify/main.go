@@ -1,0 +1,76 @@
+// Verify proves bounds on the error of deep narrow neural networks.
+//
+// Usage:
+//
+//	verify bound --act elu --eps 0.3 --interval -9,inf
+//	verify certify NET --target T --domain D [--eps E]
+//	verify eval NET --at X1,X2,...
+//	verify inspect NET
+//
+// It exits with 0 when a claim is proved or a value enclosed, 1 when a claim is refuted,
+// 2 on bad input and 3 when the work ends undecided. Run "verify help" for the rest.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+)
+
+func main() {
+	tuneCollector()
+	// A closed pipe must show as a failed write, not end the process without a word.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal ends the work with true bounds; a second one ends the process.
+	context.AfterFunc(ctx, stop)
+	os.Exit(int(run(ctx, newApp(), os.Args[1:], os.Stdout, os.Stderr)))
+}
+
+// tuneCollector trades memory for time: big-number arithmetic makes much garbage and
+// keeps little. The limit holds the process under 1 GiB while the live data allow it.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(800 << 20)
+	}
+}
+
+// run executes one command line. Whatever goes wrong becomes one line on stderr and
+// statusError, so that no failure can pass for a verdict.
+func run(ctx context.Context, app *cli.App, args []string, stdout, stderr io.Writer) (code status) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			code = fail(stderr, fmt.Errorf("internal error: %v; please report it with this command line", cause))
+		}
+	}()
+	// The buffer remembers a failed write, so the commands need not check each one.
+	out := bufio.NewWriter(stdout)
+	app.Writer, app.ErrWriter = out, stderr
+	args, err := arrange(app, args)
+	if err == nil {
+		err = app.RunContext(ctx, append([]string{app.Name}, args...))
+	}
+	if err != nil && !errors.As(err, &code) {
+		return fail(stderr, err)
+	}
+	if err := out.Flush(); err != nil {
+		return fail(stderr, fmt.Errorf("cannot print the result: %w", err))
+	}
+	return code
+}
+
+func fail(stderr io.Writer, err error) status {
+	fmt.Fprintln(stderr, "verify:", oneLine(err.Error()))
+	return statusError
+}

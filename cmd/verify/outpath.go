@@ -1,0 +1,31 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/minwidth/minwidth/network"
+)
+
+// parseNetworkPath accepts the path of a network to be written, so that a slip in it
+// shows before the work and not after.
+func parseNetworkPath(path string) (string, error) {
+	if err := network.CheckOutputName(path); err != nil {
+		return "", err
+	}
+	return path, checkWritable(path)
+}
+
+func checkWritable(path string) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is a folder, a link or a device; name a plain file", path)
+	}
+	folder := filepath.Dir(path)
+	probe, err := os.CreateTemp(folder, ".verify-*")
+	if err != nil {
+		return fmt.Errorf("cannot write in %s: %w; name a folder that exists and is writable", folder, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}

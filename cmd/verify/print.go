@@ -1,0 +1,65 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+const realArithmetic = "The bounds are for real arithmetic; evaluating the network in floating point adds error."
+
+// answer is what a command found. Its exported fields are the keys of --json.
+type answer interface {
+	writeText(w io.Writer)
+}
+
+// printAnswer prints in the form that the flags ask for, and returns code as an error.
+func printAnswer(c *cli.Context, a answer, code status) error {
+	if !c.Bool("json") {
+		a.writeText(c.App.Writer)
+		return code
+	}
+	encoder := json.NewEncoder(c.App.Writer)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(a); err != nil {
+		return fmt.Errorf("cannot print the result: %w", err)
+	}
+	return code
+}
+
+// writeRow writes one labelled line of an answer, unless there is nothing to say.
+func writeRow(w io.Writer, label, text string) {
+	if text != "" {
+		fmt.Fprintf(w, "  %-12s %s\n", label, text)
+	}
+}
+
+// texts spells out each value. The list is never nil, which JSON would print as null.
+func texts[T fmt.Stringer](values []T) []string {
+	list := make([]string, len(values))
+	for i, value := range values {
+		list[i] = value.String()
+	}
+	return list
+}
+
+func describePoint(coordinates []string) string {
+	if len(coordinates) == 1 {
+		return "x = " + coordinates[0]
+	}
+	return "(" + strings.Join(coordinates, ", ") + ")"
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// counted returns "1 box" or "2 boxes".
+func counted[N int | int64](n N, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

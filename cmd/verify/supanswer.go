@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math/big"
+
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+// supAnswer is the answer of every command that encloses sup |network - target|.
+type supAnswer struct {
+	Verdict supnorm.Verdict `json:"verdict"`
+	enclosure
+	Witness      []string `json:"witness"`
+	Width        int      `json:"width"`
+	Depth        int      `json:"depth"`
+	Target       string   `json:"target"`
+	Domain       string   `json:"domain"`
+	Eps          string   `json:"eps,omitempty"`
+	Construction string   `json:"construction,omitempty"`
+	Method       string   `json:"method"`
+	Boxes        int64    `json:"boxes"`
+	Reason       string   `json:"reason,omitempty"`
+	Out          string   `json:"out,omitempty"`
+}
+
+// question is what was asked, in the words that the answer repeats.
+type question struct {
+	target, domain string
+	eps, tol       *big.Rat // either may be nil
+}
+
+func newSupAnswer(q question, net *network.Network, result *supnorm.Result) *supAnswer {
+	a := &supAnswer{
+		Verdict:   result.Verdict,
+		enclosure: supEnclosure(result, q.eps, q.tol),
+		Witness:   texts(result.Witness),
+		Width:     net.Width(),
+		Depth:     net.Depth(),
+		Target:    oneLine(q.target),
+		Domain:    q.domain,
+		Method:    result.Method,
+		Boxes:     result.Boxes,
+		Reason:    result.Reason,
+	}
+	if q.eps != nil {
+		a.Eps = number.FormatDecimal(q.eps)
+	}
+	return a
+}
+
+func (a *supAnswer) writeText(w io.Writer) {
+	fmt.Fprintf(w, "%s: %s on %s\n", a.Verdict, a.claim(), a.Domain)
+	writeRow(w, "error", a.statement("sup"))
+	writeRow(w, "witness", a.witness())
+	writeRow(w, "target", a.Target)
+	writeRow(w, "network", fmt.Sprintf("width %d, depth %d", a.Width, a.Depth))
+	writeRow(w, "built by", a.Construction)
+	writeRow(w, "written to", a.Out)
+	method := a.Method
+	if a.Boxes > 0 {
+		method += "; " + counted(a.Boxes, "box", "boxes")
+	}
+	writeRow(w, "method", method)
+	writeRow(w, "stopped", a.Reason)
+	fmt.Fprintln(w, realArithmetic)
+}
+
+func (a *supAnswer) claim() string {
+	const sup = "sup |network - target|"
+	switch {
+	case a.Eps == "":
+		return sup
+	case a.Verdict == supnorm.Proved:
+		return sup + " <= " + a.Eps
+	case a.Verdict == supnorm.Refuted:
+		return sup + " > " + a.Eps
+	default:
+		return "whether " + sup + " <= " + a.Eps
+	}
+}
+
+func (a *supAnswer) witness() string {
+	if len(a.Witness) == 0 {
+		return "none found"
+	}
+	point := describePoint(a.Witness)
+	if a.Exact == "inf" {
+		point += ", where the error is at least " + a.Lower
+	}
+	return point
+}
