@@ -2,6 +2,7 @@ package network
 
 import (
 	"context"
+	"iter"
 	"math/big"
 	"slices"
 
@@ -56,12 +57,11 @@ func dependentModuloPrime(ctx context.Context, m matrix) matrix {
 	_, stuck := elimination[uint64]{
 		// Each row is followed by its coefficients as a combination of the rows of m.
 		load: func(i int) []uint64 {
-			row := make([]uint64, len(m[i])+i+1)
-			for k, n := range integerMultiple(m[i]) {
-				row[k] = n.Mod(n, modulus).Uint64()
+			row := make([]uint64, 0, len(m[i])+i+1)
+			for n := range integerMultiple(m[i]) {
+				row = append(row, n.Mod(n, modulus).Uint64())
 			}
-			row[len(row)-1] = 1
-			return row
+			return append(row[:len(row)+i], 1)
 		},
 		reduce: func(row []uint64, pivots []pivot[uint64]) {
 			p := pivots[len(pivots)-1]
@@ -98,7 +98,7 @@ func dependentModuloPrime(ctx context.Context, m matrix) matrix {
 func independentExactly(ctx context.Context, m matrix) Rank {
 	var factor, product big.Int
 	rank, _ := elimination[*big.Int]{
-		load: func(i int) []*big.Int { return integerMultiple(m[i]) },
+		load: func(i int) []*big.Int { return slices.Collect(integerMultiple(m[i])) },
 		reduce: func(row []*big.Int, pivots []pivot[*big.Int]) {
 			p := pivots[len(pivots)-1]
 			factor.Set(row[p.column])
@@ -154,19 +154,22 @@ func independentByIntervals(ctx context.Context, m matrix) Rank {
 	return RankFull
 }
 
-// integerMultiple scales a rational row by its least common denominator.
-func integerMultiple(row []expr.Const) []*big.Int {
-	rats := make([]*big.Rat, len(row))
+// integerMultiple yields a rational row times its least common denominator, an
+// entry at a time, since a long row of big integers would take much memory.
+func integerMultiple(row []expr.Const) iter.Seq[*big.Int] {
 	common, t := big.NewInt(1), new(big.Int)
-	for k, c := range row {
-		rats[k], _ = c.Rat()
-		if d := rats[k].Denom(); t.Rem(common, d).Sign() != 0 {
+	for _, c := range row {
+		r, _ := c.Rat()
+		if d := r.Denom(); t.Rem(common, d).Sign() != 0 {
 			common.Mul(common, t.Quo(d, t.GCD(nil, nil, t, d)))
 		}
 	}
-	integers := make([]*big.Int, len(row))
-	for k, r := range rats {
-		integers[k] = new(big.Int).Mul(r.Num(), t.Quo(common, r.Denom()))
+	return func(yield func(*big.Int) bool) {
+		for _, c := range row {
+			r, _ := c.Rat()
+			if !yield(new(big.Int).Mul(r.Num(), t.Quo(common, r.Denom()))) {
+				return
+			}
+		}
 	}
-	return integers
 }

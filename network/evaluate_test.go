@@ -64,7 +64,7 @@ func TestAtAgreesWithPlainRationalArithmetic(t *testing.T) {
 	}
 }
 
-// The paper reports a training error of 6.03e-5 against the doubled angle.
+// The paper reports a mean squared error of 6.03e-5 per output against rot_2.
 // The repaired network comes close to that and the printed one does not.
 func TestAppendixC(t *testing.T) {
 	for file, want := range map[string]float64{"appendix-c.json": 6.06168e-5, "appendix-c-printed.json": 4.04} {
@@ -83,7 +83,7 @@ func TestAppendixC(t *testing.T) {
 				points++
 			}
 		}
-		assert.InEpsilon(t, want, sum/points, 2e-3, file)
+		assert.InEpsilon(t, want, sum/points/2, 2e-3, file)
 	}
 }
 

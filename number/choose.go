@@ -68,8 +68,8 @@ func magnitude(r *big.Rat) int {
 
 // roundUp returns the least multiple of 10^unit that is at least r > 0.
 func roundUp(r *big.Rat, unit int) *big.Rat {
-	top := new(big.Int).Mul(r.Num(), power(10, max(-unit, 0)))
-	bottom := new(big.Int).Mul(r.Denom(), power(10, max(unit, 0)))
+	top := new(big.Int).Mul(r.Num(), pow10(max(-unit, 0)))
+	bottom := new(big.Int).Mul(r.Denom(), pow10(max(unit, 0)))
 	top.Add(top, bottom).Sub(top, big.NewInt(1))
 	return timesPow10(top.Quo(top, bottom), unit)
 }

@@ -28,7 +28,7 @@ func formatDirected(x *big.Float, digits int, awayFromZero bool) string {
 	unit := int(float64(x.MantExp(nil))*math.Log10(2)) - digits - 2
 	n := countUnits(x, unit, digits, awayFromZero)
 	surplus := len(n.String()) - digits
-	if _, rest := n.QuoRem(n, power(10, surplus), new(big.Int)); awayFromZero && rest.Sign() != 0 {
+	if _, rest := n.QuoRem(n, pow10(surplus), new(big.Int)); awayFromZero && rest.Sign() != 0 {
 		n.Add(n, big.NewInt(1))
 	}
 	text := n.String()

@@ -26,7 +26,7 @@ func FormatDecimal(r *big.Rat) string {
 	if !terminates {
 		return FormatRat(r)
 	}
-	n := power(10, places)
+	n := pow10(places)
 	digits := n.Quo(n, r.Denom()).Mul(n, r.Num()).Abs(n).String()
 	leading := len(digits) - 1 - places
 	if len(strings.TrimRight(digits, "0")) > moderate || max(leading, -leading) > MaxExponent {

@@ -165,11 +165,11 @@ func shortDecimal(n uint64, places int) *big.Rat {
 
 func timesPow10(n *big.Int, exponent int) *big.Rat {
 	if exponent < 0 {
-		return new(big.Rat).SetFrac(n, power(10, -exponent))
+		return new(big.Rat).SetFrac(n, pow10(-exponent))
 	}
-	return new(big.Rat).SetInt(new(big.Int).Mul(n, power(10, exponent)))
+	return new(big.Rat).SetInt(new(big.Int).Mul(n, pow10(exponent)))
 }
 
-func power(base int64, exponent int) *big.Int {
-	return new(big.Int).Exp(big.NewInt(base), big.NewInt(int64(exponent)), nil)
+func pow10(exponent int) *big.Int {
+	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(exponent)), nil)
 }
