@@ -14,7 +14,8 @@ const (
 )
 
 // Enclose sets z to an enclosure of a on x and returns z. Each end is within a
-// few units in the last place of the true range. x may be unbounded, and may be z.
+// few units in the last place of the true range, short of underflow; the minimum
+// of a GELU may be a further 1e-117 out. x may be unbounded, and may be z.
 func (a Activation) Enclose(z, x *interval.Interval) *interval.Interval {
 	if x.IsEmpty() {
 		return z.Set(x)

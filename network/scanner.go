@@ -142,7 +142,7 @@ func (s *scanner) explain(err error) error {
 			return fmt.Errorf("found %s on line %d; expected a finite number", word, line)
 		}
 	}
-	return fmt.Errorf("invalid JSON on line %d at %s: %w", line, excerpt(rest), syntax.Err)
+	return fmt.Errorf("invalid JSON on line %d at %s: %w; JSON has no comments, trailing commas or unquoted fractions", line, excerpt(rest), syntax.Err)
 }
 
 func excerpt(text []byte) string {
