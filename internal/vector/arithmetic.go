@@ -56,8 +56,8 @@ func (*Arithmetic) Set(dst, x *float64) { *dst = *x }
 
 func lost(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) }
 
-// require keeps the kernels within their slices.
-func require(lengthsAgree bool) {
+// insist keeps the kernels within their slices.
+func insist(lengthsAgree bool) {
 	if !lengthsAgree {
 		panic("vector: the lengths of the operands do not agree")
 	}
@@ -69,8 +69,8 @@ func whole(n int) bool { return n > 0 && n%block == 0 }
 // fits reports whether a is a lane-wise operand for dst.
 func fits(dst, a []float64) bool { return len(a) == len(dst) || len(a) == block }
 
-func check1(dst, a []float64)    { require(whole(len(dst)) && fits(dst, a)) }
-func check2(dst, a, b []float64) { require(whole(len(dst)) && fits(dst, a) && fits(dst, b)) }
+func check1(dst, a []float64)    { insist(whole(len(dst)) && fits(dst, a)) }
+func check2(dst, a, b []float64) { insist(whole(len(dst)) && fits(dst, a) && fits(dst, b)) }
 
 // holds reports whether a has room for a rows×cols matrix, however large the product.
 func holds(a []float64, rows, cols int) bool {

@@ -7,7 +7,7 @@ import "github.com/minwidth/minwidth/taylor"
 func (v *Arithmetic) Convolve(dst, a, b []float64, lanes int, plan *taylor.Plan) {
 	rowsA, rowsB := plan.OperandRows()
 	pairs, ends := plan.Pairs(), plan.Ends()
-	require(whole(lanes) && holds(dst, len(ends), lanes) && holds(a, rowsA, lanes) && holds(b, rowsB, lanes))
+	insist(whole(lanes) && holds(dst, len(ends), lanes) && holds(a, rowsA, lanes) && holds(b, rowsB, lanes))
 	if len(ends) == 0 {
 		return
 	}

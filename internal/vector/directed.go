@@ -32,7 +32,7 @@ func absMulAddUp(a, b, c float64) float64 { return grow(math.Abs(a*b)+math.Abs(c
 // AbsSumUp splits rows into rows of len(dst) lanes and bounds the sum of their absolute
 // values. The bound is within three units in the last place for each row, and a few more.
 func (v *Arithmetic) AbsSumUp(dst, rows []float64) {
-	require(whole(len(dst)) && len(rows) > 0 && len(rows)%len(dst) == 0)
+	insist(whole(len(dst)) && len(rows) > 0 && len(rows)%len(dst) == 0)
 	// The sum rounds each term fewer times than there are rows, and 1/(1-e) ≤ 1+2e for e ≤ ½.
 	// The growth is a float64 exactly.
 	roundings := len(rows)/len(dst) + 1

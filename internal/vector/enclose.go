@@ -38,7 +38,7 @@ var (
 // At the extremes it gives up: Exp and Expm1 lose a lane above 709.43, Log loses a subnormal
 // one, and Sin and Cos are 0 ± 1 beyond ±2^32.
 func (v *Arithmetic) Enclose(f taylor.Function, mid, rad, x []float64) {
-	require(whole(len(x)) && len(mid) == len(x) && len(rad) == len(x))
+	insist(whole(len(x)) && len(mid) == len(x) && len(rad) == len(x))
 	for start := 0; start < len(x); start += chunk {
 		end := min(start+chunk, len(x))
 		v.encloseChunk(f, mid[start:end], rad[start:end], x[start:end])

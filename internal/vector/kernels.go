@@ -23,11 +23,8 @@ type kernels struct {
 
 	absSumUp func(dst, rows []float64, growth float64)
 	matMul   func(dst, w, src []float64, rows, cols, lanes, inner, innerDst, innerSrc, outer, outerDst, outerSrc int)
-	convolve func(dst, a, b []float64, pairs []pair, ends []int32, width, dstStride, srcStride int)
+	convolve func(dst, a, b []float64, pairs []taylor.Pair, ends []int32, width, dstStride, srcStride int)
 }
 
 // repeat returns an operand that has x in every lane.
 func repeat(x float64) [block]float64 { return [block]float64{x, x, x, x, x, x, x, x} }
-
-// pair spares the generated declarations an import.
-type pair = taylor.Pair

@@ -9,13 +9,13 @@ func (v *Arithmetic) Copy(dst, a []float64) {
 // Select picks then where a ≤ b, and otherwise elsewhere, NaN included.
 func (v *Arithmetic) Select(dst, a, b, then, otherwise []float64) {
 	check2(dst, a, b)
-	require(fits(dst, then) && fits(dst, otherwise))
+	insist(fits(dst, then) && fits(dst, otherwise))
 	v.pick(dst, a, b, then, otherwise)
 }
 
 // AllLessEqual reports whether a ≤ b in every lane.
 func (v *Arithmetic) AllLessEqual(a, b []float64) bool {
-	require(whole(len(a)) && whole(len(b)) && (fits(a, b) || fits(b, a)))
+	insist(whole(len(a)) && whole(len(b)) && (fits(a, b) || fits(b, a)))
 	return v.allLessEqual(a, b)
 }
 
@@ -76,7 +76,7 @@ func (v *Arithmetic) Sqrt(dst, a []float64) {
 // MulAdd sets dst to a*b+c, rounded once or twice.
 func (v *Arithmetic) MulAdd(dst, a, b, c []float64) {
 	check2(dst, a, b)
-	require(fits(dst, c))
+	insist(fits(dst, c))
 	v.mulAdd(dst, a, b, c)
 }
 
@@ -113,6 +113,6 @@ func (v *Arithmetic) AbsDivUp(dst, a, b []float64) {
 // AbsMulAddUp sets dst to at least |a||b|+|c|.
 func (v *Arithmetic) AbsMulAddUp(dst, a, b, c []float64) {
 	check2(dst, a, b)
-	require(fits(dst, c))
+	insist(fits(dst, c))
 	v.absMulAddUp(dst, a, b, c)
 }

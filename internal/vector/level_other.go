@@ -1,3 +1,5 @@
+//go:build !amd64
+
 package vector
 
 // Best returns the fastest level that this processor runs.

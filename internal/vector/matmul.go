@@ -6,10 +6,10 @@ const tile = 4
 // MatMul multiplies the rows×cols matrix w into each of the consecutive cols×lanes matrices
 // in src, giving as many rows×lanes matrices in dst.
 func (v *Arithmetic) MatMul(dst, w, src []float64, rows, cols, lanes int) {
-	require(whole(lanes) && rows > 0 && cols > 0 && holds(w, rows, cols) && holds(src, cols, lanes))
+	insist(whole(lanes) && rows > 0 && cols > 0 && holds(w, rows, cols) && holds(src, cols, lanes))
 	srcSize, dstSize := cols*lanes, rows*lanes
 	matrices := len(src) / srcSize
-	require(len(w) == rows*cols && len(src) == matrices*srcSize && holds(dst, rows, lanes) &&
+	insist(len(w) == rows*cols && len(src) == matrices*srcSize && holds(dst, rows, lanes) &&
 		holds(dst, matrices, dstSize) && len(dst) == matrices*dstSize)
 
 	// The kernel forms tiles along its inner direction. Lanes that fill no tile in their own
