@@ -56,7 +56,7 @@ func erfcPoint(z *Interval, x *big.Float) {
 
 // inTail reports whether erfcTail reaches prec bits at x.
 func inTail(x *big.Float, prec uint) bool {
-	return roughSquare(x) > float64(prec+guardBits+seriesGuard+1)
+	return roughSquare(x) > float64(prec+guardBits+1)
 }
 
 // roughSquare only chooses methods and precisions. It may be +Inf.

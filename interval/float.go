@@ -79,7 +79,7 @@ func sum(z, x, y *big.Float, sign int) *big.Float {
 		redirect(out)
 	}
 	if out != z {
-		z.Set(out)
+		z.Copy(out) // keeps the accuracy
 	}
 	return z
 }

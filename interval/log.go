@@ -67,7 +67,7 @@ func logPoint(z *Interval, x *big.Float) {
 		defer floats.Put(excess)
 		log1pPoint(z, excess.Sub(x, one)) // exact, as x is within a factor 2 of 1
 	default:
-		logReduced(z, x)
+		logReduced(z, x, tableFor(z.Prec()))
 	}
 }
 
@@ -85,9 +85,10 @@ func log1pPoint(z *Interval, x *big.Float) {
 		logPoint(z, zero)
 	default:
 		// Truncating to w bits here is the truncation that logReduced allows for.
-		sum := borrowFloat(uint(fractionBits(z.Prec())), big.ToZero)
+		t := tableFor(z.Prec())
+		sum := borrowFloat(uint(t.w), big.ToZero)
 		defer floats.Put(sum)
-		logReduced(z, AddRounded(sum, x, one))
+		logReduced(z, AddRounded(sum, x, one), t)
 	}
 }
 
@@ -96,8 +97,8 @@ func log1pPoint(z *Interval, x *big.Float) {
 // With x = m·2^e, m in [1/2,1) and m·q = 1 + r, log x = e·log 2 - log q + log1p r. Float64
 // only guesses q: the size of r is checked. The guard bits cover the reducedBits that
 // may cancel.
-func logReduced(z *Interval, x *big.Float) {
-	t, s := tableFor(z.Prec()), borrowWorkspace()
+func logReduced(z *Interval, x *big.Float, t *table) {
+	s := borrowWorkspace()
 	defer s.release()
 	e, r := x.MantExp(nil), &s.arg
 	s.toFixed(r, x, t.w-e)

@@ -53,6 +53,7 @@ func (p *polynomial) accepts(t *big.Int) bool { return t.BitLen() <= p.w-smallBi
 // Step k of Horner's rule rounds the coefficient, t (against a sum below 2) and the
 // product: 4 of its own coarser units. These are then multiplied by t^k, which leaves at
 // most 4 units. With |t|^n ≤ 2^-w the omitted terms are below 2, and the last product adds 1.
+// No sum is negative, because the rounded coefficients still fall.
 func (p *polynomial) evaluate(s *workspace) int64 {
 	t, c := &s.arg, p.coefficients()
 	leadingZeros := p.w - t.BitLen()

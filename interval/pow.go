@@ -15,10 +15,7 @@ func (z *Interval) PowInt(x *Interval, n int64) *Interval {
 	case n == 2:
 		return z.Sqr(x)
 	}
-	count := uint64(max(n, -n))
-	if n == -n { // the least int64 has no positive twin
-		count = 1 << 63
-	}
+	count := uint64(max(n, -n)) // right for the least int64 too
 	// The power multiplies relative errors by count.
 	prec := z.Prec() + uint(bits.Len64(count)) + 8
 	base := borrow(prec).Set(x)

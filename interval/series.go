@@ -2,12 +2,9 @@ package interval
 
 import "math/big"
 
-// seriesGuard extra bits absorb the rounding of the terms.
-const seriesGuard = 16
-
 // series is Σ (±1)^k a_k, with a_0 = 1 and a_k = a_(k-1)·u·num/den for (num, den) = ratio(k).
 //
-// Whoever declares one shows that once a term is below 2^-13, it and all later terms sum
+// Whoever declares one shows that once a term is below 2^-40, it and all later terms sum
 // to at most twice its size; and uses it only for u that bring the terms below 2^-w
 // while they still fall by half.
 type series struct {
@@ -15,13 +12,14 @@ type series struct {
 	ratio       func(k int64) (num, den int64)
 }
 
-// sum encloses the series at every point of u, which is bounded and not negative.
+// sum encloses the series at every point of u, which is bounded and not negative. The
+// precision w of z must include guardBits.
 //
 // It carries a lower and an upper bound of each term in fixed point, rounded down and up
 // at every step, so no error needs counting.
 func (f series) sum(z, u *Interval) *Interval {
-	const lastTermBits = 3 // rounding up keeps the upper bound from falling below 4 units
-	w := z.Prec() + seriesGuard
+	const lastTermBits = 3 // rounding up keeps the upper bound from reaching 0
+	w := z.Prec()
 	s := borrowWorkspace()
 	defer s.release()
 	var uLo, uHi, termLo, termHi, sumLo, sumHi, num, den big.Int
