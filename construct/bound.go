@@ -27,15 +27,22 @@ func Bound(ctx context.Context, r BoundRequest) (*BoundResult, error) {
 		return nil, err
 	}
 	side := r.Domain.Sides[0]
-	built, err := Build(ctx, Request{
+	request := Request{
 		Act: r.Act, Slope: slope, Range: spanAround(side),
 		Eps: r.Eps, Tol: r.Tol, Depth: r.Depth, Method: r.Method,
-	})
+	}
+	zero, infinity := new(big.Float), new(big.Float).SetInf(false)
+	if r.Progress != nil {
+		request.Progress = func(done, total int64) {
+			r.Progress(supnorm.Progress{Lower: zero, Upper: infinity, Boxes: done, Open: total - done})
+		}
+	}
+	built, err := Build(ctx, request)
 	if built == nil {
 		return nil, err
 	}
 	result := &supnorm.Result{
-		Verdict: supnorm.Undecided, Lower: new(big.Float), Upper: new(big.Float).SetInf(false),
+		Verdict: supnorm.Undecided, Lower: zero, Upper: infinity,
 		Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: "the work was stopped before the network was complete",
 	}
 	if err == nil {

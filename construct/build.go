@@ -25,6 +25,8 @@ type Request struct {
 	// may then miss Eps.
 	Depth  int
 	Method Method
+	// Progress, if set, gets counts of layers a few times a second during long builds.
+	Progress func(done, total int64)
 }
 
 // Construction is a network that has been built and not yet certified.

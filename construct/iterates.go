@@ -9,7 +9,9 @@ import (
 	"github.com/minwidth/minwidth/network"
 )
 
-func iteratesName(count int) string { return fmt.Sprintf("Lemma 19 and Theorem 20 (B.4), σ^%d", count) }
+func iteratesName(count int) string {
+	return fmt.Sprintf("Lemma 19 and Theorem 20 (B.4), σ^%d", count)
+}
 
 func repeat(act activation.Activation, count int, name string) *Construction {
 	s := newStack()

@@ -21,7 +21,11 @@ func (r Request) theorem16(ctx context.Context) (*Construction, error) {
 			return nil, err
 		}
 	}
-	scales, stopped := chain.Interpolate(ctx, r.Slope, r.Eps, depth, r.Tol)
+	plan := chain.Interpolation{Slope: r.Slope, Drop: r.Eps, Depth: depth, Tol: r.Tol}
+	if r.Progress != nil {
+		plan.Progress = func(done int64) { r.Progress(done, int64(depth)) }
+	}
+	scales, stopped := plan.Scales(ctx)
 	if errors.Is(stopped, chain.ErrPrecision) {
 		return nil, fmt.Errorf("%w; shorten the interval, loosen tol or use the compact method", stopped)
 	}
