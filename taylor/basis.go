@@ -1,0 +1,131 @@
+package taylor
+
+import "slices"
+
+// basis numbers the monomials of at most a given total degree, the order. They come by
+// degree: 1, the variables, their squares, and then the rest.
+type basis struct {
+	variables, order int
+	// monomials lists each one's variables, sorted and with repeats.
+	monomials [][]int32
+	// ends[d] counts the monomials of degree at most d.
+	ends []int
+	// times[i][v] is monomial i times variable v, where that is in the basis.
+	times [][]int32
+	plans map[planKey]*Plan
+}
+
+type planKind int
+
+const (
+	productPlan planKind = iota
+	hornerPlan
+	scalingPlan
+	shiftPlan
+	shiftTablePlan
+	outerPlan
+	symmetricPlan
+)
+
+type planKey struct {
+	kind    planKind
+	a, b, c int
+}
+
+func newBasis(variables, order int) *basis {
+	b := &basis{variables: variables, order: order, monomials: [][]int32{nil}, ends: []int{1}, plans: map[planKey]*Plan{}}
+	for degree := 1; degree <= order; degree++ {
+		b.addDegree(degree)
+	}
+	return b
+}
+
+func (b *basis) addDegree(degree int) {
+	first, end := b.size(degree-2), b.size(degree-1)
+	for range end - first {
+		b.times = append(b.times, make([]int32, b.variables))
+	}
+	// Each new monomial is made once, from an old one and a variable no less than its last.
+	for _, repeat := range []bool{true, false} {
+		for i := first; i < end; i++ {
+			old, last := b.monomials[i], -1
+			if len(old) > 0 {
+				last = int(old[len(old)-1])
+			}
+			for v := max(last, 0); v < b.variables; v++ {
+				if (v == last) == repeat {
+					b.times[i][v] = int32(len(b.monomials))
+					b.monomials = append(b.monomials, append(slices.Clip(old), int32(v)))
+				}
+			}
+		}
+	}
+	// For a lesser variable v, (p·last)·v is (p·v)·last, which was just made.
+	for i := first; i < end && degree > 1; i++ {
+		old := b.monomials[i]
+		last, prefix := old[len(old)-1], b.multiply(0, old[:len(old)-1])
+		for v := range last {
+			b.times[i][v] = b.times[b.times[prefix][v]][last]
+		}
+	}
+	b.ends = append(b.ends, len(b.monomials))
+}
+
+// size counts the monomials of at most the given degree.
+func (b *basis) size(degree int) int {
+	if degree < 0 {
+		return 0
+	}
+	return b.ends[degree]
+}
+
+// multiply returns the index of monomial i times the given variables.
+func (b *basis) multiply(i int32, variables []int32) int32 {
+	for _, v := range variables {
+		i = b.times[i][v]
+	}
+	return i
+}
+
+// plan returns the plan with the given key, listing its rows on first use.
+func (b *basis) plan(key planKey, list func() [][]Pair) *Plan {
+	plan := b.plans[key]
+	if plan == nil {
+		plan = new(Plan)
+		for _, pairs := range list() {
+			plan.AddRow(pairs...)
+		}
+		b.plans[key] = plan
+	}
+	return plan
+}
+
+// product plans the terms up to the given degree of a product of polynomials of degrees
+// left and right. A Horner plan leaves out the left one's constant, and so the result's.
+func (b *basis) product(kind planKind, left, right, degree int) *Plan {
+	return b.plan(planKey{kind, left, right, degree}, func() [][]Pair {
+		first := 0
+		if kind == hornerPlan {
+			first = 1
+		}
+		rows := make([][]Pair, b.size(degree))
+		for i := first; i < b.size(min(left, degree)); i++ {
+			for j := range b.size(min(right, degree-len(b.monomials[i]))) {
+				k := b.multiply(int32(i), b.monomials[j])
+				rows[k] = append(rows[k], Pair{int32(i), int32(j)})
+			}
+		}
+		return rows[first:]
+	})
+}
+
+// scaling plans the product of each of n rows with a single row.
+func (b *basis) scaling(n int) *Plan {
+	return b.plan(planKey{kind: scalingPlan, a: n}, func() [][]Pair {
+		rows := make([][]Pair, n)
+		for i := range rows {
+			rows[i] = []Pair{{A: int32(i)}}
+		}
+		return rows
+	})
+}

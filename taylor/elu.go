@@ -1,0 +1,76 @@
+package taylor
+
+// elu is z above 0 and beta·expm1(z) below.
+type elu[T any] struct {
+	beta ball[T]
+	// kink bounds |beta-1|.
+	kink []T
+	// leaky has the same slopes at 0.
+	leaky *hinge[T]
+}
+
+func (m *machine[T]) newELU(beta ball[T]) *elu[T] {
+	one := m.point(m.one)
+	return &elu[T]{beta, m.lasting(m.magnitude(m.ballSub(beta, one))), m.newHinge(beta, one)}
+}
+
+func (e *elu[T]) approximate(m *machine[T], x ball[T]) approximant[T] {
+	if m.allAtMost(x.rad, x.mid) {
+		return m.identity(x)
+	}
+	c := m.chord(x)
+	q := e.lowerBranch(m, x)
+	if !m.allAtMost(c.above, m.zero) {
+		// On [0, b] the lower branch is within |beta-1|b + beta·b²·exp(b)/2 of z, and
+		// exp(b)/2 ≤ 1/2 + b for b ≤ 1.
+		b := m.pick(c.above, m.one, c.above, m.lost)
+		curve := m.mulUp(m.mulAddUp(b, b, m.mulUp(b, m.half)), m.magnitude(e.beta))
+		q.err = m.mulAddUp(m.addUp(curve, e.kink), b, q.err)
+		if m.allAtMost(m.min(c.below, c.above), m.tiny) {
+			// No lane straddles 0, so those that reach above it are affine.
+			q = m.better(q, m.polynomial(m.pick(x.rad, x.mid, m.zero, m.lost), x.mid, m.one))
+		} else {
+			q = m.better(q, e.acrossKnee(m, c, x))
+		}
+	}
+	if m.narrow(q, x) {
+		return q
+	}
+	// Otherwise take ReLU, plus the range of beta·expm1(min(z,0)).
+	rest := m.ballMul(m.image(Expm1, m.neg(c.below), m.min(m.upper(x), m.zero)), e.beta)
+	return m.better(q, m.sum(m.rectifier.along(m, c, x), m.flat(rest), x.rad))
+}
+
+// lowerBranch approximates beta·expm1(z).
+func (e *elu[T]) lowerBranch(m *machine[T], x ball[T]) approximant[T] {
+	value := m.ballMul(m.at(Expm1, x.mid), e.beta)
+	return m.fromSeries(m.expSeries(value, m.ballAdd(value, e.beta), x, m.seriesLength()), x)
+}
+
+// acrossKnee writes the ELU as its leaky hinge plus beta·K, where K is 0 above 0 and
+// expm1(z)-z, which is z²/2 + [z³/6, 0], below.
+//
+// On [-a, b], for any 0 < α < 1 and g ≥ 0, min(z,0)² - (αz² - gz) is a convex parabola on the
+// left, between -g²/4(1-α) and max(0, (1-α)a² - ga), and a concave one on the right, between
+// min(0, gb - αb²) and g²/4α. The α and g chosen here nearly make it equioscillate.
+func (e *elu[T]) acrossKnee(m *machine[T], c chord[T], x ball[T]) approximant[T] {
+	a, b := c.below, c.above
+	left := m.sub(m.one, c.share)
+	alpha := m.mul(m.mul(left, left), m.mulAdd(c.share, m.fraction(2, 1).mid, m.one))
+	alpha = m.min(m.max(alpha, m.tiny), m.subDown(m.one, m.gamma(16)))
+	product := m.mul(left, c.share)
+	g := m.mul(m.mul(product, product), m.mul(c.width, m.fraction(10, 3).mid))
+
+	quarterG := m.mulUp(g, m.quarter)
+	leftEnd := m.max(m.subUp(m.mulUp(m.subUp(m.one, alpha), a), g), m.zero)
+	rightEnd := m.max(m.subUp(m.mulUp(alpha, b), g), m.zero)
+	high := m.max(m.mulUp(leftEnd, a), m.mulUp(m.divUp(g, alpha), quarterG))
+	low := m.max(m.mulUp(rightEnd, b), m.mulUp(m.divUp(g, m.subDown(m.one, alpha)), quarterG))
+	low = m.mulAddUp(m.powerUp(a, 3), m.upper(m.fraction(1, 3)), low)
+
+	// 2K ≈ z·(αz - g) + [-low, high].
+	parabola := m.timesArgument(m.line(m.point(alpha), m.point(m.neg(g)), x), x)
+	twiceK := m.sum(parabola, m.flat(m.between(m.neg(low), high)), x.rad)
+	bend := m.multiple(twiceK, m.ballMul(e.beta, m.point(m.half)), x.rad)
+	return m.economized(m.sum(bend, e.leaky.along(m, c, x), x.rad), x.rad)
+}

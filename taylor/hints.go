@@ -1,0 +1,98 @@
+package taylor
+
+import "math/big"
+
+// Nothing in this file need be right for a bound to be true.
+
+// maxMultiplierTrials caps the work of choosing a multiplier when there are many variables.
+const maxMultiplierTrials = 8
+
+// multiplier chooses μ to make the bound on the linear part of f - μg small. That bound is
+// convex and piecewise linear in μ, with a knot wherever μ cancels a variable's slope.
+func (m *machine[T]) multiplier(f, g Model[T]) []T {
+	lanes, n := f.lanes(), m.basis.variables
+	slopesF, slopesG := m.terms(f, 1, 1), m.terms(g, 1, 1)
+	// The price of a unit of μ: g's slack at the centre, its remainder and half its curvature.
+	price := m.sub(m.mulAdd(m.sumUp(m.terms(g, 2, g.Degree), lanes), m.half, g.Rem), g.constant())
+	best, least := m.zero, m.sumUp(slopesF, lanes)
+	try := func(mu []T) {
+		mu = m.max(mu, m.zero)
+		bound := m.mulAdd(mu, price, m.sumUp(m.sub(slopesF, m.scaleRows(slopesG, mu, lanes)), lanes))
+		best, least = m.pick(bound, least, mu, best), m.tighter(bound, least)
+	}
+	if n > maxMultiplierTrials {
+		try(m.div(m.dot(slopesF, slopesG, lanes), m.dot(slopesG, slopesG, lanes)))
+		return best
+	}
+	ratios := m.div(slopesF, slopesG)
+	for v := range n {
+		try(row(ratios, v, lanes))
+	}
+	return best
+}
+
+func (m *machine[T]) dot(a, b []T, lanes int) []T {
+	n := len(a) / lanes
+	return m.matMul(m.allOnes(n), m.mul(a, b), 1, n, lanes)
+}
+
+func (e *Encloser[T]) addHints(bounds *Bounds[T], worst Model[T], cutting []Model[T], modelBlame []T) {
+	m, lanes, n := e.machine, worst.lanes(), e.machine.basis.variables
+	s := m.parabolas(worst)
+	bounds.Estimate = m.add(worst.constant(), s.rise)
+	bounds.Rem = worst.Rem
+	bounds.Variation = m.full(m.sumUp(worst.Coef[lanes:], lanes), lanes)
+	if n == 0 {
+		return
+	}
+	bounds.Peak = m.full(m.clamped(m.div(m.mul(s.slopes, m.half), s.bends)), n*lanes)
+	for _, g := range cutting {
+		bounds.Peak = m.pulledInside(bounds.Peak, g)
+	}
+	if n == 1 {
+		return
+	}
+	bounds.Blame = m.full(m.zero, n*lanes)
+	if rows := len(s.rest) / lanes; rows > 0 {
+		bounds.Blame = m.matMul(e.blameMatrix(worst.Degree), m.abs(s.rest), n, rows, lanes)
+	}
+	if modelBlame != nil {
+		bounds.Blame = m.add(m.finiteOrZero(bounds.Blame), modelBlame)
+	}
+}
+
+// clamped moves a point into [-1,1], and a lost one to 0.
+func (m *machine[T]) clamped(t []T) []T {
+	return m.pick(m.abs(t), m.huge, m.max(m.min(t, m.one), m.neg(m.one)), m.zero)
+}
+
+// pulledInside moves a point down the slope of g until g is surely negative, as far as the
+// linear terms can tell.
+func (m *machine[T]) pulledInside(t []T, g Model[T]) []T {
+	lanes, slopes := g.lanes(), m.terms(g, 1, 1)
+	margin := m.addUp(m.sumUp(m.terms(g, 2, g.Degree), lanes), m.add(g.Rem, g.Rem))
+	value := m.add(m.add(g.constant(), margin), m.dot(slopes, t, lanes))
+	step := m.div(m.max(value, m.zero), m.dot(slopes, slopes, lanes))
+	return m.clamped(m.sub(t, m.scaleRows(slopes, m.finiteOrZero(step), lanes)))
+}
+
+// blameMatrix shares each term beyond the parabolas among its variables, by their powers.
+func (e *Encloser[T]) blameMatrix(degree int) []T {
+	if e.blames[degree] == nil {
+		b := e.machine.basis
+		rest := b.monomials[1+2*b.variables : b.size(degree)]
+		shares := make([]float64, b.variables*len(rest))
+		for i, monomial := range rest {
+			for _, v := range monomial {
+				shares[int(v)*len(rest)+i] += 1 / float64(len(monomial))
+			}
+		}
+		matrix := make([]T, len(shares))
+		var share big.Float
+		for i := range shares {
+			e.machine.arithmetic.SetBig(&matrix[i], share.SetFloat64(shares[i]))
+		}
+		e.blames[degree] = matrix
+	}
+	return e.blames[degree]
+}

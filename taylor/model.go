@@ -1,0 +1,135 @@
+package taylor
+
+// Model is a Taylor model in each lane: |f - Σ Coef[i]·(monomial i)| ≤ Rem on [-1,1]ⁿ.
+type Model[T any] struct {
+	// Degree bounds the total degree of the polynomial.
+	Degree int
+	// Coef has a row for each monomial, the constant first and then the variables.
+	Coef []T
+	// Rem has one row, and so gives the number of lanes.
+	Rem []T
+}
+
+func (p Model[T]) lanes() int    { return len(p.Rem) }
+func (p Model[T]) constant() []T { return p.Coef[:p.lanes()] }
+
+// norms bounds the parts of a polynomial by the sums of their coefficients' magnitudes.
+type norms[T any] struct {
+	// above[d] bounds the terms of degree greater than d; its last entry is zero.
+	above [][]T
+}
+
+// variation bounds all terms but the constant.
+func (n norms[T]) variation() []T { return n.above[0] }
+
+func (n norms[T]) beyond(degree int) []T { return n.above[min(degree, len(n.above)-1)] }
+
+// terms returns the rows of p whose degree is from low to high.
+func (m *machine[T]) terms(p Model[T], low, high int) []T {
+	high = min(high, p.Degree)
+	return p.Coef[m.basis.size(min(low-1, high))*p.lanes() : m.basis.size(high)*p.lanes()]
+}
+
+func (m *machine[T]) norms(p Model[T]) norms[T] {
+	above := m.list(p.Degree + 1)
+	above[p.Degree] = m.zero
+	for d := p.Degree; d > 0; d-- {
+		above[d-1] = m.sumUp(m.terms(p, d, d), p.lanes())
+		if d < p.Degree {
+			above[d-1] = m.addUp(above[d-1], above[d])
+		}
+	}
+	return norms[T]{above}
+}
+
+// size bounds the polynomial of p.
+func (m *machine[T]) size(p Model[T]) []T { return m.sumUp(p.Coef, p.lanes()) }
+
+// valuesOf returns a ball round p's constant that holds both p's polynomial and its function.
+func (m *machine[T]) valuesOf(p Model[T], n norms[T]) ball[T] {
+	return ball[T]{p.constant(), m.addUp(n.variation(), p.Rem)}
+}
+
+func (m *machine[T]) constantModel(value ball[T], lanes int) Model[T] {
+	return Model[T]{Coef: m.full(value.mid, lanes), Rem: m.full(value.rad, lanes)}
+}
+
+func (m *machine[T]) negated(p Model[T]) Model[T] {
+	return Model[T]{p.Degree, m.neg(p.Coef), p.Rem}
+}
+
+// raised pads p with zero terms.
+func (m *machine[T]) raised(p Model[T], degree int) Model[T] {
+	if degree <= p.Degree {
+		return p
+	}
+	coef := m.take(m.basis.size(degree) * p.lanes())
+	m.copyTo(coef[:len(p.Coef)], p.Coef)
+	if len(coef) > len(p.Coef) {
+		m.copyTo(coef[len(p.Coef):], m.zero)
+	}
+	return Model[T]{degree, coef, p.Rem}
+}
+
+func (m *machine[T]) plus(p, q Model[T]) Model[T] {
+	p, q = m.raised(p, q.Degree), m.raised(q, p.Degree)
+	sum := Model[T]{p.Degree, m.add(p.Coef, q.Coef), m.addUp(p.Rem, q.Rem)}
+	sum.Rem = m.mulAddUp(m.size(sum), m.unit, sum.Rem)
+	return sum
+}
+
+func (m *machine[T]) minus(p, q Model[T]) Model[T] { return m.plus(p, m.negated(q)) }
+
+// scaled multiplies p by exactly k.
+func (m *machine[T]) scaled(p Model[T], k []T) Model[T] {
+	return Model[T]{p.Degree, m.scaleRows(p.Coef, k, p.lanes()), m.mulUp(k, m.mulAddUp(m.size(p), m.unit, p.Rem))}
+}
+
+// times also returns the part of the remainder that does not come from p's and q's.
+func (m *machine[T]) times(p, q Model[T]) (product Model[T], local []T) {
+	degree := min(p.Degree+q.Degree, m.basis.order)
+	plan := m.basis.product(productPlan, p.Degree, q.Degree, degree)
+	sizeP, sizeQ := m.size(p), m.size(q)
+	local = m.productError(m.norms(p), sizeP, q, degree, plan)
+	// (P+e)(Q+f) - PQ = e(Q+f) + Pf.
+	rem := m.mulAddUp(p.Rem, m.addUp(sizeQ, q.Rem), m.mulAddUp(sizeP, q.Rem, local))
+	return Model[T]{degree, m.convolve(p.Coef, q.Coef, p.lanes(), plan), rem}, local
+}
+
+// productError bounds what a planned product of a polynomial with q's polynomial loses by
+// rounding, and by dropping the terms above a degree that is at least q's. The first has
+// the given norms, and size bounds its planned terms.
+func (m *machine[T]) productError(n norms[T], size []T, q Model[T], degree int, plan *Plan) []T {
+	rounding := m.mulUp(size, m.gamma(plan.longest))
+	total := m.zero
+	for d := 0; d <= q.Degree; d++ {
+		part := m.terms(q, d, d)
+		if len(part) > q.lanes() || len(part) == 0 {
+			part = m.sumUp(part, q.lanes())
+		}
+		total = m.mulAddUp(part, m.addUp(n.beyond(degree-d), rounding), total)
+	}
+	return total
+}
+
+// orRange keeps p in the lanes where its remainder is the smaller, and elsewhere takes the
+// ball, which must hold the values of p's function.
+func (m *machine[T]) orRange(p Model[T], values ball[T]) Model[T] {
+	if m.allAtMost(p.Rem, values.rad) {
+		return p
+	}
+	lanes := p.lanes()
+	coef := m.take(len(p.Coef))
+	other := values.mid
+	for i := range len(coef) / lanes {
+		m.arithmetic.Select(row(coef, i, lanes), p.Rem, values.rad, row(p.Coef, i, lanes), other)
+		other = m.zero
+	}
+	return Model[T]{p.Degree, coef, m.tighter(p.Rem, values.rad)}
+}
+
+// stored copies p into the start of the given space, which has room for its rows and Rem.
+func (m *machine[T]) stored(space []T, p Model[T]) Model[T] {
+	n := len(p.Coef)
+	return Model[T]{p.Degree, m.copyTo(space[:n], p.Coef), m.copyTo(space[n:n+p.lanes()], p.Rem)}
+}
