@@ -38,8 +38,8 @@ func (f *Func) follow(inner *Func, visit func(piece, from, to int)) {
 	}
 	for i, l := range inner.lines {
 		endBelow, endAbove := len(f.cuts), 0 // where a rising and a falling tail end
-		if i < len(inner.cuts) {
-			endBelow, endAbove = f.piecesAround(l.at(inner.cuts[i]))
+		if i < len(inner.cuts) && len(f.cuts) > 0 {
+			endBelow, endAbove = f.piecesAround(l.comparand(inner.cuts[i]))
 		}
 		switch l.slope.sign() {
 		case 1:
@@ -56,7 +56,7 @@ func (f *Func) follow(inner *Func, visit func(piece, from, to int)) {
 
 func (f *Func) piecesAround(x ratio) (before, after int) {
 	before = f.pieceBefore(x)
-	if before < len(f.cuts) && f.cuts[before].equal(x) {
+	if before < len(f.cuts) && f.cuts[before].cmp(x) == 0 {
 		return before, before + 1
 	}
 	return before, before

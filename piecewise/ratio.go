@@ -74,11 +74,11 @@ func (a ratio) equal(b ratio) bool {
 }
 
 func (a ratio) cmp(b ratio) int {
-	if a.long != nil || b.long != nil {
-		return a.view().Cmp(b.view())
-	}
 	if a.sign() != b.sign() {
 		return cmp.Compare(a.sign(), b.sign())
+	}
+	if a.long != nil || b.long != nil {
+		return a.view().Cmp(b.view())
 	}
 	aHi, aLo := bits.Mul64(magnitude(a.num), uint64(b.den))
 	bHi, bLo := bits.Mul64(magnitude(b.num), uint64(a.den))
@@ -109,7 +109,7 @@ func (a ratio) add(b ratio) ratio {
 			return ratio{num: (left + right) / shared, den: den / shared}
 		}
 	}
-	return adopt(new(big.Rat).Add(a.view(), b.view()))
+	return adopt(addLong(a.view(), b.view()))
 }
 
 func (a ratio) sub(b ratio) ratio { return a.add(b.neg()) }
@@ -128,7 +128,7 @@ func (a ratio) mul(b ratio) ratio {
 			return ratio{num: num, den: den}
 		}
 	}
-	return adopt(new(big.Rat).Mul(a.view(), b.view()))
+	return adopt(mulLong(a.view(), b.view()))
 }
 
 // quo needs b ≠ 0.

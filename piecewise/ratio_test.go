@@ -15,11 +15,17 @@ func TestRatioAgreesWithBigRatAroundOverflow(t *testing.T) {
 		if rng.IntN(3) == 0 {
 			n.Lsh(big.NewInt(1), []uint{0, 31, 32, 61, 62, 63, 64}[rng.IntN(7)]).Sub(n, big.NewInt(rng.Int64N(2)))
 		}
+		if rng.IntN(3) == 0 { // as in the denominators of decimals
+			n.SetInt64(1+rng.Int64N(3)).Lsh(n, rng.UintN(70)).Mul(n, new(big.Int).Exp(big.NewInt(5), big.NewInt(rng.Int64N(70)), nil))
+		}
 		return n
 	}
 	draw := func() *big.Rat {
 		den := integer()
-		r := new(big.Rat).SetFrac(integer(), den.Add(den, big.NewInt(1)))
+		if den.Sign() == 0 {
+			den.SetInt64(1)
+		}
+		r := new(big.Rat).SetFrac(integer(), den)
 		if rng.IntN(2) == 0 {
 			r.Neg(r)
 		}
@@ -40,5 +46,6 @@ func TestRatioAgreesWithBigRatAroundOverflow(t *testing.T) {
 			same(new(big.Rat).Quo(x, y), a.quo(b))
 		}
 		require.Equal(t, x.Cmp(y), a.cmp(b))
+		require.Zero(t, line{a, b}.comparand(b).cmp(line{a, b}.at(b)))
 	}
 }
