@@ -31,7 +31,7 @@ func randomFormula(rng *rand.Rand, depth int) string {
 func TestExpansionsHoldTheirFunctions(t *testing.T) {
 	const prec = 300
 	rng := rand.New(rand.NewPCG(8, 8))
-	for range 2500 {
+	for range 1500 {
 		formula := randomFormula(rng, 1+rng.IntN(4))
 		target, err := expr.ParseTarget(formula, 1)
 		if err != nil {

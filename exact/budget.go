@@ -2,6 +2,7 @@ package exact
 
 import (
 	"context"
+	"math"
 	"math/big"
 
 	"github.com/minwidth/minwidth/piecewise"
@@ -16,13 +17,15 @@ const (
 	// fit in a machine word, and then grows with the square of their length. The whole
 	// allowance takes about a second.
 	MaxWork = 8_000_000
+	// WorkPerLayer is allowed on top of MaxWork, so that the deepest chains can be read at all.
+	WorkPerLayer = 600
 )
 
 // budget does piecewise arithmetic and pays for each operation beforehand. After the first
 // failure every operation returns a placeholder at once, so callers check only at the end.
 type budget struct {
 	ctx    context.Context
-	spent  int64
+	left   int64
 	failed bool
 }
 
@@ -35,12 +38,15 @@ func (b *budget) fail() *piecewise.Func {
 // afford pays for that many pieces, formed from numbers of that many bits.
 func (b *budget) afford(pieces int64, bits int) bool {
 	const overhead = 2 // of a call, in pieces
+	if b.failed {
+		return false
+	}
 	each := int64(1)
 	if words := int64(bits / 64); words > 0 {
-		each = 8 + 6*words + words*words/16
+		each = 12 + 2*words + words*words/48
 	}
-	b.spent += (min(pieces, MaxPieces) + overhead) * min(each, MaxWork)
-	b.failed = b.failed || pieces > MaxPieces || b.spent > MaxWork || b.ctx.Err() != nil
+	b.left -= (min(pieces, MaxPieces) + overhead) * min(each, math.MaxInt32)
+	b.failed = pieces > MaxPieces || b.left < 0 || b.ctx.Err() != nil
 	return !b.failed
 }
 

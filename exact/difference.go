@@ -18,12 +18,21 @@ import (
 // Both sides are brought to sums of the same atoms. That uses the identities among the
 // piecewise-linear functions, the symmetries and usual formulas of the smooth activations,
 // and the signs that the domain's box fixes. It returns false if something is left over, if
-// ctx ends, or after some tens of milliseconds of work.
+// ctx ends, or after some tens of milliseconds of work; it takes up to a second only if the
+// difference looks constant at a few points.
 func ConstantDifference(ctx context.Context, net *network.Network, target *expr.Program, domain *expr.Domain) ([]*big.Rat, bool) {
 	if !sizesAgree(net, target, domain) {
 		return nil, false
 	}
-	a := &algebra{atoms: map[string]*atom{}}
+	work := workWorthDoing(net, target, domain.Sides)
+	if work == 0 {
+		return nil, false
+	}
+	return differenceByAlgebra(ctx, net, target, domain, work)
+}
+
+func differenceByAlgebra(ctx context.Context, net *network.Network, target *expr.Program, domain *expr.Domain, maxWork int) ([]*big.Rat, bool) {
+	a := &algebra{atoms: map[string]*atom{}, maxWork: maxWork}
 	values := make([]form, len(domain.Sides))
 	for i, side := range domain.Sides {
 		if side.IsFlat() {

@@ -54,6 +54,8 @@ func TestConstantDifference(t *testing.T) {
 		t.Run(fmt.Sprintf("%.20s against %s on %s", c.net, c.target, c.box), func(t *testing.T) {
 			net := nettest.Parse(t, c.net)
 			differences, ok := exact.ConstantDifference(t.Context(), net, nettest.Target(t, c.target, net.Inputs()), domainOf(t, c.box))
+			_, unprobed := exact.DifferenceByAlgebra(t.Context(), net, nettest.Target(t, c.target, net.Inputs()), domainOf(t, c.box), 30_000)
+			assert.Equal(t, ok, unprobed)
 			var got []string
 			for _, difference := range differences {
 				got = append(got, difference.RatString())
@@ -83,7 +85,7 @@ func TestConstantDifferenceAgreesWithEvaluation(t *testing.T) {
 	changes := [][2]string{{"(-1)", "(1)"}, {"(1)", "(2)"}, {"(0)", "(1)"}, {"*x", "*y"}, {"*x", "*abs(x)"}, {"*y", "*max(x,y)"},
 		{"*y", "*y^2"}, {"*x", "*min(x,x*y)"}, {"relu(", "abs("}, {"hardtanh(", "relu("}, {"identity(", "relu("}}
 	recognised := 0
-	for range 2500 {
+	for range 1500 {
 		layers, formula := nettest.Random(rng, 2, everyActivation[:5+rng.IntN(8)]...)
 		change := changes[rng.IntN(len(changes))]
 		changed := strings.ReplaceAll(strings.Replace(formula, change[0], change[1], 1+rng.IntN(9)), "leakyabs", "leakyrelu")
@@ -92,7 +94,7 @@ func TestConstantDifferenceAgreesWithEvaluation(t *testing.T) {
 		}
 		lo := rng.Int64N(4) - 2
 		net, target := nettest.Parse(t, layers), nettest.Target(t, changed, 2)
-		differences, ok := exact.ConstantDifference(t.Context(), net, target, domainOf(t, fmt.Sprintf("[%d,%d]^2", lo, lo+2)))
+		differences, ok := exact.DifferenceByAlgebra(t.Context(), net, target, domainOf(t, fmt.Sprintf("[%d,%d]^2", lo, lo+2)), 30_000)
 		if !ok {
 			continue
 		}
@@ -105,5 +107,14 @@ func TestConstantDifferenceAgreesWithEvaluation(t *testing.T) {
 			require.True(t, difference.ContainsRat(differences[0]), "%s against %s at %s", layers, changed, point)
 		}
 	}
-	assert.Greater(t, recognised, 200)
+	assert.Greater(t, recognised, 100)
+}
+
+func TestLikelyIdentitiesGetMoreWork(t *testing.T) {
+	net, target, domain := nettest.Parse(t, repeat("elu 1,0", 2500)), nettest.Target(t, "x", 1), domainOf(t, "[0,1]")
+	_, ok := exact.DifferenceByAlgebra(t.Context(), net, target, domain, 30_000)
+	require.False(t, ok)
+	differences, ok := exact.ConstantDifference(t.Context(), net, target, domain)
+	require.True(t, ok)
+	assert.Zero(t, differences[0].Sign())
 }

@@ -31,18 +31,11 @@ type atom struct {
 	factors  []*atom // of a product, by increasing id; any other atom is its own single factor
 }
 
-const (
-	// maxSymbolicWork counts terms, and long ones several times. It takes some tens of milliseconds.
-	maxSymbolicWork = 60_000
-	// maxExpansion is the most terms into which a product is multiplied out.
-	maxExpansion = 64
-)
-
 // algebra holds the atoms of one problem. Once it has failed, its results mean nothing.
 type algebra struct {
-	atoms  map[string]*atom
-	work   int
-	failed bool
+	atoms         map[string]*atom
+	work, maxWork int
+	failed        bool
 }
 
 func (a *algebra) fail() form {
@@ -54,7 +47,7 @@ func (a *algebra) fail() form {
 func (a *algebra) afford(r *big.Rat) bool {
 	words := bitsOf(r) / 64
 	a.work += 1 + words + words*words/64
-	a.failed = a.failed || a.work > maxSymbolicWork
+	a.failed = a.failed || a.work > a.maxWork
 	return !a.failed
 }
 

@@ -8,6 +8,9 @@ import (
 	"github.com/minwidth/minwidth/piecewise"
 )
 
+// maxExpansion is the most terms into which a product is multiplied out.
+const maxExpansion = 64
+
 func (a *algebra) mul(f, g form) form {
 	if f.isConstant() {
 		return a.scale(g, f.constant)

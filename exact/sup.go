@@ -30,7 +30,7 @@ func Sup(ctx context.Context, net *network.Network, target *expr.Program, domain
 	if net.Inputs() != 1 || !sizesAgree(net, target, domain) {
 		return nil, false
 	}
-	b := &budget{ctx: ctx}
+	b := &budget{ctx: ctx, left: MaxWork + WorkPerLayer*int64(len(net.Layers))}
 	region, ok := b.region(domain)
 	if !ok {
 		return nil, false
