@@ -11,13 +11,6 @@ import (
 // as 3, 5, ..., 2k+1 have mean k+2. So after a small term every ratio is at most 1/2.
 var erfSeries = series{false, func(k int64) (int64, int64) { return 1, 2*k + 1 }}
 
-// erfcSeries gives erfc x = e^(-x²)/(x√π) · Σ (-u)^k·1·3···(2k-1) with u = 1/(2x²).
-//
-// It diverges, but integrating by parts shows that the first omitted term bounds the
-// remainder. For x² ≥ w the ratios stay below 1/2 up to k = w/2, where the term is
-// below (w/2)!/w^(w/2) < 2^-w.
-var erfcSeries = series{true, func(k int64) (int64, int64) { return 2*k - 1, 1 }}
-
 // Erf encloses the error function, within [-1,1].
 func (z *Interval) Erf(x *Interval) *Interval {
 	return z.increasing(x, func(z *Interval, x *big.Float) { z.odd(x, erfPositive) })
@@ -41,7 +34,7 @@ func erfPositive(z *Interval, x *big.Float) {
 }
 
 func erfcPoint(z *Interval, x *big.Float) {
-	prec := z.Prec() + tangentGuard
+	prec := z.Prec() + roundingGuard
 	if x.Sign() > 0 {
 		if inTail(x, z.Prec()) {
 			z.Set(erfcTail(x, z.Prec()))
@@ -54,10 +47,8 @@ func erfcPoint(z *Interval, x *big.Float) {
 	z.shift(erf.Neg(erf), one)
 }
 
-// inTail reports whether erfcTail reaches prec bits at x.
-func inTail(x *big.Float, prec uint) bool {
-	return roughSquare(x) > float64(prec+guardBits+1)
-}
+// inTail reports whether erfcTail is the quicker way to prec bits at x.
+func inTail(x *big.Float, prec uint) bool { return roughSquare(x) > float64(prec+guardBits)/6 }
 
 // roughSquare only chooses methods and precisions. It may be +Inf.
 func roughSquare(x *big.Float) float64 {
@@ -65,10 +56,28 @@ func roughSquare(x *big.Float) float64 {
 	return f * f
 }
 
+// erfcTail uses Laplace's continued fraction: for x > 0, erfc x = e^(-x²)/(√π·T_1), where
+// T_k = x + (k/2)/T_(k+1). Every T_k exceeds x, so interval arithmetic from [x,∞) is true
+// at any depth.
 func erfcTail(x *big.Float, prec uint) *Interval {
-	point, value := New(prec+guardBits).SetFloat(x), New(prec+guardBits)
-	erfcSeries.sum(value, value.Scale2(value.reciprocal(value.Sqr(point)), -1))
-	return value.Mul(value, gaussian(point)).Quo(value, point)
+	work := prec + guardBits
+	point, tail, numerator := New(work).SetFloat(x), New(work).SetBounds(x, infinity), New(work)
+	for k := fractionDepth(roughSquare(x), prec+2*roundingGuard); k > 0; k-- {
+		numerator.SetFloat64(float64(k) / 2)
+		tail.Add(point, tail.Quo(numerator, tail))
+	}
+	return tail.Quo(gaussian(point), tail)
+}
+
+// fractionDepth estimates how many steps of erfcTail give prec bits. Step k shrinks the
+// error by T²/(k/2), where T is near the fixed point (x + √(x²+2k))/2.
+func fractionDepth(square float64, prec uint) (k int) {
+	for gained := 0.0; gained < float64(prec); {
+		k++
+		twiceT := math.Sqrt(square) + math.Sqrt(square+2*float64(k))
+		gained += math.Log2(twiceT * twiceT / (2 * float64(k)))
+	}
+	return k
 }
 
 // gaussian encloses e^(-x²)/√π.

@@ -23,7 +23,7 @@ func (z *Interval) exponential(x *Interval, f pointFunc, offset *big.Float) *Int
 	if !x.thinWidth(width, prec) || 2*width.MantExp(nil) > min(0, x.lo.MantExp(nil))-int(prec)-8 {
 		return z.increasing(x, f)
 	}
-	top, slope := borrow(prec+tangentGuard), borrowFloat(64, big.ToPositiveInf)
+	top, slope := borrow(prec+roundingGuard), borrowFloat(64, big.ToPositiveInf)
 	defer top.release()
 	defer floats.Put(slope)
 	f(top, &x.hi)
@@ -40,9 +40,6 @@ func (z *Interval) exponential(x *Interval, f pointFunc, offset *big.Float) *Int
 	}
 	return z.finish()
 }
-
-// tangentGuard extra bits keep an end that is rounded twice from losing a second place.
-const tangentGuard = 16
 
 // expOutOfRange reports whether |x| ≥ maxExp, when e^|x| > 2^maxExp.
 func expOutOfRange(x *big.Float) bool { return x.IsInf() || x.MantExp(nil) > maxExpBits }
@@ -83,7 +80,7 @@ func expm1Point(z *Interval, x *big.Float) {
 		t.expm1.encloseSmall(z, x, s)
 	case x.IsInf() || x.MantExp(nil) > 5:
 		// From |x| = 32 on nothing cancels, and 1 may not fit the fixed-point scale.
-		power := borrow(z.Prec() + tangentGuard)
+		power := borrow(z.Prec() + roundingGuard)
 		defer power.release()
 		expPoint(power, x)
 		z.shift(power, minusOne)

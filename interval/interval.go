@@ -13,6 +13,9 @@ const (
 	// governs only how tight a result is, never whether it is true.
 	guardBits = 48
 
+	// roundingGuard is enough where a result is merely rounded a few more times.
+	roundingGuard = 16
+
 	// maxExp bounds the binary exponent of an end. It is so far inside big.Float's range
 	// that no product or quotient of ends meets that type's overflow and underflow,
 	// which ignore the rounding mode.

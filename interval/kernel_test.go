@@ -79,7 +79,7 @@ func TestSeriesWithoutGuardBits(t *testing.T) {
 	for _, c := range []struct {
 		series
 		maxExp int
-	}{{sinSeries, 0}, {cosSeries, 0}, {atanSeries, -2}, {erfSeries, 6}, {erfcSeries, -10}} {
+	}{{sinSeries, 0}, {cosSeries, 0}, {atanSeries, -2}, {erfSeries, 6}} {
 		for range trials {
 			u := New(100).SetFloat(randomFloat(rng, 100, c.maxExp-rng.IntN(8)))
 			u.Abs(u)

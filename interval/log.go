@@ -20,7 +20,7 @@ func (z *Interval) logarithm(x *Interval, f pointFunc, edge *big.Float) *Interva
 	if !x.thinWidth(width, prec) || x.lo.Cmp(edge) <= 0 {
 		return z.increasingFrom(x, edge, false, f)
 	}
-	bottom, rise := borrow(prec+tangentGuard), borrowFloat(64, big.ToPositiveInf)
+	bottom, rise := borrow(prec+roundingGuard), borrowFloat(64, big.ToPositiveInf)
 	distance := borrowFloat(64, big.ToNegativeInf)
 	defer bottom.release()
 	defer floats.Put(rise)

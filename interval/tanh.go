@@ -10,7 +10,7 @@ func (z *Interval) Tanh(x *Interval) *Interval {
 // tanhPositive is -m/(2+m) in interval arithmetic, with m = expm1(-2x) in [-1,0]:
 // nothing cancels or overflows.
 func tanhPositive(z *Interval, x *big.Float) {
-	prec := z.Prec() + tangentGuard
+	prec := z.Prec() + roundingGuard
 	doubled := borrowFloat(x.Prec(), big.ToZero)
 	m, denominator := borrow(prec), borrow(prec)
 	defer floats.Put(doubled)

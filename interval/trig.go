@@ -98,7 +98,7 @@ func reduce(x *big.Float, prec uint) *angle {
 		quotient.Add(quotient, big.NewFloat(0.5*float64(x.Sign()))).Int(a.quarters)
 		halfPi.Mul(halfPi, rest.setScaled(a.quarters, a.quarters, 0))
 		a.rest.Sub(rest.SetFloat(x), halfPi)
-		if !a.rest.ContainsZero() && a.rest.lo.MantExp(nil)+int(bits) > int(prec)+tangentGuard {
+		if !a.rest.ContainsZero() && a.rest.lo.MantExp(nil)+int(bits) > int(prec)+roundingGuard {
 			break
 		}
 	}
