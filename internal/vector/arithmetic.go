@@ -15,6 +15,7 @@ import (
 type Arithmetic struct {
 	kernels
 	scratch *[3][chunk]float64
+	packed  []float64
 }
 
 var _ taylor.Arithmetic[float64] = (*Arithmetic)(nil)

@@ -77,7 +77,7 @@ func BenchmarkConvolve(b *testing.B) {
 	for _, shape := range [][2]int{{2, 5}, {3, 5}, {5, 5}} {
 		plan := productPlan(shape[0], shape[1])
 		rows := len(plan.Ends())
-		for _, lanes := range []int{8, 32, 128, 160, 512} {
+		for _, lanes := range []int{8, 128, 256, 512} {
 			dst, x, y := uniform(rows*lanes), uniform(rows*lanes), uniform(rows*lanes)
 			measure(b, fmt.Sprintf("%dx%d", rows, lanes), len(plan.Pairs())*lanes/block, "block",
 				func(v taylor.Arithmetic[float64]) { v.Convolve(dst, x, y, lanes, plan) })

@@ -1,6 +1,14 @@
 package vector
 
-import "github.com/minwidth/minwidth/taylor"
+import (
+	"slices"
+
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// Rows that are a multiple of aliasingLanes apart compete for a few sets of the cache. If they
+// are read often, it pays to copy them side by side, one tile at a time.
+const aliasingLanes = 256
 
 // Convolve splits its slices into rows of the given number of lanes, and sets row k of dst
 // to the sum of a[i]*b[j] over the pairs (i, j) that the plan lists for k.
@@ -11,7 +19,28 @@ func (v *Arithmetic) Convolve(dst, a, b []float64, lanes int, plan *taylor.Plan)
 	if len(ends) == 0 {
 		return
 	}
-	v.convolve(dst, a, b, pairs, ends, lanes, lanes, lanes)
+	rows := rowsA + rowsB
+	if lanes%aliasingLanes != 0 || len(pairs) < 2*rows {
+		v.convolve(dst, a, b, pairs, ends, lanes, lanes, lanes)
+		return
+	}
+
+	const width = tile * block
+	v.packed = slices.Grow(v.packed[:0], rows*width)
+	packedA, packedB := v.packed[:rowsA*width], v.packed[rowsA*width:rows*width]
+	for lane := 0; lane < lanes; lane += width {
+		pack(packedA, a[lane:], lanes)
+		pack(packedB, b[lane:], lanes)
+		v.convolve(dst[lane:], packedA, packedB, pairs, ends, width, lanes, width)
+	}
+}
+
+// pack fills dst with the first tile of each row of src.
+func pack(dst, src []float64, lanes int) {
+	const width = tile * block
+	for row := range len(dst) / width {
+		copy(dst[row*width:][:width], src[row*lanes:])
+	}
 }
 
 // convolvePortable convolves the first width lanes of rows that are a stride apart.

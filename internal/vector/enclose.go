@@ -68,7 +68,7 @@ func (v *Arithmetic) encloseChunk(f taylor.Function, mid, rad, x []float64) {
 	case taylor.Tanh:
 		v.tanh(mid, x)
 	case taylor.Erf:
-		erf(mid, x)
+		v.erf(mid, x)
 	}
 	v.absMulUp(rad, mid, relativeError[f][:])
 }

@@ -103,9 +103,10 @@ func TestEncloseDoesNotDependOnTheLength(t *testing.T) {
 
 // The table comes from the same package as the oracle above, so it needs a second opinion.
 func TestErfAgreesWithPackageMath(t *testing.T) {
+	v, mid, rad := New(Portable), make([]float64, block), make([]float64, block)
 	for x := -7.0; x < 7; x += 0.03 {
-		var got [1]float64
-		erf(got[:], []float64{x})
-		assert.InEpsilon(t, math.Erf(x), got[0], 1e-15, x)
+		lanes := repeat(x)
+		v.Enclose(taylor.Erf, mid, rad, lanes[:])
+		assert.InEpsilon(t, math.Erf(x), mid[0], 1e-15, x)
 	}
 }

@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"math"
 	"sync"
 
 	"github.com/minwidth/minwidth/interval"
@@ -14,29 +13,34 @@ const (
 	erfHighest = 6
 )
 
+var (
+	erfPeriod   = []float64{erfNodesPerUnit, 0, 1.0 / erfNodesPerUnit, 0, 0}
+	erfHighests = repeat(erfHighest)
+)
+
 // erf sums the Taylor series at the node c nearest to |x|, in h = |x| - c, and errs by 6.7u.
 //
 // The offset h is exact and at most 1/16, and the result is at least 1.126|h|. Derivative n+1 is
 // ±(2/√π) Hₙ(x) exp(-x²), and Cramér's inequality gives |Hₙ(x)| exp(-x²) ≤ 1.087 √(2ⁿ n!). So the
 // remainder is at most 0.00074 h¹², a relative 0.34u. The constant term is at most twice the result,
 // and the linear one 1.002 times, so the inner error is 5.1u. Clamping and the last rounding add 1.2u.
-func erf(dst, x []float64) {
+func (v *Arithmetic) erf(dst, x []float64) {
+	h, node, _ := v.temporaries(len(x))
+	v.abs(dst, x)
+	v.clamp(dst, dst, zero[:], erfHighests[:])
+	v.reduce(node, h, dst, erfPeriod)
+	// A lost lane has a NaN for h, and may use any node.
+	v.pick(node, zero[:], node, node, zero[:])
 	table := erfTable()
-	for i, x := range x {
-		if lost(x) {
-			dst[i] = math.NaN()
-			continue
+	for i := 0; i < len(x); i += 4 {
+		a, b, c, d := &table[int(node[i])], &table[int(node[i+1])], &table[int(node[i+2])], &table[int(node[i+3])]
+		offset, sum := quad{h[i], h[i+1], h[i+2], h[i+3]}, quad{}
+		for n := erfDegree; n >= 0; n-- {
+			sum = sum.mulAdd(offset, quad{a[n], b[n], c[n], d[n]})
 		}
-		a := min(math.Abs(x), erfHighest)
-		node := (int(a*(2*erfNodesPerUnit)) + 1) / 2
-		h := a - float64(node)/erfNodesPerUnit
-		series := &table[node]
-		sum := series[erfDegree]
-		for n := erfDegree - 1; n >= 0; n-- {
-			sum = sum*h + series[n]
-		}
-		dst[i] = math.Copysign(sum, x)
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = sum.a, sum.b, sum.c, sum.d
 	}
+	v.copySign(dst, dst, x)
 }
 
 // erfTable holds the Taylor coefficients at each node, rounded from enclosures whose width is

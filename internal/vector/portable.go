@@ -29,9 +29,9 @@ var portable = kernels{
 	absMulUp: func(dst, a, b []float64) { map2(dst, a, b, absMulUp) },
 	absDivUp: func(dst, a, b []float64) { map2(dst, a, b, absDivUp) },
 
-	mulAdd:      func(dst, a, b, c []float64) { map3(dst, a, b, c, mulAdd) },
-	absMulAddUp: func(dst, a, b, c []float64) { map3(dst, a, b, c, absMulAddUp) },
-	clamp:       func(dst, a, b, c []float64) { map3(dst, a, b, c, clamp) },
+	mulAdd:      func(dst, a, b, c []float64) { map3(dst, a, b, c, wrap(a), wrap(b), wrap(c), mulAdd) },
+	absMulAddUp: func(dst, a, b, c []float64) { map3(dst, a, b, c, wrap(a), wrap(b), wrap(c), absMulAddUp) },
+	clamp:       func(dst, a, b, c []float64) { map3(dst, a, b, c, wrap(a), wrap(b), wrap(c), clamp) },
 
 	pick:         pickPortable,
 	allLessEqual: allLessEqualPortable,
@@ -66,8 +66,8 @@ func map2(dst, a, b []float64, f func(a, b float64) float64) {
 	}
 }
 
-func map3(dst, a, b, c []float64, f func(a, b, c float64) float64) {
-	wa, wb, wc := wrap(a), wrap(b), wrap(c)
+// map3 is given its masks so as to stay small enough to inline, and f with it.
+func map3(dst, a, b, c []float64, wa, wb, wc int, f func(a, b, c float64) float64) {
 	for i := range dst {
 		dst[i] = f(a[i&wa], b[i&wb], c[i&wc])
 	}

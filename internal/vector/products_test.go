@@ -48,7 +48,7 @@ func randomPlan(random *rand.Rand, rows, rowsA, rowsB, longest int) *taylor.Plan
 func TestConvolve(t *testing.T) {
 	eachLevel(t, func(t *testing.T, v *Arithmetic, random *rand.Rand) {
 		for _, rows := range []int{0, 1, 2, 30, 130} {
-			for _, lanes := range []int{8, 16, 24, 32, 56, 128, 264} {
+			for _, lanes := range []int{8, 16, 24, 32, 56, aliasingLanes, 264} {
 				for _, longest := range []int{1, 4, 40} {
 					rowsA, rowsB := rows+1, rows/2+2
 					plan := randomPlan(random, rows, rowsA, rowsB, longest)

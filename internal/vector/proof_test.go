@@ -55,7 +55,8 @@ func TestErrorBoundsCoverTheirProofs(t *testing.T) {
 		expm1Series[1:], func(i int64) *big.Rat { return overFactorial(1, i+1) },
 		expReach, -math.Expm1(-expReach) / expReach, 2,
 	}.errors(t)
-	expm1 := 1.415*p + 1 + (math.Exp(expLowest[0]) / 0x1p-500)
+	expm1 := 1.415*p + 1
+	assert.Less(t, math.Exp(expLowest[0]), 0x1p-577)
 	log := 2.07 + 2 + series{
 		logSeries, func(i int64) *big.Rat { return big.NewRat(2, 2*i+1) }, logReach * logReach, 2, 3,
 	}.errors(t)
@@ -92,7 +93,6 @@ func TestErrorBoundsCoverTheirProofs(t *testing.T) {
 		taylor.Atan:  atan,
 		taylor.Erf:   erfInner + erfRemainder + 1 + math.Erfc(erfHighest)/ieee.U,
 	} {
-		t.Log(f, proved)
 		assert.Less(t, proved+0.01, relativeError[f][0]/ieee.U, f)
 	}
 }
