@@ -91,7 +91,7 @@ func (c Const) IsZero() bool { return c.long == nil && c.mantissa == 0 }
 // String returns c exactly, in a form that [ParseConst] reads.
 func (c Const) String() string {
 	if r, ok := c.Rat(); ok {
-		return number.FormatRat(r)
+		return number.FormatDecimal(r)
 	}
 	return c.long.String()
 }

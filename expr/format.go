@@ -65,7 +65,7 @@ func (w *printer) write(node int, needed level) {
 	own, text := atomLevel, n.Op.String()
 	switch n.Op {
 	case OpNumber:
-		text = number.FormatRat(n.Value)
+		text = number.FormatDecimal(n.Value)
 		if strings.Contains(text, "/") {
 			own = productLevel
 		} else if n.Value.Sign() < 0 {

@@ -1,0 +1,94 @@
+package defined
+
+import (
+	"slices"
+
+	"github.com/minwidth/minwidth/expr"
+)
+
+// guard says when an operation is defined: where all the conditions of one of its cases hold.
+type guard struct {
+	cases [][]condition
+	need  string // the same in words
+}
+
+// isPartial reports whether the operation of a node may be undefined.
+func isPartial(p *expr.Program, n expr.Node) bool {
+	switch n.Op {
+	case expr.OpSqrt, expr.OpLog, expr.OpLog1p, expr.OpTan, expr.OpPow:
+		return true
+	case expr.OpPowInt:
+		return n.N < 0
+	case expr.OpDiv:
+		divisor := p.Nodes[n.B]
+		return divisor.Op != expr.OpNumber || divisor.Value.Sign() == 0
+	}
+	return false
+}
+
+// guardOf returns the guard of a partial operation, given the terms of its program.
+func (g *algebra) guardOf(n expr.Node, terms []*term) guard {
+	a, b := terms[n.A], terms[n.B]
+	single := func(t *term, allowed signs, need string) guard { return guard{[][]condition{{{t, allowed}}}, need} }
+	switch {
+	case n.Op == expr.OpSqrt:
+		return single(a, nonNegative, "an argument that is not negative")
+	case n.Op == expr.OpLog:
+		return single(a, positive, "a positive argument")
+	case n.Op == expr.OpLog1p:
+		return single(g.add(a, g.integer(1)), positive, "an argument above -1")
+	case n.Op == expr.OpTan:
+		return single(g.apply(expr.OpCos, a, nil), nonZero, "an argument that is not an odd multiple of pi/2")
+	case n.Op == expr.OpDiv:
+		return single(b, nonZero, "a divisor that is not zero")
+	case n.Op == expr.OpPowInt:
+		return single(a, nonZero, "a base that is not zero")
+	case b.Value != nil && b.Value.Sign() <= 0:
+		return single(a, positive, "a positive base")
+	}
+	return guard{
+		[][]condition{{{b, positive}, {a, nonNegative}}, {{a, positive}}},
+		"a positive base, or base 0 and a positive exponent",
+	}
+}
+
+// holds reports whether every condition of some case passes the test.
+func (g guard) holds(test func(condition) bool) bool {
+	return slices.ContainsFunc(g.cases, func(conditions []condition) bool {
+		return !slices.ContainsFunc(conditions, func(k condition) bool { return !test(k) })
+	})
+}
+
+func (g guard) terms() []*term {
+	var terms []*term
+	for _, k := range slices.Concat(g.cases...) {
+		terms = append(terms, k.term)
+	}
+	return terms
+}
+
+// fatalFactors returns terms at whose roots the guard fails. A root of (x^2-2)^2 shows as a change of
+// sign only in its factor.
+func (g guard) fatalFactors() []*term {
+	if len(g.cases) > 1 || g.cases[0][0].allowed&zero != 0 {
+		return nil
+	}
+	const maxFactors = 16
+	var factors []*term
+	pending := []*term{g.cases[0][0].term}
+	for ; len(pending) > 0 && len(factors) < maxFactors; pending = pending[1:] {
+		t := pending[0]
+		var inner []*term
+		if t.a != nil && resultSigns(t.Node, zero, anySign) == zero {
+			inner = append(inner, t.a)
+		}
+		if t.Op == expr.OpMul && t.b != t.a {
+			inner = append(inner, t.b)
+		}
+		if inner == nil && t.Value == nil {
+			factors = append(factors, t)
+		}
+		pending = append(pending, inner...)
+	}
+	return factors
+}

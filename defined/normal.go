@@ -1,0 +1,102 @@
+package defined
+
+import (
+	"math/big"
+
+	"github.com/minwidth/minwidth/expr"
+)
+
+// normal returns t multiplied out. The result is defined, and equals t, wherever t is defined.
+func (g *algebra) normal(t *term) *term {
+	if t == nil {
+		return nil
+	}
+	return g.sum(g.expand(t))
+}
+
+// expand returns t as a polynomial whose atoms are variables, irrational constants, other functions
+// of normal operands, and whatever is too large to multiply out.
+func (g *algebra) expand(t *term) polynomial {
+	p, known := g.polynomials[t]
+	if !known {
+		// The budget is tested on the way back up, where the work is done.
+		for _, operand := range []*term{t.a, t.b}[:t.Op.Arity()] {
+			g.expand(operand)
+		}
+		p = atomPolynomial(t, 1)
+		if g.work <= g.budget {
+			if expanded, ok := g.expandOperation(t); ok && expanded.isSmall() {
+				p = expanded
+			}
+		}
+		g.polynomials[t] = p
+	}
+	return p
+}
+
+func (g *algebra) expandOperation(t *term) (polynomial, bool) {
+	switch t.Op {
+	case expr.OpNumber:
+		return constantPolynomial(t.Value), true
+	case expr.OpE:
+		return g.expand(g.apply(expr.OpExp, g.integer(1), nil)), true
+	case expr.OpAdd:
+		return g.addMultiple(g.expand(t.a), big.NewRat(1, 1), g.expand(t.b)), true
+	case expr.OpSub:
+		return g.addMultiple(g.expand(t.a), big.NewRat(-1, 1), g.expand(t.b)), true
+	case expr.OpNeg:
+		return g.addMultiple(nil, big.NewRat(-1, 1), g.expand(t.a)), true
+	case expr.OpMul:
+		return g.product(g.expand(t.a), g.expand(t.b))
+	case expr.OpDiv:
+		return g.product(g.expand(t.a), g.expand(g.power(t.b, -1)))
+	case expr.OpPowInt:
+		if 0 <= t.N && t.N <= maxExponent {
+			p, ok := constantPolynomial(big.NewRat(1, 1)), true
+			for i := int64(0); i < t.N && ok; i++ {
+				p, ok = g.product(p, g.expand(t.a))
+			}
+			return p, ok
+		}
+	}
+	return g.expandAtom(g.term(t.Node, g.normal(t.a), g.normal(t.b))), true
+}
+
+// expandAtom knows the few identities that irrational ends of a domain tend to need.
+func (g *algebra) expandAtom(t *term) polynomial {
+	switch {
+	case t.Op == expr.OpNumber:
+		return constantPolynomial(t.Value)
+	case t.Op == expr.OpLog && t.a.Op == expr.OpExp, t.Op == expr.OpExp && t.a.Op == expr.OpLog:
+		return g.expand(t.a.a)
+	case t.Op == expr.OpSin || t.Op == expr.OpCos || t.Op == expr.OpTan:
+		if value := atMultipleOfPi(t.Op, g.expand(t.a)); value != nil {
+			return constantPolynomial(value)
+		}
+	}
+	return atomPolynomial(t, 1)
+}
+
+// atMultipleOfPi returns the sine, cosine or tangent of the angle, if that is a rational multiple
+// of π and the value is rational; otherwise nil.
+func atMultipleOfPi(op expr.Op, angle polynomial) *big.Rat {
+	if len(angle) != 1 || len(angle[0].powers) != 1 || angle[0].powers[0].atom.Op != expr.OpPi || angle[0].powers[0].exponent != 1 {
+		return nil
+	}
+	exact := new(big.Rat).Mul(angle[0].coefficient, big.NewRat(180, 1))
+	if !exact.IsInt() {
+		return nil
+	}
+	degrees := new(big.Int).Mod(exact.Num(), big.NewInt(360)).Int64()
+	halves := map[int64]int64{0: 0, 30: 1, 90: 2, 150: 1, 180: 0, 210: -1, 270: -2, 330: -1}
+	switch op {
+	case expr.OpCos:
+		degrees = (degrees + 90) % 360
+	case expr.OpTan:
+		degrees, halves = degrees%180, map[int64]int64{0: 0, 45: 2, 135: -2}
+	}
+	if n, ok := halves[degrees]; ok {
+		return big.NewRat(n, 2)
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package defined
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/number"
+)
+
+// search decides one guard by splitting cells. Every term of the guard must be defined on the first cell.
+type search struct {
+	guard     guard
+	variables []*term // those that matter to the guard or the constraints
+	factors   []*term
+	periodic  bool
+}
+
+// finding is a place where a guard fails, or may fail.
+type finding struct {
+	kind      findingKind
+	place     *cell
+	variables []*term
+}
+
+type findingKind int
+
+const (
+	failsAt   findingKind = iota // the place is a point
+	failsNear                    // the place is a point within a tiny distance of a failure
+	suspect                      // the place is a cell that could not be decided
+)
+
+// The prover's allowance: generous on the first cell, where identities succeed if they ever will.
+const firstCellWork, cellWork = 100_000, 3_000
+
+// decide returns nil if the guard holds on the whole cell.
+func decide(ctx context.Context, g guard, whole *cell) *finding {
+	isPlain := func(c *cell) bool {
+		return g.holds(func(k condition) bool { return c.signsOn(k.term).within(k.allowed) }) || c.isEmpty()
+	}
+	if isPlain(whole) {
+		return nil
+	}
+	s := search{
+		guard:     g,
+		variables: whole.variables(g.terms()...),
+		factors:   g.fatalFactors(),
+		periodic:  len(whole.find(g.terms(), expr.OpSin, expr.OpCos, expr.OpTan)) > 0,
+	}
+	// Breadth first, so that a cell that can never be decided does not hide a failure elsewhere.
+	allowance := firstCellWork
+	for queue := []*cell{whole}; len(queue) > 0; queue = queue[1:] {
+		c := queue[0]
+		queue[0] = nil
+		if isPlain(c) {
+			continue
+		}
+		if c.work > c.budget || ctx.Err() != nil {
+			return &finding{suspect, c, s.variables}
+		}
+		centre := c.pin(s.variables, func(_ int, s *side) expr.Const { return s.centre() })
+		if found := s.refute(c, centre); found != nil {
+			return found
+		}
+		p := newProver(c, centre, c.work+allowance)
+		if g.holds(func(k condition) bool { return p.prove(k.term, k.allowed, maxDepth) }) {
+			continue
+		}
+		if len(s.variables) == 0 {
+			return &finding{suspect, c, s.variables}
+		}
+		queue, allowance = append(queue, s.split(c)...), cellWork
+	}
+	return nil
+}
+
+// split halves the side that has been split least often.
+func (s *search) split(c *cell) []*cell {
+	x := slices.MinFunc(s.variables, func(x, y *term) int { return c.sides[x.N].splits - c.sides[y.N].splits })
+	var cells []*cell
+	for _, half := range c.sides[x.N].halves() {
+		cells = append(cells, c.with([]*term{x}, func(int, *side) *side { return half }))
+	}
+	return cells
+}
+
+// refute tries the points of the cell where a failure is likeliest, and then the segments between them.
+func (s *search) refute(c, centre *cell) *finding {
+	var inside []*cell
+	for _, point := range s.probes(c, centre) {
+		if !point.isWhole(point.signsAt) {
+			continue
+		}
+		if s.failsAt(point) {
+			return &finding{failsAt, point, s.variables}
+		}
+		inside = append(inside, point)
+	}
+	for _, factor := range s.factors {
+		if found := s.rootAmong(factor, inside); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (s *search) failsAt(point *cell) bool {
+	return !s.guard.holds(func(k condition) bool { return point.signsAt(k.term)&k.allowed != 0 })
+}
+
+func (s *search) probes(c, centre *cell) []*cell {
+	chosen := func(pick func(lo, hi *big.Rat) *big.Rat) *cell {
+		return c.pin(s.variables, func(_ int, s *side) expr.Const { return s.choose(pick) })
+	}
+	points := []*cell{chosen(number.Simplest), chosen(number.ShortestDecimal), centre}
+	// All the corners in up to three variables, and eight of them in more.
+	const freeCorners = 3
+	for corner := range 1 << min(len(s.variables), freeCorners) {
+		points = append(points, c.pin(s.variables, func(k int, s *side) expr.Const { return s.end(corner>>(k%freeCorners)&1 == 1) }))
+	}
+	if s.periodic {
+		points = append(points, c.pin(s.variables, func(_ int, s *side) expr.Const { return s.nearPi() }))
+	}
+	return points
+}
