@@ -52,8 +52,12 @@ func readDomain(c *cli.Context) (*expr.Domain, error) {
 	return expr.ParseDomain(c.String("domain"), c.StringSlice("where")...)
 }
 
+// readTarget parses --target, and returns nil if it is absent.
 func readTarget(c *cli.Context, inputs int) (*expr.Program, error) {
-	return parseFlag(c, "target", func(text string) (*expr.Program, error) { return expr.ParseTarget(text, inputs) })
+	if !c.IsSet("target") {
+		return nil, nil
+	}
+	return expr.ParseTarget(c.String("target"), inputs)
 }
 
 func parseEps(text string) (*big.Rat, error) {
