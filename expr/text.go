@@ -11,7 +11,7 @@ import (
 // Limits on what the parsers accept.
 const (
 	MaxNesting = 1000      // levels of brackets, or of signs and powers in a row
-	MaxLength  = 1 << 20   // bytes of text in one expression, target or domain
+	MaxLength  = 1 << 18   // bytes of text in one expression, target or domain
 	MaxInputs  = 1_000_000 // sides of a domain
 )
 
