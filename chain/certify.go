@@ -48,7 +48,7 @@ type Bounds struct {
 
 const (
 	// roughBits is the accuracy that one sample of a piece usually gives.
-	roughBits = 6
+	roughBits = 12
 	// screenBits is the accuracy of the pass before one that needs much longer numbers.
 	screenBits = 48
 	// fewPieces are cheaper to sample layer by layer than to compose runs for.
@@ -83,10 +83,10 @@ func Certify(ctx context.Context, net *network.Network, target *piecewise.Func, 
 	}
 
 	// Each pass seeks accuracy bits of the error, with guard bits for what cancels in it.
-	wanted := toleranceBits(options.Tol) + 2
+	wanted := max(toleranceBits(options.Tol)+3, roughBits)
 	accuracy, guard := min(wanted, screenBits), 3*bits.Len(uint(len(f.layers)))/2+12
 	if len(f.layers) > fewPieces && s.hasPieces() {
-		accuracy = min(wanted, roughBits)
+		accuracy = roughBits
 	}
 	for {
 		err := s.pass(ctx, accuracy, accuracy+guard)
@@ -105,7 +105,7 @@ func Certify(ctx context.Context, net *network.Network, target *piecewise.Func, 
 		case isTight:
 			accuracy *= 2
 		default:
-			guard *= 2
+			accuracy, guard = accuracy+8, 2*guard
 		}
 		if err != nil {
 			b.Stopped = err

@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/big"
@@ -11,47 +12,56 @@ import (
 // maxSamples limits one search. The next pass goes on from where it ended.
 const maxSamples = 200
 
-// seeker chooses where to sample one piece. No bound depends on its choices.
+// seeker chooses where to sample, in one piece after another. No bound depends on its choices.
 type seeker struct {
 	frame
 	*piece
 	curves *curves
 	// bits is the relative accuracy wanted of the bounds.
 	bits int
-	// attained is an error that some point has, or nearly. Bounds below it need no work.
-	attained *big.Float
+	// attained is the greatest error seen at a point. Upper bounds near it need no work.
+	attained goal
+	// skew is how far the last piece's peak was from its centre. Neighbours are much alike.
+	skew *interval.Interval
 }
 
-func (k *seeker) refine(ctx context.Context) {
-	k.seek(ctx, &k.peak, k.stepToPeak)
-	k.seek(ctx, &k.kink, func(s sample) *big.Float { return k.stepToValue(s, k.knee) })
-}
-
-// isSettled reports whether the bound is as close to an attained error as is wanted.
-func (k *seeker) isSettled(g *goal) bool {
-	excess := k.frame.prec.sub(k.frame.prec.point(g.bound), k.frame.prec.point(k.attained)).Hi()
-	return excess.Sign() <= 0 || log2(excess) <= log2(g.bound)-float64(k.bits)
-}
-
-// seek samples where Newton's method leads, and bisects when that stalls or strays.
-func (k *seeker) seek(ctx context.Context, g *goal, newton func(sample) *big.Float) {
-	if k.isSettled(g) {
-		return
+func (k *seeker) refine(ctx context.Context, c *piece, f frame) {
+	k.piece, k.frame = c, f
+	// A good network meets the target near the middle of the frame.
+	p := k.prec
+	centre := p.quo(p.sub(p.new().Scale2(p.add(k.least, k.most), -1), k.intercept), k.slope)
+	guess := p.add(centre, k.skew).Lo()
+	if peak := k.seek(ctx, &k.peak, guess, k.stepToPeak); peak != nil {
+		k.skew = p.sub(p.point(peak), centre)
 	}
-	p := k.frame.prec
+	k.seek(ctx, &k.kink, guess, func(s sample) *big.Float { return k.stepToValue(s, k.knee) })
+}
+
+func (k *seeker) isSettled(g *goal) bool { return isNear(g.bound, k.attained.bound, k.bits) }
+
+// log2Size estimates the error, of which a bound that is still crude says little.
+func (k *seeker) log2Size(g *goal) float64 {
+	if k.attained.bound.Sign() > 0 {
+		return log2(k.attained.bound)
+	}
+	return log2(g.bound)
+}
+
+// seek samples where Newton's method leads, and bisects when that stalls or strays. It
+// returns where it would have looked next, if it settled the bound.
+func (k *seeker) seek(ctx context.Context, g *goal, guess *big.Float, newton func(sample) *big.Float) *big.Float {
+	if k.isSettled(g) {
+		return nil
+	}
+	p := k.prec
 	length := p.sub(k.hi, k.lo)
 	left, right := greater(p.sub(k.lo, length).Lo(), k.curves.leftmost()), p.add(k.hi, length).Hi()
-	x, lastStep := g.x, math.Inf(1)
-	if x == nil {
-		// A good network meets the target near the middle of the frame.
-		middle := p.new().Scale2(p.add(k.least, k.most), -1)
-		x = p.quo(p.sub(middle, k.intercept), k.slope).Lo()
-	}
+	x, lastStep := cmp.Or(g.x, guess), math.Inf(1)
 	for range maxSamples {
 		if x == nil || x.Cmp(left) <= 0 || x.Cmp(right) >= 0 {
 			x, lastStep = p.new().Scale2(p.add(p.point(left), p.point(right)), -1).Lo(), math.Inf(1)
 			if x.Cmp(left) <= 0 {
-				return
+				return nil
 			}
 		}
 		s, ok := k.curves.at(ctx, k.index, x)
@@ -60,39 +70,41 @@ func (k *seeker) seek(ctx context.Context, g *goal, newton func(sample) *big.Flo
 			continue
 		}
 		k.boundBySample(k.piece, s)
-		if s.value.Lo().Cmp(k.least.Hi()) >= 0 && s.value.Hi().Cmp(k.most.Lo()) <= 0 {
-			k.attained = greater(k.attained, p.sub(s.value, k.target(s.x)).Mig())
-		}
-		if k.isSettled(g) {
-			return
+		isInside := s.value.Lo().Cmp(k.least.Hi()) >= 0 && s.value.Hi().Cmp(k.most.Lo()) <= 0
+		if seen := p.sub(s.value, k.target(s.x)).Mig(); isInside && seen.Cmp(k.attained.bound) > 0 {
+			k.attained = goal{seen, k.segment, x, k.log2Gain(s)}
 		}
 		step := newton(s)
 		size := log2(step)
-		if size+max(log2(k.slope.Hi()), log2(s.slope.Hi())) <= log2(g.bound)-float64(k.bits+3) {
-			return
+		var next *big.Float
+		if !step.IsInf() {
+			next = p.add(s.x, p.point(step)).Lo()
+		}
+		if k.isSettled(g) || size+k.log2Gain(s) <= k.log2Size(g)-float64(k.bits+2) {
+			return next
 		}
 		if step.Sign() > 0 {
 			left = x
 		} else {
 			right = x
 		}
-		if step.IsInf() || size > lastStep-1 {
-			x = nil
-		} else {
-			x, lastStep = p.add(s.x, p.point(step)).Lo(), size
+		if size > lastStep-1 {
+			next = nil
 		}
+		x, lastStep = next, size
 	}
+	return nil
 }
 
 // stepToPeak heads for where the curve is parallel to the target, or for the nearer end of the frame.
 func (k *seeker) stepToPeak(s sample) *big.Float {
-	p := k.frame.prec
+	p := k.prec
 	toParallel := logStep(p, s.slope, k.slope, p.new().Scale2(p.point(s.halfCurvature), 1))
 	return greater(k.stepToValue(s, k.least), lesser(toParallel, k.stepToValue(s, k.most)))
 }
 
 func (k *seeker) stepToValue(s sample, y *interval.Interval) *big.Float {
-	p := k.frame.prec
+	p := k.prec
 	return logStep(p, s.height, p.sub(y, k.curves.floors[k.index].level), s.slope)
 }
 

@@ -14,10 +14,11 @@ type piece struct {
 	peak, kink goal
 }
 
-// goal is one bound, and the sample that gave it.
+// goal is a bound on the error, and the sample that gave it.
 type goal struct {
-	bound *big.Float
-	x     *big.Float // nil until a sample has helped
+	bound   *big.Float
+	segment int
+	x       *big.Float // nil until a sample has helped
 	// log2Gain is about log₂ of how fast the error can change near x.
 	log2Gain float64
 }
@@ -74,10 +75,9 @@ func (f frame) boundByMonotonicity(c *piece) {
 
 // boundBySample tightens both bounds with a sample of the piece's curve, on or off the piece.
 func (f frame) boundBySample(c *piece, s sample) {
-	log2Gain := max(log2(f.slope.Hi()), log2(s.slope.Hi())) + 1
 	tighten := func(g *goal, bound *big.Float) {
 		if bound.Cmp(g.bound) < 0 {
-			*g = goal{bound, s.x.Lo(), log2Gain}
+			*g = goal{bound, c.segment, s.x.Lo(), f.log2Gain(s)}
 		}
 	}
 	tighten(&c.peak, greater(f.underTangent(s, f.least), f.underTangent(s, f.most)))
@@ -85,6 +85,8 @@ func (f frame) boundBySample(c *piece, s sample) {
 		tighten(&c.kink, f.atKink(s))
 	}
 }
+
+func (f frame) log2Gain(s sample) float64 { return max(log2(f.slope.Hi()), log2(s.slope.Hi())) + 1 }
 
 // underTangent bounds target - Φ at the point where Φ = y. The curve lies above its tangent,
 // so it reaches y no later than the tangent does. The bound is linear in y, so its values at

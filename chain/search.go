@@ -165,7 +165,7 @@ func (s *search) worstPiece() *piece {
 	return slices.MaxFunc(s.pieces, func(c, d *piece) int { return c.worst().bound.Cmp(d.worst().bound) })
 }
 
-// refinePieces tightens the bounds of the pieces, and tries the worst one's point as a witness.
+// refinePieces tightens the bounds of the pieces, and tries the best points as witnesses.
 func (s *search) refinePieces(ctx context.Context, frames []frame, accuracy, bits int) error {
 	if len(s.pieces) == 0 {
 		return nil
@@ -175,22 +175,31 @@ func (s *search) refinePieces(ctx context.Context, frames []frame, accuracy, bit
 	if err != nil {
 		return err
 	}
-	refine := func(i int, attained *big.Float) *big.Float {
-		k := seeker{frame: frames[i], piece: s.pieces[i], curves: curves, bits: accuracy, attained: attained}
-		k.refine(ctx)
-		return k.attained
-	}
+	first := seeker{curves: curves, bits: accuracy, attained: goal{bound: s.lower}, skew: curves.prec.new()}
 	// The likeliest piece goes first, since what it attains spares work on the others.
-	attained := refine(slices.Index(s.pieces, s.worstPiece()), s.lower)
-	err = forEach(ctx, s.threads, len(s.pieces), func(i int) {
-		refine(i, attained)
-		s.done.Add(1)
-		s.open.Add(-1)
+	likeliest := s.worstPiece()
+	first.refine(ctx, likeliest, frames[slices.Index(s.pieces, likeliest)])
+	// Batches do not depend on the threads, so that the result does not either.
+	batch := min(len(s.pieces)/16+1, 64)
+	attained := make([]goal, (len(s.pieces)+batch-1)/batch)
+	err = forEach(ctx, s.threads, len(attained), func(b int) {
+		k := first
+		for i := b * batch; i < min((b+1)*batch, len(s.pieces)) && ctx.Err() == nil; i++ {
+			k.refine(ctx, s.pieces[i], frames[i])
+			s.done.Add(1)
+			s.open.Add(-1)
+		}
+		attained[b] = k.attained
 	})
 	if err != nil {
 		return err
 	}
-	return s.tryPiece(ctx, s.worstPiece(), accuracy, bits)
+	best := slices.MaxFunc(attained, func(g, h goal) int { return g.bound.Cmp(h.bound) })
+	if err := s.tryNear(ctx, best, accuracy, bits); err != nil {
+		return err
+	}
+	// A sup at a kink may have been sampled only from beyond it.
+	return s.tryNear(ctx, *s.worstPiece().worst(), accuracy, bits)
 }
 
 // curvesFor prepares the curves of the open pieces.
@@ -212,20 +221,19 @@ func (s *search) curvesFor(ctx context.Context, bits int) (*curves, error) {
 	return curves, nil
 }
 
-// tryPiece tries a short decimal near the point that gave the piece's bound. It looks to the
-// right, because the slope left of a kink can be far greater.
-func (s *search) tryPiece(ctx context.Context, c *piece, accuracy, bits int) error {
-	g := c.worst()
-	if g.x == nil || g.bound.Cmp(s.lower) <= 0 {
+// tryNear tries a short decimal near the goal's point, unless there is little to gain. It looks
+// to the right, because the slope left of a kink can be far greater.
+func (s *search) tryNear(ctx context.Context, g goal, accuracy, bits int) error {
+	if g.x == nil || isNear(g.bound, s.lower, accuracy-1) {
 		return nil
 	}
 	log2Reach := int(math.Floor(log2(g.bound)-g.log2Gain)) - accuracy - 3
 	reach, _ := new(big.Float).SetMantExp(big.NewFloat(1), log2Reach).Rat(nil)
 	x, _ := g.x.Rat(nil)
 	point := expr.FromRat(number.ShortestDecimal(x, reach.Add(x, reach)))
-	if !s.segments[c.segment].Contains(point) {
+	if !s.segments[g.segment].Contains(point) {
 		return nil
 	}
-	_, _, err := s.try(ctx, s.segments[c.segment], point, bits)
+	_, _, err := s.try(ctx, s.segments[g.segment], point, bits)
 	return err
 }

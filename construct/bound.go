@@ -43,7 +43,7 @@ func Bound(ctx context.Context, r BoundRequest) (*BoundResult, error) {
 	}
 	result := &supnorm.Result{
 		Verdict: supnorm.Undecided, Lower: zero, Upper: infinity,
-		Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: "the work was stopped before the network was complete",
+		Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: reasonOf(err) + " before the network was complete",
 	}
 	if err == nil {
 		if result, err = r.certify(ctx, built.Network, target); err != nil {

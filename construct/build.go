@@ -7,9 +7,12 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/chain"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/piecewise"
 )
+
+var errTooDeep = errors.New("the construction is too deep")
 
 // Request asks for a width-1 network within Eps of LeakyReLU with the given Slope on Range.
 type Request struct {
@@ -50,7 +53,8 @@ func Build(ctx context.Context, r Request) (*Construction, error) {
 		return line, nil
 	}
 	built, err := r.bend(ctx)
-	if built == nil && isLine {
+	isPastLimit := errors.Is(err, errTooDeep) || errors.Is(err, chain.ErrPrecision)
+	if built == nil && isLine && !isPastLimit {
 		return line, nil
 	}
 	return built, err
@@ -154,7 +158,7 @@ func (r Request) tooDeep() error {
 	if r.Method == Paper {
 		fix = "raise eps, shorten the interval or try the compact method"
 	}
-	return fmt.Errorf("the construction needs more than the limit of %d layers; %s", network.MaxDepth, fix)
+	return fmt.Errorf("%w: it needs more than the limit of %d layers; %s", errTooDeep, network.MaxDepth, fix)
 }
 
 // steps returns the paper's count k ≥ 1, the least for which [-k·eps/α, ∞) covers the range.

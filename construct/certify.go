@@ -2,6 +2,7 @@ package construct
 
 import (
 	"context"
+	"errors"
 	"math/big"
 
 	"github.com/minwidth/minwidth/chain"
@@ -28,11 +29,8 @@ func (r BoundRequest) certify(ctx context.Context, net *network.Network, target 
 	}
 	result := &supnorm.Result{
 		Verdict: supnorm.Undecided, Lower: bounds.Lower, Upper: bounds.Upper, Exact: bounds.Exact,
-		Witness: []expr.Const{bounds.Witness}, Boxes: bounds.Pieces,
+		Witness: []expr.Const{bounds.Witness}, Boxes: bounds.Pieces, Reason: reasonOf(bounds.Stopped),
 		Method: "convexity between the kinks, in big floats",
-	}
-	if bounds.Stopped != nil {
-		result.Reason = bounds.Stopped.Error()
 	}
 	switch {
 	case bounds.Within:
@@ -41,4 +39,17 @@ func (r BoundRequest) certify(ctx context.Context, net *network.Network, target 
 		result.Verdict = supnorm.Refuted
 	}
 	return result, nil
+}
+
+// reasonOf words what stopped the work, if anything did.
+func reasonOf(stopped error) string {
+	switch {
+	case stopped == nil:
+		return ""
+	case errors.Is(stopped, context.DeadlineExceeded):
+		return "the time limit was reached"
+	case errors.Is(stopped, context.Canceled):
+		return "the run was interrupted"
+	}
+	return stopped.Error()
 }
