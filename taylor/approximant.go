@@ -63,7 +63,7 @@ func (m *machine[T]) slopeChange(q approximant[T], radius []T) []T {
 	return total
 }
 
-// better takes, in each lane, the one with the smaller error, and b where a's is lost.
+// better takes, in each lane, the one with the smaller error, or the one that is not lost.
 func (m *machine[T]) better(a, b approximant[T]) approximant[T] {
 	if m.allAtMost(a.err, b.err) {
 		return a
@@ -71,9 +71,10 @@ func (m *machine[T]) better(a, b approximant[T]) approximant[T] {
 	if m.allAtMost(b.err, a.err) {
 		return b
 	}
-	q := approximant[T]{coef: m.list(max(len(a.coef), len(b.coef))), err: m.tighter(a.err, b.err)}
+	rival := m.orElse(b.err, a.err)
+	q := approximant[T]{coef: m.list(max(len(a.coef), len(b.coef))), err: m.pick(a.err, rival, a.err, b.err)}
 	for k := range q.coef {
-		q.coef[k] = m.pick(a.err, b.err, m.coefficient(a, k), m.coefficient(b, k))
+		q.coef[k] = m.pick(a.err, rival, m.coefficient(a, k), m.coefficient(b, k))
 	}
 	return q
 }

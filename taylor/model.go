@@ -115,17 +115,18 @@ func (m *machine[T]) productError(n norms[T], size []T, q Model[T], degree int, 
 // orRange keeps p in the lanes where its remainder is the smaller, and elsewhere takes the
 // ball, which must hold the values of p's function.
 func (m *machine[T]) orRange(p Model[T], values ball[T]) Model[T] {
-	if m.allAtMost(p.Rem, values.rad) {
+	rival := m.orElse(values.rad, p.Rem)
+	if m.allAtMost(p.Rem, rival) {
 		return p
 	}
 	lanes := p.lanes()
 	coef := m.take(len(p.Coef))
 	other := values.mid
 	for i := range len(coef) / lanes {
-		m.arithmetic.Select(row(coef, i, lanes), p.Rem, values.rad, row(p.Coef, i, lanes), other)
+		m.arithmetic.Select(row(coef, i, lanes), p.Rem, rival, row(p.Coef, i, lanes), other)
 		other = m.zero
 	}
-	return Model[T]{p.Degree, coef, m.tighter(p.Rem, values.rad)}
+	return Model[T]{p.Degree, coef, m.pick(p.Rem, rival, p.Rem, values.rad)}
 }
 
 // stored copies p into the start of the given space, which has room for its rows and Rem.

@@ -111,6 +111,9 @@ func (m *machine[T]) allAtMost(a, b []T) bool { return m.arithmetic.AllLessEqual
 // tighter is the smaller of two upper bounds, and the second if the first is lost.
 func (m *machine[T]) tighter(a, b []T) []T { return m.pick(a, b, a, b) }
 
+// orElse is a, and b where a is NaN.
+func (m *machine[T]) orElse(a, b []T) []T { return m.pick(a, a, a, b) }
+
 // positive loses the lanes that are not positive.
 func (m *machine[T]) positive(a []T) []T { return m.pick(a, m.zero, m.lost, a) }
 

@@ -1,0 +1,93 @@
+package supnorm
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/minwidth/minwidth/taylor"
+)
+
+const (
+	// explorationPeriod is the least number of boxes between two looks for a witness.
+	explorationPeriod = 8192
+	climbSteps        = 12
+)
+
+// explore samples the box and climbs from the best points. It reports whether the error
+// seemed the same at all of them.
+func (w *worker[T]) explore() (constant bool) {
+	w.prepare()
+	n, lanes := w.tier.variables, w.tier.sampleLanes
+	var starts []start
+	least, most, noise := math.Inf(1), math.Inf(-1), math.Inf(-1)
+	for range w.tier.sampleBatches {
+		points := make([]float64, n*lanes)
+		for i := range points {
+			// Maxima are often on faces, so a fifth of the coordinates land there.
+			points[i] = max(-1, min(1, 2.5*w.random.Float64()-1.25))
+		}
+		r := w.evaluate(w.fromFloats(points))
+		for i, lower := range r.lower {
+			if !math.IsNaN(lower) {
+				starts = append(starts, start{points[i:], lower})
+				least, most, noise = min(least, lower), max(most, lower), max(noise, r.noise[i])
+			}
+		}
+	}
+	constant = len(starts) == 0 || most <= noise+4 || most-least <= math.Exp2(max(noise-most+4, -40))
+	if floats, ok := any(w).(*worker[float64]); ok && n > 1 && len(starts) > 0 {
+		slices.SortFunc(starts, func(a, b start) int { return cmp.Compare(b.lower, a.lower) })
+		climb(floats, starts)
+	}
+	return constant
+}
+
+// start is a sampled point, its coordinates sampleLanes apart, with the key of its error.
+type start struct {
+	point []float64
+	lower float64
+}
+
+func (w *worker[T]) fromFloats(x []float64) []T {
+	if same, ok := any(x).([]T); ok {
+		return same
+	}
+	converted := make([]T, len(x))
+	for i := range x {
+		w.SetBig(&converted[i], big.NewFloat(x[i]))
+	}
+	return converted
+}
+
+// climb is a trust-region ascent from the first starts, one in each lane: it moves to the
+// peak of a model of a small cell round the point, or else shrinks the cell.
+func climb(w *worker[float64], starts []start) {
+	n, lanes := w.tier.variables, w.Block()
+	at, lower, reach := make([]float64, n*lanes), make([]float64, lanes), make([]float64, lanes)
+	for i := range lanes {
+		s := starts[min(i, len(starts)-1)]
+		w.move(at[i:], lanes, s.point, w.tier.sampleLanes, n)
+		lower[i], reach[i] = s.lower, 1.0/16
+	}
+	cells := taylor.Cells[float64]{Lanes: lanes, Center: make([]float64, n*lanes), Radius: make([]float64, n*lanes)}
+	for step := 0; step < climbSteps && w.tier.ctx.Err() == nil; step++ {
+		for k, x := range at {
+			r := reach[k%lanes]
+			cells.Center[k], cells.Radius[k] = max(r-1, min(1-r, x)), r
+		}
+		next := w.boxes.Bound(w.boxes.Enclose(cells)).Peak
+		for k, t := range next {
+			next[k] = max(-1, min(1, cells.Center[k]+t*cells.Radius[k]))
+		}
+		for i, reading := range w.evaluate(next).lower {
+			if reading > lower[i] {
+				w.move(at[i:], lanes, next[i:], lanes, n)
+				lower[i], reach[i] = reading, min(1.25*reach[i], 0.5)
+			} else {
+				reach[i] /= 3
+			}
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package supnorm
+
+import (
+	"math/big"
+
+	"github.com/minwidth/minwidth/asymptote"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/interval"
+)
+
+// An infinite end is cut at stations 16, 256, 65536 and so on beyond its origin, each distance
+// the square of the one before.
+const (
+	lastStation = 10
+	// nearStations are always worth a visit; the others only if the last one's tail can close.
+	nearStations = 2
+)
+
+// end is an infinite end of the domain, and the bound on it past a station.
+type end struct {
+	direction int
+	origin    *big.Rat
+	station   int
+	tail      asymptote.Tail
+}
+
+func (e *end) at(station int) *big.Rat {
+	distance := new(big.Int).Lsh(big.NewInt(int64(e.direction)), 4<<station)
+	return new(big.Rat).Add(e.origin, new(big.Rat).SetInt(distance))
+}
+
+// within reports whether the tail is at most the given bound, which may be nil.
+func (e *end) within(bound *big.Rat) bool {
+	if bound != nil && e.tail.ExactUpper != nil {
+		return e.tail.ExactUpper.Cmp(bound) <= 0
+	}
+	return bound != nil && !goal{eps: bound}.exceedsEps(e.tail.Upper)
+}
+
+// searchLine covers an unbounded interval: its middle first, and then stretch after stretch
+// of each end until the bound on what is left meets the goal.
+func (r *run) searchLine() {
+	middle := r.problem.Domain.Sides[0]
+	var ends []*end
+	for _, direction := range []int{-1, 1} {
+		near, far := &middle.Hi, &middle.Lo
+		if direction > 0 {
+			near, far = far, near
+		}
+		if *far != nil {
+			continue
+		}
+		e := &end{direction: direction, origin: new(big.Rat), tail: asymptote.Tail{Upper: infinity()}}
+		if *near != nil {
+			if x, _ := approximate(**near, 1); x.Sign() == direction {
+				e.origin.Add(x, x)
+			}
+		}
+		*far = new(expr.FromRat(e.at(0)))
+		ends = append(ends, e)
+	}
+	s := newSearch(r, []expr.Side{middle})
+	r.mu.Lock()
+	r.ends = ends
+	s.begin(infinity())
+	r.mu.Unlock()
+
+	for _, e := range ends {
+		r.await(func() { r.scout(e) })
+	}
+	s.complete()
+	for station := 1; station <= lastStation; station++ {
+		for _, e := range ends {
+			var next *end
+			if r.ctx.Err() == nil && !r.settles(e) {
+				r.await(func() { next = r.advance(e) })
+			}
+			if r.ctx.Err() == nil && next != nil {
+				r.searchStretch(e, next)
+			}
+		}
+	}
+	for _, e := range ends {
+		if !r.settles(e) {
+			r.stop(reasonTail)
+		}
+	}
+}
+
+// scout bounds the end from its first station. It also looks further out, where the sup may
+// be, so that the middle is not searched more finely than it need be.
+func (r *run) scout(e *end) {
+	for station := 0; station <= lastStation && r.ctx.Err() == nil; station++ {
+		far := r.visit(e, station)
+		r.mu.Lock()
+		if station == 0 {
+			e.tail = far.tail
+		}
+		r.unbounded = r.unbounded || far.tail.Unbounded
+		done := r.unbounded && (r.goal.eps == nil || r.goal.exceedsEps(r.lower()) || station == lastStation)
+		if done {
+			r.stopLocked("")
+		}
+		r.mu.Unlock()
+		if !far.tail.Unbounded && (station > nearStations || r.settles(far)) {
+			return
+		}
+	}
+}
+
+// visit bounds the end from a station, and tries that as a witness.
+func (r *run) visit(e *end, station int) *end {
+	p, x := r.problem, e.at(station)
+	if point := []expr.Const{expr.FromRat(x)}; p.Domain.Contains(point) {
+		r.offerPoint(point)
+	}
+	far := &end{direction: e.direction, origin: e.origin, station: station}
+	prec := r.goal.bits() + 128 + uint(x.Num().BitLen())
+	inside, outside := r.holdsBeyond(x, e.direction, prec)
+	if outside {
+		far.tail = asymptote.Tail{Upper: new(big.Float)}
+		return far
+	}
+	far.tail = asymptote.Beyond(p.Network, p.Target, x, e.direction, prec)
+	if !inside {
+		far.tail.Unbounded = false
+		if !r.definedBeyond(x, e.direction, prec) {
+			far.tail = asymptote.Tail{Upper: infinity()}
+		}
+	}
+	return far
+}
+
+func halfLine(x *big.Rat, direction int, prec uint) []*interval.Interval {
+	z, far := interval.New(prec).SetRat(x), new(big.Float).SetInf(direction < 0)
+	if direction < 0 {
+		return []*interval.Interval{interval.New(prec).SetBounds(far, z.Hi())}
+	}
+	return []*interval.Interval{interval.New(prec).SetBounds(z.Lo(), far)}
+}
+
+// holdsBeyond reports whether the half-line is certainly inside the domain, or outside it.
+func (r *run) holdsBeyond(x *big.Rat, direction int, prec uint) (inside, outside bool) {
+	where := r.problem.Domain.Where
+	if where == nil {
+		return true, false
+	}
+	inside = true
+	for _, g := range where.Enclose(halfLine(x, direction, prec), prec) {
+		inside = inside && g.Defined() && g.Hi().Sign() < 0
+		outside = outside || g.Lo().Sign() > 0
+	}
+	return inside, outside
+}
+
+// definedBeyond reports whether the target is defined on all of a half-line, and not merely
+// on its part of the domain.
+func (r *run) definedBeyond(x *big.Rat, direction int, prec uint) bool {
+	for _, value := range r.problem.Target.Enclose(halfLine(x, direction, prec), prec) {
+		if !value.Defined() {
+			return false
+		}
+	}
+	return true
+}
+
+// settles reports whether the end's tail meets the goal.
+func (r *run) settles(e *end) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	prec := r.goal.bits() + 128
+	if e.tail.Upper.Sign() == 0 || e.tail.Upper.Cmp(r.threshold(r.best, prec)) <= 0 {
+		return true
+	}
+	// A tail that only approaches eps is within it, though no float shows that.
+	return e.within(r.goal.eps) && (!r.goal.wantsTolerance() || e.tail.Upper.Cmp(goal{tol: r.goal.tol}.threshold(r.lower(), new(big.Float), prec)) <= 0)
+}
+
+// advance returns the end from its next station, or nil if going on cannot help.
+func (r *run) advance(e *end) *end {
+	if e.station >= nearStations && !r.settles(r.visit(e, lastStation)) {
+		return nil
+	}
+	return r.visit(e, e.station+1)
+}
+
+// searchStretch searches between two stations, and moves the end on to the second.
+func (r *run) searchStretch(e, next *end) {
+	low, high := expr.FromRat(e.at(e.station)), expr.FromRat(next.at(next.station))
+	if e.direction < 0 {
+		low, high = high, low
+	}
+	s := newSearch(r, []expr.Side{{Lo: &low, Hi: &high}})
+	r.mu.Lock()
+	s.begin(e.tail.Upper)
+	*e = *next
+	r.mu.Unlock()
+	s.complete()
+}

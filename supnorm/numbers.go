@@ -1,0 +1,130 @@
+package supnorm
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+const floatPrecision = 53
+
+// numbers is an arithmetic with the few scalar operations that a search needs besides.
+type numbers[T any] interface {
+	taylor.Arithmetic[T]
+	// arithmetic returns the bare arithmetic, whose calls are one step shorter.
+	arithmetic() taylor.Arithmetic[T]
+	// move copies n lanes, stepping through each slice by its stride.
+	move(dst []T, dstStride int, src []T, srcStride, n int)
+	// atMost reports whether a is a number no greater than b; a lost b counts as +Inf.
+	atMost(a, b *T) bool
+	// setDown and setUp round. A number that is too great becomes the greatest, or is lost.
+	setDown(dst *T, x *big.Float)
+	setUp(dst *T, x *big.Float)
+	// halve turns a side into its upper or lower half. That is exact while the radius is
+	// above 2^-Precision.
+	halve(center, radius *T, upper bool)
+	// keys sets dst to about log2(x): a key never falls as x rises, and is exact at powers of
+	// two. It is -Inf for x ≤ 0 and +Inf for a lost x.
+	keys(dst []float64, x []T)
+	// bytes is about the memory that a lane takes.
+	bytes() int
+}
+
+type floats struct{ *vector.Arithmetic }
+
+func (f floats) arithmetic() taylor.Arithmetic[float64] { return f.Arithmetic }
+
+func (floats) move(dst []float64, dstStride int, src []float64, srcStride, n int) {
+	for i := range n {
+		dst[i*dstStride] = src[i*srcStride]
+	}
+}
+
+func (floats) atMost(a, b *float64) bool { return math.Abs(*a) <= math.MaxFloat64 && !(*a > *b) }
+
+func (floats) setDown(dst *float64, x *big.Float) {
+	nearest, accuracy := x.Float64()
+	if accuracy == big.Above || math.IsInf(nearest, 1) {
+		nearest = math.Nextafter(nearest, math.Inf(-1))
+	}
+	*dst = nearest
+}
+
+func (floats) setUp(dst *float64, x *big.Float) {
+	nearest, accuracy := x.Float64()
+	if accuracy == big.Below {
+		nearest = math.Nextafter(nearest, math.Inf(1))
+	}
+	*dst = nearest
+}
+
+func (floats) halve(center, radius *float64, upper bool) {
+	*radius /= 2
+	if upper {
+		*center += *radius
+	} else {
+		*center -= *radius
+	}
+}
+
+func (floats) keys(dst, x []float64) {
+	for i, value := range x {
+		switch {
+		case !(math.Abs(value) <= math.MaxFloat64):
+			dst[i] = math.Inf(1)
+		case value <= 0:
+			dst[i] = math.Inf(-1)
+		default:
+			dst[i] = float64(int64(math.Float64bits(value))-1023<<52) / (1 << 52)
+		}
+	}
+}
+
+func (floats) bytes() int { return 8 }
+
+type bigFloats struct{ taylor.Arithmetic[big.Float] }
+
+func (b bigFloats) arithmetic() taylor.Arithmetic[big.Float] { return b.Arithmetic }
+
+func (b bigFloats) move(dst []big.Float, dstStride int, src []big.Float, srcStride, n int) {
+	for i := range n {
+		b.Set(&dst[i*dstStride], &src[i*srcStride])
+	}
+}
+
+func (bigFloats) atMost(a, b *big.Float) bool { return !a.IsInf() && (b.IsInf() || a.Cmp(b) <= 0) }
+
+func (b bigFloats) setDown(dst, x *big.Float) { b.Set(dst, down(b.Precision()).Set(x)) }
+func (b bigFloats) setUp(dst, x *big.Float)   { b.Set(dst, up(b.Precision()).Set(x)) }
+
+func (bigFloats) halve(center, radius *big.Float, upper bool) {
+	radius.SetMantExp(radius, -1)
+	if upper {
+		center.Add(center, radius)
+	} else {
+		center.Sub(center, radius)
+	}
+}
+
+func (bigFloats) keys(dst []float64, x []big.Float) {
+	for i := range x {
+		dst[i] = keyOf(&x[i])
+	}
+}
+
+func (b bigFloats) bytes() int { return 80 + int(b.Precision())/4 }
+
+func keyOf(x *big.Float) float64 {
+	switch {
+	case x.IsInf():
+		return math.Inf(1)
+	case x.Sign() <= 0:
+		return math.Inf(-1)
+	}
+	var mantissa big.Float
+	exponent := x.MantExp(&mantissa)
+	fraction, _ := mantissa.Float64()
+	return float64(exponent-2) + 2*fraction
+}

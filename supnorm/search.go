@@ -1,0 +1,206 @@
+package supnorm
+
+import (
+	"math"
+	"math/big"
+	"sync"
+
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// search is the branch and bound on one bounded box. Its open cells wait in tiers, one for
+// each precision. The run's lock guards it.
+type search struct {
+	*run
+	sides     []expr.Side
+	variables int
+	tiers     []tier
+	// busy counts the workers that hold cells.
+	busy int
+	// bytes is about what the waiting cells take.
+	bytes int
+	// nextExploration is the count of boxes at which to look for a better witness again.
+	nextExploration int64
+}
+
+// tier holds the open cells of one precision. Its methods need the run's lock, except explore.
+type tier interface {
+	bits() uint
+	// admit queues a cell, to be enclosed as it is.
+	admit(c place, upper *big.Float)
+	// urgency ranks the tier's best work, if it has any.
+	urgency() (key float64, ok bool)
+	// work does one batch on the numbered thread. It lets go of the lock while it computes.
+	work(thread int)
+	// upper bounds the error on the tier's cells, those in the workers' hands included.
+	upper() *big.Float
+	open() int64
+	// explore looks for a witness, and reports whether the error seemed the same everywhere.
+	explore(thread int) (constant bool)
+}
+
+// place is a cell in a form that any tier can read: its centres, and then its radii.
+type place []*big.Float
+
+func newSearch(r *run, sides []expr.Side) *search {
+	s := &search{run: r, sides: sides, variables: len(taylor.Varying(sides))}
+	if r.options.BigOnly {
+		s.bigTier(r.goal.bits() + 64)
+	} else {
+		s.tiers = append(s.tiers, newTier(s, r.floatProblem, func() numbers[float64] { return floats{vector.New(vector.Best())} }))
+	}
+	return s
+}
+
+// bigTier returns the tier of the least precision on the ladder 128, 192, 256, 384, ... that
+// has the given bits, or else the top one. It needs the lock once the search has begun.
+func (s *search) bigTier(bits uint) tier {
+	prec := uint(128)
+	for prec < min(bits, interval.MaxPrec) {
+		if prec&(prec-1) == 0 {
+			prec += prec / 2
+		} else {
+			prec += prec / 3
+		}
+	}
+	for _, t := range s.tiers {
+		if t.bits() == prec {
+			return t
+		}
+	}
+	if s.bigProblems[prec] == nil {
+		s.bigProblems[prec] = compiler[big.Float](s.problem, taylor.NewBig(prec))
+	}
+	t := newTier(s, s.bigProblems[prec], func() numbers[big.Float] { return bigFloats{taylor.NewBig(prec)} })
+	s.tiers = append(s.tiers, t)
+	return t
+}
+
+// escalate moves a cell that rounding keeps open to a precision of at least the given bits.
+// If there is none, the cell is done with, and its bound stands. It needs the lock.
+func (s *search) escalate(c place, upper *big.Float, from, bits uint) {
+	bits = max(bits, from+1)
+	if from >= interval.MaxPrec || !fitsInMemory(s.problem.Network, bits) {
+		s.closed, s.occupied = greater(s.closed, upper), true
+		return
+	}
+	s.bigTier(bits).admit(c, upper)
+}
+
+func (r *run) searchBox() {
+	s := newSearch(r, r.problem.Domain.Sides)
+	r.mu.Lock()
+	s.begin(infinity())
+	r.mu.Unlock()
+	s.complete()
+}
+
+// begin opens the whole box, on which the error is at most upper. It needs the lock.
+func (s *search) begin(upper *big.Float) {
+	whole := make(place, 2*s.variables)
+	for v := range s.variables {
+		whole[v], whole[s.variables+v] = new(big.Float), big.NewFloat(1)
+	}
+	s.tiers[0].admit(whole, upper)
+	s.current, s.nextExploration = s, s.boxes+explorationPeriod
+}
+
+// complete returns when every cell is closed or the run has stopped.
+func (s *search) complete() {
+	s.await(func() {
+		s.seed()
+		var workers sync.WaitGroup
+		for thread := 1; thread < s.options.Threads; thread++ {
+			workers.Go(func() { s.work(thread) })
+		}
+		s.work(0)
+		workers.Wait()
+	})
+}
+
+// seed finds a first witness, so that cells can be closed from the start.
+func (s *search) seed() {
+	if s.ctx.Err() != nil || !s.tiers[0].explore(0) {
+		return
+	}
+	if constant := constantError(s.ctx, s.problem); constant != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.constant = constant; s.best != nil {
+			s.stopLocked("")
+		}
+		return
+	}
+	// The error may be too small for the tier to see, and yet not zero.
+	s.mu.Lock()
+	best := s.best
+	s.mu.Unlock()
+	if best != nil && best.lower.Sign() == 0 {
+		s.offerPoint(best.point(0))
+	}
+}
+
+// offerPoint tries a point of the domain as a witness.
+func (r *run) offerPoint(point []expr.Const) {
+	// An error of zero is never enclosed tightly, so that needs a limit of its own.
+	negligible := new(big.Float).SetMantExp(r.negligible(), -1024)
+	e := r.problem.errorAt(r.ctx, point, r.goal.bits(), func(e pointError) bool {
+		return e.upper.Cmp(negligible) < 0 || goal{tol: new(big.Rat).Quo(r.goal.tolerance(), big.NewRat(64, 1))}.isTight(e.lower, e.upper)
+	})
+	r.offer(witnessAt(point, e.lower))
+}
+
+func (s *search) work(thread int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for !s.stopped {
+		t := s.mostUrgent()
+		if t == nil && s.busy == 0 {
+			break
+		}
+		if t == nil {
+			s.wake.Wait()
+			continue
+		}
+		s.busy++
+		if s.boxes < s.nextExploration || s.variables == 1 {
+			t.work(thread)
+		} else {
+			s.nextExploration = s.boxes + max(explorationPeriod, s.boxes/8)
+			first := s.tiers[0]
+			s.mu.Unlock()
+			first.explore(thread)
+			s.mu.Lock()
+		}
+		s.busy--
+		s.wake.Broadcast()
+	}
+}
+
+func (s *search) mostUrgent() (best tier) {
+	highest := math.Inf(-1)
+	for _, t := range s.tiers {
+		if key, ok := t.urgency(); ok && (best == nil || key > highest) {
+			best, highest = t, key
+		}
+	}
+	return best
+}
+
+func (s *search) upper() *big.Float {
+	upper := new(big.Float)
+	for _, t := range s.tiers {
+		upper = greater(upper, t.upper())
+	}
+	return upper
+}
+
+func (s *search) open() (cells int64) {
+	for _, t := range s.tiers {
+		cells += t.open()
+	}
+	return cells
+}

@@ -1,0 +1,138 @@
+package supnorm
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// trial is an open cell whose peak is worth evaluating.
+type trial[T any] struct {
+	entry[T]
+	lane int
+	// promising means that the peak may be a better witness, and suspect that rounding may be
+	// all that keeps the cell open. The others are keys, as in signs.
+	promising, suspect  bool
+	spread, slack, gain float64
+}
+
+// maxRest is the most batches that skip their promising peaks after a run of failures.
+const maxRest = 16
+
+// try evaluates the suspect cells' peaks and the most promising ones, and then hands each
+// cell on, open or stuck.
+func (w *worker[T]) try(trials []trial[T], peaks []T) {
+	slices.SortFunc(trials, func(a, b trial[T]) int {
+		if a.suspect != b.suspect {
+			return map[bool]int{true: -1, false: 1}[a.suspect]
+		}
+		return cmp.Compare(b.gain, a.gain)
+	})
+	count := slices.IndexFunc(trials, func(t trial[T]) bool { return !t.suspect })
+	switch {
+	case count < 0:
+		count = len(trials)
+	case w.rest > 0:
+		w.rest--
+	default:
+		count++
+	}
+	count = min(w.padded(count), len(trials))
+	for _, t := range trials[count:] {
+		w.opened = append(w.opened, t.entry)
+	}
+	if count == 0 {
+		return
+	}
+
+	n, lanes := w.tier.variables, w.padded(count)
+	w.MulAdd(peaks, peaks, w.box[n*w.lanes:], w.box[:n*w.lanes])
+	points := sized(&w.scratch.points, n*lanes)
+	for i := range lanes {
+		w.move(points[i:], lanes, peaks[trials[min(i, count-1)].lane:], w.lanes, n)
+	}
+	before := w.best
+	noise := w.evaluate(points).noise
+	if w.best != before {
+		w.failures = 0
+	} else if w.rest == 0 && w.Block() > 1 {
+		w.failures++
+		w.rest = min(w.failures, maxRest)
+	}
+	for i, t := range trials[:count] {
+		if t.suspect {
+			t.cell.stalls = 0
+		}
+		if t.suspect && (math.IsInf(noise[i], 1) || t.spread <= noise[i]+stuckSpread && t.slack <= noise[i]+stuckSlack) {
+			w.stuck = append(w.stuck, stuckCell[T]{t.cell, w.bitsFor(noise[i])})
+		} else {
+			w.opened = append(w.opened, t.entry)
+		}
+	}
+}
+
+// bitsFor guesses the precision that would bring noise of the given key within the tolerance.
+func (w *worker[T]) bitsFor(noise float64) uint {
+	const guard = 12
+	missing := noise - w.gap + guard
+	if !w.tier.goal.wantsTolerance() || math.IsNaN(missing) || math.IsInf(missing, 0) {
+		return 0
+	}
+	return w.Precision() + uint(min(max(missing, 0), interval.MaxPrec))
+}
+
+// readings has, for each point, the keys of a lower bound on its error and of its noise.
+// The first is NaN if the point is not known to be in the domain.
+type readings struct{ lower, noise []float64 }
+
+// evaluate bounds the error at points in [-1,1]ⁿ, and offers the best as a witness.
+func (w *worker[T]) evaluate(points []T) readings {
+	lanes := len(points) / w.tier.variables
+	values := w.points.Evaluate(taylor.Cells[T]{Lanes: lanes, Center: points})
+	r := readings{make([]float64, lanes), make([]float64, lanes)}
+	w.keys(r.lower, values.Lower)
+	w.keys(r.noise, values.Noise)
+	var zero T
+	best, doubtful := -1, -1
+	for i := range lanes {
+		if math.IsInf(r.lower[i], 1) {
+			w.Set(&values.Lower[i], &zero)
+			r.lower[i] = math.Inf(-1)
+		}
+		rival := &best
+		if values.Outside != nil && !w.negative(&values.Outside[i]) {
+			r.lower[i], rival = math.NaN(), &doubtful
+			if w.negative(&values.Inside[i]) {
+				continue
+			}
+		}
+		if *rival < 0 || !w.atMost(&values.Lower[i], &values.Lower[*rival]) {
+			*rival = i
+		}
+	}
+	for _, i := range [2]int{best, doubtful} {
+		if i < 0 || w.best != nil && w.atMost(&values.Lower[i], &w.lower[0]) {
+			continue
+		}
+		found := &witness{lower: w.Big(&values.Lower[i]), sides: w.tier.sides, place: make([]*big.Float, w.tier.variables)}
+		for v := range found.place {
+			found.place[v] = w.Big(&points[v*lanes+i])
+		}
+		// Only exact arithmetic can tell whether a point on the boundary is in the domain.
+		if i == best || w.tier.problem.Domain.Contains(found.point(0)) {
+			w.tier.offer(found)
+			w.follow(found)
+			w.noise = r.noise[i]
+		}
+	}
+	return r
+}
+
+func (w *worker[T]) negative(x *T) bool {
+	var zero T
+	return w.atMost(x, &zero) && !w.atMost(&zero, x)
+}

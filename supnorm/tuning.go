@@ -1,0 +1,138 @@
+package supnorm
+
+import (
+	"os"
+	"strconv"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+func env(name string, d float64) float64 {
+	if v, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
+		return v
+	}
+	return d
+}
+
+// The heuristics compare keys, so these are binary logarithms of ratios.
+var (
+	// A model is inherited if its remainder is this far below the slack, or the variation.
+	inheritSlack     = env("IS", 0.25)
+	inheritVariation = env("IV", 4)
+	// The widest side's blame is at least the excess, less this.
+	widestShare = env("WS", 5)
+)
+
+const (
+	// A cell whose spread is within suspicion of the usual noise has its own measured. It is
+	// stuck if its spread and its slack are both close to that.
+	suspicion   = 8
+	stuckSpread = 5
+	stuckSlack  = 2
+)
+
+const (
+	// queueBytes is the memory of waiting cells past which the search goes depth first.
+	queueBytes = 256 << 20
+	// bigBytes is the most that a network may take in big floats.
+	bigBytes = 384 << 20
+	// maxHeirVariables is the most variables for which restricting a model beats making one.
+	maxHeirVariables = 12
+)
+
+func fitsInMemory(net *network.Network, bits uint) bool {
+	const matrices = 4
+	return int64(net.Parameters())*matrices*int64(64+bits/8) <= bigBytes
+}
+
+// tuning sets how one tier works.
+type tuning struct {
+	// order is the degree of the models, which then have this many terms. There is one for
+	// each function: each output and each constraint.
+	order, terms, functions int
+	// lanes and heirLanes are the sizes of batches; the second is 0 if no model is inherited.
+	lanes, heirLanes int
+	// An exploration samples so many batches of so many points.
+	sampleBatches, sampleLanes int
+}
+
+// smoothness is the class of a network's roughest activation.
+type smoothness int
+
+const (
+	piecewiseLinear smoothness = iota
+	kinked
+	smooth
+)
+
+func classify(net *network.Network) smoothness {
+	corners, curves := false, false
+	for i := range net.Layers {
+		for _, a := range net.Layers[i].Activations {
+			switch a.Kind() {
+			case activation.Identity:
+			case activation.ELU, activation.CELU, activation.SELU:
+				corners, curves = true, true
+			case activation.Softplus, activation.Tanh, activation.Sigmoid, activation.GELU, activation.GELUTanh:
+				curves = true
+			default:
+				corners = true
+			}
+		}
+	}
+	switch {
+	case !corners:
+		return smooth
+	case curves:
+		return kinked
+	}
+	return piecewiseLinear
+}
+
+// orders gives the fastest order in float64 for 1, 2, ... variables, as measured on trained
+// networks. A higher one needs fewer cells, except across kinks, but each costs more.
+var orders = map[smoothness][]int{
+	piecewiseLinear: {4, 3, 3, 2},
+	kinked:          {4, 3, 3, 3, 2},
+	smooth:          {8, 7, 6, 6, 5, 4, 4, 3, 3, 3, 2},
+}
+
+// maxQuadraticVariables is the most variables for which the order is above 1.
+const maxQuadraticVariables = 24
+
+func tune(p Problem, variables int, prec uint, block int) tuning {
+	table := orders[classify(p.Network)]
+	t := tuning{order: table[min(variables, len(table))-1], functions: len(p.Target.Outputs)}
+	if p.Domain.Where != nil {
+		t.functions += len(p.Domain.Where.Outputs)
+	}
+	if variables > maxQuadraticVariables {
+		t.order = 1
+	}
+	t.order = int(env("ORDER", float64(t.order)))
+	if prec > floatPrecision && variables == 1 {
+		// A cell arrives already small, and one model should then take it all the way.
+		t.order = int(env("BORDER", float64(min(int(prec)/32+2, taylor.MaxOrder))))
+	}
+	t.terms = 1
+	for k := 1; k <= t.order; k++ {
+		t.terms = t.terms * (variables + k) / k
+	}
+
+	t.lanes, t.heirLanes, t.sampleBatches, t.sampleLanes = 2, 2, 1, 4
+	if block > 1 {
+		// A batch should be long enough to repay its calls, and fit the cache and the memory.
+		width := max(p.Network.Width(), p.Network.Outputs())
+		lanes := func(rows, budget int) int { return max(block, min(budget/rows, 128)/block*block) }
+		t.lanes = min(lanes(width, int(env("N", 384))), lanes(width*t.terms, 32<<10), lanes(width*len(p.Network.Layers)*(variables+2), 4<<20))
+		t.heirLanes = lanes(t.functions*t.terms, 4<<10)
+		t.sampleLanes = t.lanes
+		t.sampleBatches = (min(64*variables, 256) + t.lanes - 1) / t.lanes
+	}
+	if variables > maxHeirVariables {
+		t.heirLanes = 0
+	}
+	return t
+}
