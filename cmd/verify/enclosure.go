@@ -44,6 +44,8 @@ func (e enclosure) statement(name string) string {
 	switch {
 	case e.Exact == "":
 		return e.Lower + " <= " + name + " <= " + e.Upper
+	case e.Exact == "inf":
+		return name + " is infinite"
 	case e.decimal == "":
 		return name + " = " + e.Exact + " exactly"
 	case len(e.Exact) > readableFraction:

@@ -72,7 +72,7 @@ func TestPrintedForms(t *testing.T) {
 		{"eps of zero", supnorm.Result{Verdict: supnorm.Refuted, Lower: f(0.5), Upper: f(1)}, new(big.Rat), nil, "0.5 <= sup <= 1"},
 		{"a fraction", supnorm.Result{Exact: big.NewRat(9, 80)}, nil, nil, "sup = 9/80 exactly (about 0.1125)"},
 		{"zero", supnorm.Result{Exact: new(big.Rat)}, nil, nil, "sup = 0 exactly"},
-		{"unbounded", supnorm.Result{Unbounded: true, Lower: f(2), Upper: inf}, nil, nil, "sup = inf exactly"},
+		{"unbounded", supnorm.Result{Unbounded: true, Lower: f(2), Upper: inf}, nil, nil, "sup is infinite"},
 	} {
 		assert.Equal(t, c.want, supEnclosure(&c.result, c.eps, c.tol).statement("sup"), c.name)
 	}

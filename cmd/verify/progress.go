@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -42,8 +41,8 @@ func watchProgress(stderr io.Writer) (update func(supnorm.Progress), erase func(
 
 func (l *progressLine) update(p supnorm.Progress) {
 	if elapsed := time.Since(l.start); elapsed >= quietPeriod {
-		l.show(fmt.Sprintf("%v  %s <= sup <= %s  %d boxes, %d open", elapsed.Truncate(time.Second),
-			number.FormatDown(p.Lower, 6), number.FormatUp(p.Upper, 6), p.Boxes, p.Open))
+		bounds := supEnclosure(&supnorm.Result{Lower: p.Lower, Upper: p.Upper}, nil, nil)
+		l.show(fmt.Sprintf("%v  %s  %d boxes, %d open", elapsed.Truncate(time.Second), bounds.statement("sup"), p.Boxes, p.Open))
 	}
 }
 
