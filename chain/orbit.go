@@ -77,8 +77,8 @@ func (r *reserve) raise() bool {
 	return true
 }
 
-// floorsOf computes the floor after each of the layers, good to the given bits. All but the
-// last are rounded to about that many.
+// floorsOf computes the floor after each of the layers, good to the given bits. The last keeps
+// its full precision, so that the chain can be continued from it.
 func (r *reserve) floorsOf(ctx context.Context, layers []layer, bits int) ([]floor, error) {
 	short := precisionFor(bits)
 	floors := make([]floor, 1, len(layers))

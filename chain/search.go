@@ -52,8 +52,8 @@ func (s *search) pass(ctx context.Context, accuracy, bits int) error {
 		}
 		atEnds = greater(atEnds, bound)
 	}
-	frames := s.framePieces(stretches)
-	err := s.refinePieces(ctx, frames, accuracy, bits)
+	s.sift(stretches)
+	err := s.refinePieces(ctx, stretches, accuracy, bits)
 	upper := greater(atEnds, s.lower)
 	if len(s.pieces) > 0 {
 		upper = greater(upper, s.worstPiece().worst().bound)
@@ -135,8 +135,8 @@ func (s *search) valueAt(ctx context.Context, x *expr.Const, bits int) (*interva
 	}
 }
 
-// framePieces drops the pieces that cannot hold the sup, and returns the frames of the rest.
-func (s *search) framePieces(stretches []*stretch) []frame {
+// sift drops the pieces that cannot hold the sup, and gives the rest a first bound.
+func (s *search) sift(stretches []*stretch) {
 	if !s.isListed {
 		for i, g := range s.segments {
 			for index := 0; index < len(s.layers) && !g.isMonotone(); index++ {
@@ -146,7 +146,6 @@ func (s *search) framePieces(stretches []*stretch) []frame {
 		}
 		s.isListed = true
 	}
-	var frames []frame
 	s.pieces = slices.DeleteFunc(s.pieces, func(c *piece) bool {
 		if c.worst().bound.Cmp(s.lower) <= 0 {
 			return true
@@ -154,11 +153,9 @@ func (s *search) framePieces(stretches []*stretch) []frame {
 		f, exists := stretches[c.segment].frameOf(s.layers, c.index)
 		if exists {
 			f.boundByMonotonicity(c)
-			frames = append(frames, f)
 		}
 		return !exists
 	})
-	return frames
 }
 
 func (s *search) worstPiece() *piece {
@@ -166,7 +163,7 @@ func (s *search) worstPiece() *piece {
 }
 
 // refinePieces tightens the bounds of the pieces, and tries the best points as witnesses.
-func (s *search) refinePieces(ctx context.Context, frames []frame, accuracy, bits int) error {
+func (s *search) refinePieces(ctx context.Context, stretches []*stretch, accuracy, bits int) error {
 	if len(s.pieces) == 0 {
 		return nil
 	}
@@ -176,16 +173,19 @@ func (s *search) refinePieces(ctx context.Context, frames []frame, accuracy, bit
 		return err
 	}
 	first := seeker{curves: curves, bits: accuracy, attained: goal{bound: s.lower}, skew: curves.prec.new()}
+	refine := func(k *seeker, c *piece) {
+		f, _ := stretches[c.segment].frameOf(s.layers, c.index)
+		k.refine(ctx, c, f)
+	}
 	// The likeliest piece goes first, since what it attains spares work on the others.
-	likeliest := s.worstPiece()
-	first.refine(ctx, likeliest, frames[slices.Index(s.pieces, likeliest)])
+	refine(&first, s.worstPiece())
 	// Batches do not depend on the threads, so that the result does not either.
 	batch := min(len(s.pieces)/16+1, 64)
 	attained := make([]goal, (len(s.pieces)+batch-1)/batch)
 	err = forEach(ctx, s.threads, len(attained), func(b int) {
 		k := first
 		for i := b * batch; i < min((b+1)*batch, len(s.pieces)) && ctx.Err() == nil; i++ {
-			k.refine(ctx, s.pieces[i], frames[i])
+			refine(&k, s.pieces[i])
 			s.done.Add(1)
 			s.open.Add(-1)
 		}

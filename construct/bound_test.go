@@ -140,7 +140,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 			{act: "elu", eps: "1e-9"}, {act: "leakyrelu", eps: "1e-9000"}, {act: "leakyrelu", eps: "1e-9", method: construct.Compact},
 			{act: "celu:1", eps: "1e-5"}, {act: "leakyrelu:0.999999999999999999999999999"},
 		},
-		"16384 bits":          {{act: "elu", eps: "100", on: "-1e6,0"}},
+		"16384 bits":          {{act: "elu", eps: "100", on: "-1e6,0"}, {act: "elu", depth: 5000}},
 		"out of range":        {{act: "elu", depth: 100_001}, {act: "elu", depth: -1}},
 		"has depth 1":         {{act: "softplus", depth: 2}, {act: "elu", depth: 2, method: construct.Compact}},
 		"has depth 2":         {{act: "leakyrelu", target: "leakyrelu:25", depth: 3}},

@@ -105,7 +105,7 @@ func (r Request) bend(ctx context.Context) (*Construction, error) {
 		}
 		return r.theorem16(ctx)
 	case fixed == nil && kind == activation.LeakyReLU:
-		return r.leakyLayer(r.Slope)
+		return r.leakyLayer()
 	case kind == activation.LeakyReLU:
 		return r.theorem14(fixed.Params()[0])
 	case fixed != nil && hasKink(*fixed):

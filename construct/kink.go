@@ -38,7 +38,7 @@ func (r Request) theorem14ByKink(act activation.Activation) (*Construction, erro
 	}
 	if slices.ContainsFunc(outline.corners, func(c corner) bool { return c.isMirrored(beta) }) {
 		if r.Range.Hi == nil {
-			return nil, fmt.Errorf("Theorem 14 needs mirrored layers of %s, which level off towards inf; "+
+			return nil, fmt.Errorf("this target needs mirrored layers of %s (Theorem 14), which level off towards inf; "+
 				"give the interval a finite upper end, or use the family %s", act, act.Kind())
 		}
 		reach = greater(reach, r.Range.Hi)

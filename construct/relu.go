@@ -63,11 +63,11 @@ func (r Request) reluMember() (activation.Activation, error) {
 func (r Request) reluByExponential(act activation.Activation, e activation.Exponential) (*Construction, error) {
 	name := "the sharpened layer σ(nx)/(nλ)"
 	if !isOne(e.Slope) || kinkOf(e).Cmp(whole(1)) > 0 {
-		name += ", since iterates of " + act.String() + " do not tend to ReLU"
 		if r.Depth > 1 {
 			return nil, fmt.Errorf("iterates of %s do not tend to ReLU, so its construction is one layer σ(nx)/(nλ); "+
 				"ask for depth 1, or for none", act)
 		}
+		name += ", since iterates of " + act.String() + " do not tend to ReLU"
 	} else if r.Method == Paper {
 		return r.exponentialIterates(act, e)
 	}

@@ -65,8 +65,8 @@ func member(kind activation.Kind, beta *big.Rat) (activation.Activation, error) 
 }
 
 // leakyLayer builds one LeakyReLU layer, for the family in which any slope may be chosen.
-func (r Request) leakyLayer(slope *big.Rat) (*Construction, error) {
-	act, err := member(activation.LeakyReLU, slope)
+func (r Request) leakyLayer() (*Construction, error) {
+	act, err := member(activation.LeakyReLU, r.Slope)
 	if err != nil {
 		return nil, err
 	}

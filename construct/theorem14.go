@@ -78,7 +78,7 @@ func (r Request) paperZigzag(around bracket) (polyline, error) {
 }
 
 func tooShallow(least int) error {
-	return fmt.Errorf("Theorem 14 takes %d layers to make its first slope, so its depths are %d and up", least, least)
+	return fmt.Errorf("the first slope of Theorem 14 takes %d layers here, so its depths are %d and up; ask for one of them", least, least)
 }
 
 // oneSlope plans the power of least depth that stays within eps all by itself, once the

@@ -27,7 +27,7 @@ func (r Request) theorem16(ctx context.Context) (*Construction, error) {
 	}
 	scales, stopped := plan.Scales(ctx)
 	if errors.Is(stopped, chain.ErrPrecision) {
-		return nil, fmt.Errorf("%w; shorten the interval, loosen tol or use the compact method", stopped)
+		return nil, fmt.Errorf("%w; shorten the interval, lower the depth, loosen tol or use the compact method", stopped)
 	}
 	s := newStack()
 	for i, scale := range scales {
