@@ -77,16 +77,7 @@ func (a *algebra) constant(c expr.Const) form {
 	if r, ok := c.Rat(); ok {
 		return constant(r)
 	}
-	const cost = 200 // of parsing, in terms
-	text := c.String()
-	if a.work += cost + len(text); !a.afford(nil) {
-		return a.fail()
-	}
-	p, err := expr.ParseTarget(text, 1)
-	if err != nil {
-		return a.fail()
-	}
-	return a.program(p, nil)[0]
+	return a.program(c.Program(), nil)[0]
 }
 
 func (a *algebra) program(p *expr.Program, inputs []form) []form {

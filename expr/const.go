@@ -12,7 +12,7 @@ import (
 // Const is an exact real constant. It is an immutable value of 24 bytes, and allocates nothing for a
 // float64 or a decimal of up to 19 digits. The zero value is 0.
 type Const struct {
-	long     *Program // a program without inputs; if nil, the value is ±mantissa * base^exponent
+	long     *longConst // if nil, the value is ±mantissa * base^exponent
 	mantissa uint64
 	exponent int32
 	negative bool
@@ -46,7 +46,7 @@ func FromRat(r *big.Rat) Const {
 	if r.IsInt() && r.Num().IsInt64() {
 		return FromInt(r.Num().Int64())
 	}
-	return Const{long: numberProgram(new(big.Rat).Set(r))}
+	return Const{long: &longConst{program: numberProgram(new(big.Rat).Set(r))}}
 }
 
 func numberProgram(r *big.Rat) *Program {
@@ -56,30 +56,21 @@ func numberProgram(r *big.Rat) *Program {
 // Rat returns c as a new rational, if it is known to be one.
 func (c Const) Rat() (*big.Rat, bool) {
 	if c.long != nil {
-		if n := c.long.Nodes[c.long.Outputs[0]]; n.Op == OpNumber {
-			return new(big.Rat).Set(n.Value), true
+		if c.long.irrational {
+			return nil, false
 		}
-		return nil, false
+		return new(big.Rat).Set(c.Program().Nodes[0].Value), true
 	}
 	if c.binary {
 		return new(big.Rat).SetFloat64(c.binaryValue()), true
 	}
-	mantissa := new(big.Int).SetUint64(c.mantissa)
-	if c.negative {
-		mantissa.Neg(mantissa)
-	}
-	power := big.NewInt(10)
-	power.Exp(power, big.NewInt(int64(max(c.exponent, -c.exponent))), nil)
-	if c.exponent < 0 {
-		return new(big.Rat).SetFrac(mantissa, power), true
-	}
-	return new(big.Rat).SetInt(mantissa.Mul(mantissa, power)), true
+	return c.decimalRat(), true
 }
 
 // Program returns c as a program with no input and one output, which the caller must not modify.
 func (c Const) Program() *Program {
 	if c.long != nil {
-		return c.long
+		return c.long.load()
 	}
 	r, _ := c.Rat()
 	return numberProgram(r)
@@ -93,7 +84,7 @@ func (c Const) String() string {
 	if r, ok := c.Rat(); ok {
 		return number.FormatDecimal(r)
 	}
-	return c.long.String()
+	return c.Program().String()
 }
 
 // Value returns c with an enclosure of prec bits.
@@ -109,12 +100,16 @@ func (c Const) Enclose(z *interval.Interval) *interval.Interval {
 	if c.binary {
 		return z.SetFloat64(c.binaryValue())
 	}
-	if r, ok := c.Rat(); ok {
-		return z.SetRat(r)
+	if c.long == nil {
+		return c.encloseDecimal(z)
+	}
+	p := c.Program()
+	if !c.long.irrational {
+		return z.SetRat(p.Nodes[0].Value)
 	}
 	// Cancellation may cost any number of bits, and a hidden zero such as sin(pi) never gets tight.
 	for extra := uint(16); ; extra *= 4 {
-		x := c.long.At(nil, z.Prec()+extra)[0].Enclosure
+		x := p.At(nil, z.Prec()+extra)[0].Enclosure
 		if extra >= decisionBits || isTight(x, z.Prec()) {
 			return z.Set(x)
 		}

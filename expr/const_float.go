@@ -23,7 +23,9 @@ func (c Const) Float64() (mid, rad float64) {
 		if !rational {
 			return c.irrationalFloat64()
 		}
+		// big.Rat calls a short binary fraction exact even when it underflows.
 		mid, exact = r.Float64()
+		exact = exact && new(big.Rat).SetFloat64(mid).Cmp(r) == 0
 	}
 	if exact {
 		return mid, 0

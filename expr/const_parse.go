@@ -15,6 +15,11 @@ func ParseConst(s string) (Const, error) {
 	if c, ok := parseShortDecimal(s); ok {
 		return c, nil
 	}
+	c, err := parseLongConst(s)
+	return c.compacted(s), err
+}
+
+func parseLongConst(s string) (Const, error) {
 	if r, err := number.ParseRat(s); err == nil {
 		return FromRat(r), nil
 	} else if !errors.Is(err, number.ErrSyntax) {
@@ -75,13 +80,13 @@ func constant(tree *sum) (Const, error) {
 	case value.Enclosure.IsBounded() && !isModerate(value.Enclosure.Mag()):
 		return Const{}, fmt.Errorf("%s is too small: %s", shorten(p.String()), constantRange)
 	}
-	return Const{long: p}, nil
+	return Const{long: &longConst{program: p, irrational: true}}, nil
 }
 
 // parseShortDecimal reads, without allocating, the decimals that fill network files: at most 19
-// significant digits and three in the exponent. All other text is left to the general readers.
+// significant digits. All other text is left to the general readers.
 func parseShortDecimal(s string) (c Const, ok bool) {
-	const maxLength, maxExponentLength = 64, len("-308")
+	const maxLength = 64
 	if len(s) > maxLength {
 		return c, false
 	}
@@ -103,7 +108,7 @@ func parseShortDecimal(s string) (c Const, ok bool) {
 	}
 	if s != "" {
 		exponent, err := strconv.Atoi(s[1:])
-		if err != nil || len(s[1:]) > maxExponentLength {
+		if err != nil || exponent < -number.MaxExponent || exponent > number.MaxExponent {
 			return c, false
 		}
 		c.exponent += int32(exponent)

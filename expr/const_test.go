@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 	"unsafe"
 
@@ -61,6 +62,7 @@ func TestShortConstantsDoNotAllocate(t *testing.T) {
 		c, _ := ParseConst("-1.2345678901234567e-05")
 		c.Float64()
 		FromFloat64(0.1).Float64()
+		_, _ = ParseConst("1e-9999")
 	}))
 }
 
@@ -79,6 +81,12 @@ func TestDecimalsAgreeWithBigRat(t *testing.T) {
 		got, _ := c.Rat()
 		require.Zero(t, got.Cmp(want), text)
 		require.Equal(t, want.Sign() == 0, c.IsZero(), text)
+
+		require.Equal(t, want.String(), got.String(), text) // lowest terms
+		prec := uint(1 + random.IntN(200))
+		x, tightest := c.Enclose(interval.New(prec)), interval.New(prec).SetRat(want)
+		require.True(t, x.Defined() && x.ContainsRat(want) && x.IsPoint() == tightest.IsPoint(), text)
+		require.True(t, prec < 8 || isTight(x, prec-3), text)
 
 		nearest, exact := want.Float64()
 		mid, rad := c.Float64()
@@ -126,4 +134,56 @@ func TestParsePoint(t *testing.T) {
 	}
 	_, err := ParsePoint("1,,2")
 	assert.ErrorContains(t, err, "coordinate 2")
+}
+
+func TestUnderflowIsNotExact(t *testing.T) {
+	for _, text := range []string{"2^-1075", "3*2^-1076", "-2^-1100", "2^-30000", "1e-9999"} {
+		_, rad := mustConst(t, text).Float64()
+		assert.Equal(t, math.SmallestNonzeroFloat64, rad, text)
+	}
+	mid, rad := mustConst(t, "2^-1074").Float64()
+	assert.Equal(t, [2]float64{math.SmallestNonzeroFloat64, 0}, [2]float64{mid, rad})
+}
+
+func TestExtremeConstantsStaySmall(t *testing.T) {
+	live := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // The second one empties the pools.
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	for text, want := range map[string]string{
+		"1e-9999": "1e-9999", "+1e9999": "1e9999", "1.00000000000000000001e-9999": "1.00000000000000000001e-9999",
+		"1e-9999/4": "2.5e-10000", "10^-9999": "1e-9999", "pi*1e-9999": "",
+	} {
+		c := mustConst(t, text)
+		got, rational := c.Rat()
+		require.Equal(t, want != "", rational, text)
+		if rational {
+			assert.Zero(t, got.Cmp(rat(t, want)), text)
+			assert.True(t, c.Enclose(interval.New(64)).ContainsRat(got), text)
+		}
+		kept := make([]Const, 100)
+		before := live()
+		for i := range kept {
+			kept[i] = mustConst(t, text)
+		}
+		assert.Less(t, live()-before, int64(500*len(kept)), text)
+		runtime.KeepAlive(kept)
+	}
+}
+
+func BenchmarkEncloseDecimal(b *testing.B) {
+	c, z := mustConst(b, "-0.12345678901234567"), interval.New(128)
+	for b.Loop() {
+		c.Enclose(z)
+	}
+}
+
+func BenchmarkDecimalRat(b *testing.B) {
+	c := mustConst(b, "-0.12345678901234567")
+	for b.Loop() {
+		c.Rat()
+	}
 }

@@ -74,6 +74,7 @@ func TestBadTargets(t *testing.T) {
 		"x,y": `joined by ";"`, "|x|": "abs(x)", "x$": `unexpected "$"`, "x<1": "unexpected", "x\x00": "unexpected", "\xff": "unexpected",
 		"sin(x,y)": "one argument", "max(x)": "two or more", "sin:2(x)": "takes no parameter", "leakyrelu": "leakyrelu", "leakyrelu(x)": "leakyrelu",
 		"leakyrelu(x,y)": "rational number", "elu:1(x,2)": "already", "rot:1.5": "whole number", "rot": "whole number", "2*rot:2": "whole target",
+		"x²⁻¹": `unexpected "²⁻¹"`, "x²^3": `unexpected "²^3"`, "x⁻y": "unexpected", "x² ³": "unexpected",
 		"x+1/0": "1/0 is undefined", "x+nan": "NaN", "x*inf": "finite", "x+9^9^9^9": "too large", "x^1e30": "too large", "x*1e99999": "limit",
 	} {
 		_, err := ParseTarget(text, 2)

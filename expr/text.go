@@ -26,27 +26,38 @@ var asciiSpellings = sync.OnceValue(func() *strings.Replacer {
 
 // normalize rewrites s in lower-case ASCII, as far as its symbols have an ASCII spelling.
 func normalize(s string) string {
+	return lowerSuperscripts(strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return ' '
+		}
+		return r
+	}, asciiSpellings().Replace(strings.ToLower(s))))
+}
+
+// lowerSuperscripts writes x² as x^2. It leaves alone, for the parser to refuse, those that would
+// change their meaning: x²⁻¹ is not x^2-1, and x²^3 is not x^2^3.
+func lowerSuperscripts(s string) string {
 	const superscripts, plain = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-"
 	var out strings.Builder
-	raised := false
-	for _, r := range asciiSpellings().Replace(strings.ToLower(s)) {
-		at := strings.IndexRune(superscripts, r)
-		switch {
-		case at >= 0 && !raised:
-			out.WriteByte('^')
-		case at < 0 && raised:
+	for start := strings.IndexAny(s, superscripts); start >= 0; start = strings.IndexAny(s, superscripts) {
+		rest := strings.TrimLeft(s[start:], superscripts)
+		raised := s[start : len(s)-len(rest)]
+		out.WriteString(s[:start])
+		s = rest
+		next, _ := utf8.DecodeRuneInString(strings.TrimLeft(rest, " "))
+		if strings.LastIndex(raised, "⁻") > 0 || raised == "⁻" || strings.ContainsRune("^"+superscripts, next) {
+			out.WriteString(raised)
+			continue
+		}
+		out.WriteByte('^')
+		for _, r := range raised {
+			out.WriteByte(plain[utf8.RuneCountInString(superscripts[:strings.IndexRune(superscripts, r)])])
+		}
+		if rest != "" {
 			out.WriteByte(' ')
 		}
-		raised = at >= 0
-		switch {
-		case raised:
-			r = rune(plain[utf8.RuneCountInString(superscripts[:at])])
-		case unicode.IsSpace(r):
-			r = ' '
-		}
-		out.WriteRune(r)
 	}
-	return out.String()
+	return out.String() + s
 }
 
 // checkShape refuses text that is empty, past a limit or unbalanced, before the recursive parser sees it.
