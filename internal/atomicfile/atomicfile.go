@@ -2,22 +2,74 @@
 package atomicfile
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
+	"math/rand/v2"
 	"os"
-
-	"github.com/moby/sys/atomicwriter"
+	"path/filepath"
 )
 
 // Write replaces the file at path with data. After a failure, a full disk or a
 // kill, the path holds either its earlier contents or all of the new ones.
-// An existing file keeps its permissions.
+// An existing file keeps its permissions, and a new one has those that the umask
+// allows. A symbolic link stays, and its target is written.
 func Write(path string, data []byte) error {
-	perm := os.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		perm = info.Mode().Perm()
-	}
-	if err := atomicwriter.WriteFile(path, data, perm); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+	if err := replace(path, data); err != nil {
+		// The wrapper would name the temporary file, which means nothing to the user.
+		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	return nil
+}
+
+func replace(path string, data []byte) error {
+	perm := fs.FileMode(0o666)
+	existing, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case !existing.Mode().IsRegular():
+		return errors.New("it is a directory, pipe or device; name an ordinary file")
+	default:
+		perm = existing.Mode().Perm()
+	}
+
+	target := followLinks(path)
+	dir, _ := filepath.Split(target)
+	// Unlike os.CreateTemp, this lets the system apply the umask.
+	temp, err := os.OpenFile(fmt.Sprintf("%s.%016x.tmp", dir, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	if err == nil && existing != nil {
+		err = temp.Chmod(perm) // gives back what the umask took
+	}
+	if err = cmp.Or(err, temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), target)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name()) // the first failure is the one to report
+	}
+	return err
+}
+
+// followLinks returns the name at the end of a chain of symbolic links, which need
+// not exist. It cleans no path, because "link/.." is not the directory that holds link.
+func followLinks(path string) string {
+	const longestChain = 255 // more than any system follows
+	for range longestChain {
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(next) {
+			dir, _ := filepath.Split(path)
+			next = dir + next
+		}
+		path = next
+	}
+	return path
 }
