@@ -10,7 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/number"
 )
 
 func TestFilesRoundTripExactly(t *testing.T) {
@@ -35,6 +37,23 @@ func TestRefusedWritesLeaveNoFile(t *testing.T) {
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	assert.Empty(t, entries)
+}
+
+func TestOnlyNumbersThatCanBeReadBackAreWritten(t *testing.T) {
+	tooLong := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(number.MaxDigits), nil))
+	longest := new(big.Rat).Sub(big.NewRat(1, 1), tooLong)
+	n, path := parse(t, sample), filepath.Join(t.TempDir(), "net.json")
+	n.Layers[1].Bias[0] = expr.FromRat(tooLong)
+	assert.ErrorContains(t, n.WriteFile(path), "layer 2, bias 1")
+	assert.NoFileExists(t, path)
+
+	n.Layers[1].Bias[0] = expr.FromRat(longest)
+	require.NoError(t, n.WriteFile(path))
+
+	steep, err := activation.New(activation.LeakyReLU, tooLong)
+	require.NoError(t, err)
+	n.Layers[1].Activations = []activation.Activation{steep}
+	assert.ErrorContains(t, n.WriteFile(path), "limit of 100000 digits")
 }
 
 func TestReadFileNamesTheFile(t *testing.T) {

@@ -1,12 +1,14 @@
 package network
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/number"
 )
 
 const (
@@ -30,7 +32,22 @@ func (n *Network) MarshalJSON() ([]byte, error) {
 	if len(out) > MaxFileBytes {
 		return nil, errTooLarge
 	}
+	if err := checkLongNumbers(out); err != nil {
+		return nil, fmt.Errorf("the network could not be read back: %w", err)
+	}
 	return out, nil
+}
+
+// checkLongNumbers reads the text back if a string in it may be past the reader's
+// limits. Arithmetic can make a number longer than any that may be typed.
+func checkLongNumbers(text []byte) error {
+	for part := range bytes.SplitSeq(text, []byte(`"`)) {
+		if len(part) > number.MaxDigits {
+			_, err := ParseJSON(text)
+			return err
+		}
+	}
+	return nil
 }
 
 func (l *Layer) appendJSON(out []byte) []byte {
