@@ -3,7 +3,7 @@ package taylor
 import "math/big"
 
 // approximant stands in for a function f on a ball x: |f(x.mid+d) - Σ coef[k]·d^k| ≤ err
-// wherever |d| ≤ x.rad and f is defined.
+// wherever |d| ≤ x.rad and f is defined. A lane says nothing if err or a coefficient is lost.
 type approximant[T any] struct {
 	coef [][]T
 	err  []T

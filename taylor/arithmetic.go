@@ -37,7 +37,9 @@ const (
 //
 // With u = 2^-Precision, one rounded operation errs by at most u times the exact result,
 // and by at most u times the rounded one. If it can also underflow, with an absolute error
-// η, then every directed method overshoots by at least 2^Floor, and 2^Floor ≥ 2^500 η.
+// η, then every directed method overshoots by at least 2^Floor, where 2^Floor ≤ u² and
+// 2^(2·Floor) ≥ 2^20 η/u: some charges for underflow are a product of two overshoots and u.
+// Rounding to nearest is monotone, and leaves alone a number that it can represent.
 type Arithmetic[T any] interface {
 	// Precision is the number of significant bits.
 	Precision() uint

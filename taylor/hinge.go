@@ -7,6 +7,7 @@ type chord[T any] struct{ below, above, width, share, gap []T }
 
 func (m *machine[T]) chord(x ball[T]) chord[T] {
 	c := chord[T]{below: m.max(m.subUp(x.rad, x.mid), m.tiny), above: m.max(m.upper(x), m.zero)}
+	// Rounding is monotone, so width is at least either end, and share at most 1.
 	c.width = m.add(c.below, c.above)
 	c.share = m.div(c.above, c.width)
 	c.gap = m.max(m.mulUp(c.share, c.below), m.mulUp(m.subUp(m.one, c.share), c.above))

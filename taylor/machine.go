@@ -79,7 +79,8 @@ func (m *machine[T]) repeatFirst(v []T) []T {
 	return v
 }
 
-// gamma bounds γ(k): ku/(1-ku) ≤ (k+1)u, since k(k+1)u ≤ 1 for any sum that fits in memory.
+// gamma is (k+1)u, which bounds γ(k) = ku/(1-ku) while k(k+1)u ≤ 1. With 53 bits that allows
+// k up to 9e7, beyond the limits on a network's weights and a domain's sides.
 func (m *machine[T]) gamma(k int) []T {
 	if k >= len(m.gammas) {
 		m.gammas = append(m.gammas, make([][]T, k+1-len(m.gammas))...)

@@ -1,6 +1,7 @@
 package taylor
 
-// Model is a Taylor model in each lane: |f - Σ Coef[i]·(monomial i)| ≤ Rem on [-1,1]ⁿ.
+// Model is a Taylor model in each lane: |f - Σ Coef[i]·(monomial i)| ≤ Rem on [-1,1]ⁿ,
+// wherever f is defined. A lane says nothing if Rem or a coefficient is lost.
 type Model[T any] struct {
 	// Degree bounds the total degree of the polynomial.
 	Degree int

@@ -7,7 +7,8 @@ type Values[T any] struct {
 	// Noise is a hint: how far rounding blurs the errors.
 	Noise []T
 	// Outside is negative only if the point meets every constraint strictly, and Inside only
-	// if it breaks one. Both are nil when there are no constraints.
+	// if it breaks one. Both are nil when there are no constraints. Outside says nothing of
+	// a constraint that is undefined at the point: the caller must have ruled that out.
 	Outside, Inside []T
 }
 

@@ -2,7 +2,7 @@ package taylor
 
 // Restrict re-expands models on parts of their cells, far more cheaply than making new ones.
 // The parts are given in each model's own coordinates, and lie within [-1,1]ⁿ. It frees all
-// that the encloser returned before, so the models must be the caller's own copy.
+// that the encloser returned before, so the models and parts must be the caller's own copy.
 func (e *Encloser[T]) Restrict(models Models[T], parts Cells[T]) Models[T] {
 	m, lanes := e.machine, parts.Lanes
 	m.release(mark{})

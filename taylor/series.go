@@ -52,7 +52,8 @@ func (m *machine[T]) expSeries(value, derivative, x ball[T], n int) series[T] {
 	return s
 }
 
-// waveSeries is for a solution of f” = -f that is bounded by 1, with all its derivatives.
+// waveSeries is for a function that is minus its second derivative, with every derivative
+// bounded by 1.
 func (m *machine[T]) waveSeries(value, derivative ball[T], n int) series[T] {
 	s := series[T]{m.ballList(n), m.upper(m.inverseFactorial(n))}
 	s.terms[0], s.terms[1] = value, derivative
@@ -62,7 +63,7 @@ func (m *machine[T]) waveSeries(value, derivative ball[T], n int) series[T] {
 	return s
 }
 
-// powerSeries is for z^(halves/2) with halves ≤ 1, given its value at c, on a ball of the
+// powerSeries is for z^(halves/2) with -2 ≤ halves ≤ 1, given its value at c, on a ball of the
 // given radius round c, which is lost unless it avoids 0. Coefficient k is
 // C(halves/2, k)·z^(halves/2-k); its size on the ball is that at c times at most
 // (|c|/(|c|-radius))^(k+1).
@@ -128,8 +129,8 @@ func (m *machine[T]) tanhTerms(value ball[T], derivative []ball[T], n int) []bal
 }
 
 // squareTerm returns Σ a[i]·a[k-i] for k = len(a)-1. With s = |mid|+rad, a product of two
-// balls is within s₁·rad₂ + s₂·rad₁ of that of their midpoints, and the sum is rounded at
-// most k+2 times.
+// balls is within s₁·rad₂ + s₂·rad₁ of that of their midpoints, and each term is rounded at
+// most k+2 times, which twice gamma(k/2+1) ≥ (k+3)u covers.
 func (m *machine[T]) squareTerm(a []ball[T]) ball[T] {
 	k := len(a) - 1
 	mid, rad := m.zero, m.zero

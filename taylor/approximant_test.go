@@ -1,0 +1,95 @@
+package taylor_test
+
+import (
+	"math"
+	"math/big"
+	"testing"
+
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/nettest"
+	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+var elementary = []string{
+	"exp(x)", "expm1(x)", "log(x)", "log1p(x)", "sqrt(x)", "sin(x)", "cos(x)", "atan(x)", "tanh(x)", "erf(x)", "abs(x)",
+}
+
+func lastNode(p *expr.Program) expr.Node { return p.Nodes[p.Outputs[0]] }
+
+// ball ranges from a point to huge, and often has a kink inside it or on its edge.
+func (r *rig[T]) ball() (mid, rad float64) {
+	mid, rad = 4*r.signed(), r.scale(-3, 0.5)
+	switch r.IntN(8) {
+	case 0:
+		rad = r.scale(-15, -3)
+	case 1:
+		rad = 0
+	case 2:
+		mid = rad * r.signed()
+	case 3:
+		mid = []float64{0, 0, 0, 1, -1, 6}[r.IntN(6)] + math.Copysign(rad, mid)
+	case 4:
+		mid *= r.scale(-300, 300)
+		rad *= math.Abs(mid)
+	case 5:
+		mid, rad = mid*r.scale(0, 2.5), r.scale(-3, 2.5)
+	}
+	return mid, rad
+}
+
+func approximantsHold[T any](r *rig[T]) {
+	for _, text := range append(append([]string{"1/x"}, elementary...), activations[1:]...) {
+		f := nettest.Target(r, text, 1)
+		for _, order := range []int{1, 2, 3 + r.IntN(4), 7 + r.IntN(6)} {
+			mids, rads := make([]float64, 16), make([]float64, 16)
+			for i := range mids {
+				mids[i], rads[i] = r.ball()
+			}
+			// Shortcuts apply only when all lanes agree, so some batches are a single ball.
+			if r.IntN(4) == 0 {
+				for i := range mids {
+					mids[i], rads[i] = mids[0], rads[0]
+				}
+			}
+			coef, err := taylor.Approximate(r.a, order, lastNode(f), r.vector(mids), r.vector(rads))
+			for i, mid := range mids {
+				for _, t := range []float64{-1, 1, r.signed()} {
+					d, sum := r.along(r.exactly(0), r.exactly(rads[i]), t), r.exactly(0)
+					for k := len(coef) - 1; k >= 0; k-- {
+						sum.Add(sum.Mul(sum, d), r.value(&coef[k][i]))
+					}
+					truth := f.Enclose([]*interval.Interval{d.Add(d, r.exactly(mid))}, r.prec)[0]
+					r.within(truth, sum, &err[i], text, order, mid, rads[i], t)
+				}
+			}
+		}
+	}
+}
+
+func TestApproximantsHold(t *testing.T) {
+	inEveryArithmetic(t, approximantsHold[float64], approximantsHold[big.Float])
+}
+
+// A lane that overflowed may stand for any number, even one of the other sign.
+func TestLostArgumentGivesNoFalseApproximant(t *testing.T) {
+	inf, nan := math.Inf(1), math.NaN()
+	floats := func(r *rig[float64]) {
+		lostArguments(r, []float64{inf, -inf, nan, inf, -inf, 1, -1, 0}, []float64{0, 1, 0, inf, inf, inf, nan, inf})
+	}
+	inRealArithmetics(t, floats, func(r *rig[big.Float]) {
+		lostArguments(r, r.vector([]float64{inf, -inf, 1, -1}), r.vector([]float64{0, 1, inf, inf}))
+	})
+}
+
+func lostArguments[T any](r *rig[T], mid, rad []T) {
+	for _, text := range append(append([]string{"1/x"}, elementary...), activations[1:]...) {
+		f := nettest.Target(r, text, 1)
+		coef, err := taylor.Approximate(r.a, 3, lastNode(f), mid, rad)
+		for i := range mid {
+			for _, x := range []float64{-50, -0.5, 1.5, 50} {
+				r.within(f.Enclose(r.intervals([]float64{x}), r.prec)[0], r.value(&coef[0][i]), &err[i], text, i, x)
+			}
+		}
+	}
+}
