@@ -24,6 +24,9 @@ func Certify(ctx context.Context, problem Problem, options Options) (*Result, er
 	if result := solveExactly(ctx, problem, goal); result != nil {
 		return result, nil
 	}
+	if result := solveChain(ctx, problem, options); result != nil {
+		return result, nil
+	}
 	if err := defined.Check(ctx, problem.Target, problem.Domain); err != nil {
 		if _, unknown := errors.AsType[*defined.UnknownError](err); !unknown {
 			return nil, err

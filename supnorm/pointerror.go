@@ -51,3 +51,24 @@ func distance(a, b []expr.Value, prec uint) pointError {
 	}
 	return e
 }
+
+// plainBound bounds the error on the whole box by plain interval arithmetic. That is crude,
+// but it keeps the exact ranges of functions, and so settles some ties.
+func (p Problem) plainBound() *big.Float {
+	const prec, maxParameters = 128, 1 << 20
+	if !p.Domain.Bounded() || p.Network.Parameters() > maxParameters {
+		return infinity()
+	}
+	box := make([]*interval.Interval, len(p.Domain.Sides))
+	for i, side := range p.Domain.Sides {
+		box[i] = side.Lo.Enclose(interval.New(prec))
+		box[i].Hull(box[i], side.Hi.Enclose(interval.New(prec)))
+	}
+	values := func(enclosures []*interval.Interval) (values []expr.Value) {
+		for _, enclosure := range enclosures {
+			values = append(values, expr.Value{Enclosure: enclosure})
+		}
+		return values
+	}
+	return distance(values(p.Network.Enclose(box, prec)), values(p.Target.Enclose(box, prec)), prec).upper
+}

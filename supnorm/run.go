@@ -205,6 +205,12 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 		return nil, errInconsistent
 	}
 	result.Verdict = r.goal.verdict(result.Lower, upper, withinEps)
+	if result.Verdict == Undecided || upper.IsInf() {
+		if plain := r.problem.plainBound(); plain.Cmp(upper) < 0 && !r.distrustTiers {
+			upper, result.Upper = plain, plain
+			result.Verdict = r.goal.verdict(result.Lower, upper, !r.goal.exceedsEps(upper))
+		}
+	}
 	tight := result.Unbounded || r.goal.isTight(result.Lower, upper)
 	if result.Unbounded && r.goal.eps == nil {
 		result.Verdict = Enclosed

@@ -12,7 +12,7 @@ import (
 )
 
 // search is the branch and bound on one bounded box. Its open cells wait in tiers, one for
-// each precision. The run's lock guards it.
+// each precision and order. The run's lock guards it.
 type search struct {
 	*run
 	sides     []expr.Side
@@ -29,6 +29,7 @@ type search struct {
 // tier holds the open cells of one precision. Its methods need the run's lock, except explore.
 type tier interface {
 	bits() uint
+	degree() int
 	// admit queues a cell, to be enclosed as it is.
 	admit(c place, upper *big.Float)
 	// urgency ranks the tier's best work, if it has any.
@@ -48,46 +49,45 @@ type place []*big.Float
 func newSearch(r *run, sides []expr.Side) *search {
 	s := &search{run: r, sides: sides, variables: len(taylor.Varying(sides))}
 	if r.options.BigOnly {
-		s.bigTier(r.goal.bits() + 64)
+		s.bigTier(need{bits: r.goal.bits() + 64, order: floatOrder(r.problem.Network, s.variables)})
 	} else {
-		s.tiers = append(s.tiers, newTier(s, r.floatProblem, func() numbers[float64] { return floats{vector.New(vector.Best())} }))
+		s.tiers = append(s.tiers, newTier(s, floatOrder(r.problem.Network, s.variables), r.floatProblem, func() numbers[float64] { return floats{vector.New(vector.Best())} }))
 	}
 	return s
 }
 
-// bigTier returns the tier of the least precision on the ladder 128, 192, 256, 384, ... that
-// has the given bits, or else the top one. It needs the lock once the search has begun.
-func (s *search) bigTier(bits uint) tier {
-	prec := uint(128)
-	for prec < min(bits, interval.MaxPrec) {
-		if prec&(prec-1) == 0 {
-			prec += prec / 2
-		} else {
-			prec += prec / 3
-		}
-	}
+// need is the least precision and order that a cell asks for.
+type need struct {
+	bits  uint
+	order int
+}
+
+// bigTier returns a tier that meets the need as far as the limits allow. It needs the lock
+// once the search has begun.
+func (s *search) bigTier(n need) tier {
+	prec, order := uint(rung(128, int(min(n.bits, interval.MaxPrec)))), bigOrder(s.problem.Network, s.variables, n.order)
 	for _, t := range s.tiers {
-		if t.bits() == prec {
+		if t.bits() == prec && t.degree() == order {
 			return t
 		}
 	}
 	if s.bigProblems[prec] == nil {
 		s.bigProblems[prec] = compiler[big.Float](s.problem, taylor.NewBig(prec))
 	}
-	t := newTier(s, s.bigProblems[prec], func() numbers[big.Float] { return bigFloats{taylor.NewBig(prec)} })
+	t := newTier(s, order, s.bigProblems[prec], func() numbers[big.Float] { return bigFloats{taylor.NewBig(prec)} })
 	s.tiers = append(s.tiers, t)
 	return t
 }
 
-// escalate moves a cell that rounding keeps open to a precision of at least the given bits.
+// escalate moves a cell that rounding keeps open to a higher precision.
 // If there is none, the cell is done with, and its bound stands. It needs the lock.
-func (s *search) escalate(c place, upper *big.Float, from, bits uint) {
-	bits = max(bits, from+1)
-	if from >= interval.MaxPrec || !fitsInMemory(s.problem.Network, bits) {
+func (s *search) escalate(c place, upper *big.Float, from uint, n need) {
+	n.bits = max(n.bits, from+1)
+	if from >= interval.MaxPrec || !fitsInMemory(s.problem.Network, n.bits) {
 		s.closed, s.occupied = greater(s.closed, upper), true
 		return
 	}
-	s.bigTier(bits).admit(c, upper)
+	s.bigTier(n).admit(c, upper)
 }
 
 func (r *run) searchBox() {
@@ -139,7 +139,11 @@ func (s *search) seed() {
 	best := s.best
 	s.mu.Unlock()
 	if best != nil && best.lower.Sign() == 0 {
-		s.offerPoint(best.point(0))
+		point := best.point(6)
+		if !s.problem.Domain.Contains(point) {
+			point = best.point(0)
+		}
+		s.offerPoint(point)
 	}
 }
 

@@ -18,6 +18,8 @@ type signs struct {
 	radius, blame []float64
 }
 
+func (s signs) isOutside(lane int) bool { return s.outside != nil && !math.IsInf(s.outside[lane], 0) }
+
 func (w *worker[T]) signs(b taylor.Bounds[T]) signs {
 	n := w.tier.variables
 	free := sized(&w.scratch.keys, (8+2*n)*w.lanes)
@@ -46,7 +48,7 @@ func (w *worker[T]) signs(b taylor.Bounds[T]) signs {
 func (w *worker[T]) sort(models taylor.Models[T], b taylor.Bounds[T]) {
 	s, trials := w.signs(b), w.scratch.trials[:0]
 	for i, parent := range w.parents {
-		if s.outside != nil && !math.IsInf(s.outside[i], 0) {
+		if s.isOutside(i) {
 			continue
 		}
 		upper := &b.Upper[i]
@@ -66,10 +68,10 @@ func (w *worker[T]) sort(models taylor.Models[T], b taylor.Bounds[T]) {
 		if c.spread, c.stalls = parent.spread, parent.stalls+1; spread <= float64(c.spread)-1 && !math.IsInf(spread, 1) {
 			c.spread, c.stalls = float32(spread), 0
 		}
-		t := trial[T]{entry: entry[T]{key, c}, lane: i, spread: spread, slack: s.slack[i], gain: s.gain[i]}
+		t := trial[T]{entry: entry[T]{key, c}, lane: i, spread: spread, radius: s.radius[int(c.axis)*w.lanes+i], slack: s.slack[i], gain: s.gain[i]}
 		inherits := w.inherits(s, i)
 		switch {
-		case s.radius[int(c.axis)*w.lanes+i] <= 2-float64(w.Precision()):
+		case t.radius <= 2-float64(w.Precision()):
 			w.stuck = append(w.stuck, stuckCell[T]{cell: c})
 			continue
 		case inherits && parent.model == nil:
@@ -123,7 +125,7 @@ func (w *worker[T]) axis(s signs, lane int) int32 {
 	}
 	axis, most := widest, s.blame[widest*w.lanes+lane]
 	if excess := s.excess[lane]; !math.IsInf(excess, 1) {
-		most = max(most, min(excess, s.variation[lane])-widestShare)
+		most = max(most, min(excess, max(s.variation[lane], s.rem[lane]))-widestShare)
 	}
 	for v := range w.tier.variables {
 		if blame := s.blame[v*w.lanes+lane]; blame > most && !math.IsInf(blame, 1) {

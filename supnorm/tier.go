@@ -22,11 +22,11 @@ type tierOf[T any] struct {
 	noise float64
 }
 
-func newTier[T any](s *search, compiled func() *taylor.Problem[T], newNumbers func() numbers[T]) *tierOf[T] {
+func newTier[T any](s *search, order int, compiled func() *taylor.Problem[T], newNumbers func() numbers[T]) *tierOf[T] {
 	n := newNumbers()
 	t := &tierOf[T]{
 		search: s, numbers: n, newNumbers: newNumbers, compiled: compiled,
-		tuning:  tune(s.problem, s.variables, n.Precision(), n.Block()),
+		tuning:  tune(s.problem, s.variables, order, n.Block()),
 		workers: make([]*worker[T], s.options.Threads), noise: math.Inf(-1),
 	}
 	t.fresh.atMost, t.heirs.atMost = n.atMost, n.atMost
@@ -34,6 +34,7 @@ func newTier[T any](s *search, compiled func() *taylor.Problem[T], newNumbers fu
 }
 
 func (t *tierOf[T]) bits() uint  { return t.numbers.Precision() }
+func (t *tierOf[T]) degree() int { return t.order }
 func (t *tierOf[T]) open() int64 { return int64(t.fresh.len() + t.heirs.len()) }
 
 func (t *tierOf[T]) admit(p place, upper *big.Float) {
@@ -135,7 +136,7 @@ func (t *tierOf[T]) collect(w *worker[T]) {
 		for i := range p {
 			p[i] = t.numbers.Big(&s.cell.box[i])
 		}
-		t.escalate(p, t.toBig(&s.cell.upper), t.bits(), s.bits)
+		t.escalate(p, t.toBig(&s.cell.upper), t.bits(), s.need)
 	}
 	t.noise = w.noise
 	w.held, w.opened, w.stuck = w.held[:0], w.opened[:0], w.stuck[:0]
@@ -178,8 +179,16 @@ func (t *tierOf[T]) upper() *big.Float {
 func (t *tierOf[T]) explore(thread int) bool {
 	t.mu.Lock()
 	w := t.worker(thread)
+	var worst [][]T
+	for _, e := range t.fresh.heap[:min(len(t.fresh.heap), 4)] {
+		worst = append(worst, e.cell.box)
+	}
+	dives := t.boxes >= diveAfter && len(worst) > 0
 	t.mu.Unlock()
 	constant := w.explore()
+	if floats, ok := any(w).(*worker[float64]); ok && dives {
+		dive(floats, any(worst).([][]float64))
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.noise = w.noise

@@ -18,6 +18,8 @@ type trial[T any] struct {
 	// all that keeps the cell open. The others are keys, as in signs.
 	promising, suspect  bool
 	spread, slack, gain float64
+	// radius is the key of the side that is to be halved next.
+	radius float64
 }
 
 // maxRest is the most batches that skip their promising peaks after a run of failures.
@@ -68,21 +70,23 @@ func (w *worker[T]) try(trials []trial[T], peaks []T) {
 			t.cell.stalls = 0
 		}
 		if t.suspect && (math.IsInf(noise[i], 1) || t.spread <= noise[i]+stuckSpread && t.slack <= noise[i]+stuckSlack) {
-			w.stuck = append(w.stuck, stuckCell[T]{t.cell, w.bitsFor(noise[i])})
+			w.stuck = append(w.stuck, stuckCell[T]{t.cell, w.needOf(t, noise[i])})
 		} else {
 			w.opened = append(w.opened, t.entry)
 		}
 	}
 }
 
-// bitsFor guesses the precision that would bring noise of the given key within the tolerance.
-func (w *worker[T]) bitsFor(noise float64) uint {
+// needOf guesses what would bring a stuck cell's noise, and the terms that its model drops,
+// within the tolerance.
+func (w *worker[T]) needOf(t trial[T], noise float64) need {
 	const guard = 12
 	missing := noise - w.gap + guard
 	if !w.tier.goal.wantsTolerance() || math.IsNaN(missing) || math.IsInf(missing, 0) {
-		return 0
+		return need{}
 	}
-	return w.Precision() + uint(min(max(missing, 0), interval.MaxPrec))
+	bits := float64(w.Precision()) + min(max(missing, 0), interval.MaxPrec)
+	return need{bits: uint(bits), order: int((bits - guard) / (1 - t.radius))}
 }
 
 // readings has, for each point, the keys of a lower bound on its error and of its noise.
@@ -107,6 +111,7 @@ func (w *worker[T]) evaluate(points []T) readings {
 		if values.Outside != nil && !w.negative(&values.Outside[i]) {
 			r.lower[i], rival = math.NaN(), &doubtful
 			if w.negative(&values.Inside[i]) {
+				r.noise[i] = math.Inf(-1) // the target may well be undefined there
 				continue
 			}
 		}

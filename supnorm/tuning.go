@@ -1,31 +1,17 @@
 package supnorm
 
 import (
-	"os"
-	"strconv"
-
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/taylor"
 )
-
-func env(name string, d float64) float64 {
-	if v, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
-		return v
-	}
-	return d
-}
 
 // The heuristics compare keys, so these are binary logarithms of ratios.
-var (
-	// A model is inherited if its remainder is this far below the slack, or the variation.
-	inheritSlack     = env("IS", 0.25)
-	inheritVariation = env("IV", 4)
-	// The widest side's blame is at least the excess, less this.
-	widestShare = env("WS", 5)
-)
-
 const (
+	// A model is inherited if its remainder is this far below the slack, or the variation.
+	inheritSlack     = 0.5
+	inheritVariation = 4
+	// The widest side's blame is at least the excess, less this.
+	widestShare = 5
 	// A cell whose spread is within suspicion of the usual noise has its own measured. It is
 	// stuck if its spread and its slack are both close to that.
 	suspicion   = 8
@@ -96,25 +82,48 @@ func classify(net *network.Network) smoothness {
 var orders = map[smoothness][]int{
 	piecewiseLinear: {4, 3, 3, 2},
 	kinked:          {4, 3, 3, 3, 2},
-	smooth:          {8, 7, 6, 6, 5, 4, 4, 3, 3, 3, 2},
+	smooth:          {8, 7, 6, 6, 6, 5, 4, 4, 3, 3, 2},
 }
 
 // maxQuadraticVariables is the most variables for which the order is above 1.
 const maxQuadraticVariables = 24
 
-func tune(p Problem, variables int, prec uint, block int) tuning {
-	table := orders[classify(p.Network)]
-	t := tuning{order: table[min(variables, len(table))-1], functions: len(p.Target.Outputs)}
+func floatOrder(net *network.Network, variables int) int {
+	if variables > maxQuadraticVariables {
+		return 1
+	}
+	table := orders[classify(net)]
+	return table[min(variables, len(table))-1]
+}
+
+// maxBigOrders limits the order in big floats for 1, 2, ... variables.
+var maxBigOrders = []int{24, 12, 6, 4}
+
+// bigOrder is the order in big floats for a cell that asks for the given one.
+func bigOrder(net *network.Network, variables, wanted int) int {
+	if variables > len(maxBigOrders) {
+		return min(floatOrder(net, variables), 3)
+	}
+	return min(rung(4, wanted), maxBigOrders[variables-1])
+}
+
+// rung is the first of first, 1.5·first, 2·first, 3·first, ... that is at least n, where first
+// is a power of two. Rounding up to these keeps the tiers few.
+func rung(first, n int) int {
+	for first < n {
+		if first&(first-1) == 0 {
+			first += first / 2
+		} else {
+			first += first / 3
+		}
+	}
+	return first
+}
+
+func tune(p Problem, variables, order, block int) tuning {
+	t := tuning{order: order, functions: len(p.Target.Outputs)}
 	if p.Domain.Where != nil {
 		t.functions += len(p.Domain.Where.Outputs)
-	}
-	if variables > maxQuadraticVariables {
-		t.order = 1
-	}
-	t.order = int(env("ORDER", float64(t.order)))
-	if prec > floatPrecision && variables == 1 {
-		// A cell arrives already small, and one model should then take it all the way.
-		t.order = int(env("BORDER", float64(min(int(prec)/32+2, taylor.MaxOrder))))
 	}
 	t.terms = 1
 	for k := 1; k <= t.order; k++ {
@@ -126,7 +135,7 @@ func tune(p Problem, variables int, prec uint, block int) tuning {
 		// A batch should be long enough to repay its calls, and fit the cache and the memory.
 		width := max(p.Network.Width(), p.Network.Outputs())
 		lanes := func(rows, budget int) int { return max(block, min(budget/rows, 128)/block*block) }
-		t.lanes = min(lanes(width, int(env("N", 384))), lanes(width*t.terms, 32<<10), lanes(width*len(p.Network.Layers)*(variables+2), 4<<20))
+		t.lanes = min(lanes(width, 640), lanes(width*t.terms, 32<<10), lanes(width*len(p.Network.Layers)*(variables+2), 4<<20))
 		t.heirLanes = lanes(t.functions*t.terms, 4<<10)
 		t.sampleLanes = t.lanes
 		t.sampleBatches = (min(64*variables, 256) + t.lanes - 1) / t.lanes

@@ -44,7 +44,7 @@ type worker[T any] struct {
 
 type stuckCell[T any] struct {
 	cell *cell[T]
-	bits uint
+	need need
 }
 
 // scratch is a worker's reusable memory.

@@ -1,0 +1,47 @@
+package supnorm
+
+import (
+	"context"
+	"errors"
+	"math/big"
+
+	"github.com/minwidth/minwidth/chain"
+	"github.com/minwidth/minwidth/exact"
+	"github.com/minwidth/minwidth/expr"
+)
+
+// solveChain answers for a width-1 chain of convex pieces against a piecewise-linear target,
+// or returns nil. Such a chain can have a near-equal peak for every layer, which would cost
+// the general search the square of the depth.
+func solveChain(ctx context.Context, p Problem, options Options) *Result {
+	if p.Network.Inputs() != 1 || p.Network.Outputs() != 1 || p.Network.Width() != 1 || p.Domain.Where != nil {
+		return nil
+	}
+	target, ok := exact.Piecewise(ctx, p.Target)
+	if !ok {
+		return nil
+	}
+	g := goal{eps: options.Eps, tol: options.Tol}
+	chainOptions := chain.Options{Eps: g.eps, Tol: new(big.Rat).Mul(g.tolerance(), searchShare), Threads: options.Threads}
+	if options.Progress != nil {
+		chainOptions.Progress = func(lower, upper *big.Float, done, open int64) {
+			options.Progress(Progress{Lower: lower, Upper: upper, Boxes: done, Open: open})
+		}
+	}
+	bounds, ok := chain.Certify(ctx, p.Network, target, p.Domain.Sides[0], chainOptions)
+	if !ok || errors.Is(bounds.Stopped, chain.ErrPrecision) {
+		return nil
+	}
+	result := &Result{
+		Verdict: g.verdict(bounds.Lower, bounds.Upper, bounds.Within), Lower: bounds.Lower, Upper: bounds.Upper,
+		Exact: bounds.Exact, Witness: []expr.Const{bounds.Witness}, Boxes: bounds.Pieces,
+		Method: "convexity between the kinks, in big floats",
+	}
+	if bounds.Exceeds {
+		result.Verdict = Refuted
+	}
+	if bounds.Stopped != nil {
+		result.Reason = reasonOf(ctx, reasonPrecision)
+	}
+	return result
+}
