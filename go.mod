@@ -3,7 +3,7 @@ module github.com/minwidth/minwidth
 go 1.26.8
 
 require (
-	github.com/ALTree/bigfloat v0.2.0 // indirect
+	github.com/ALTree/bigfloat v0.2.0
 	github.com/alecthomas/participle/v2 v2.1.4 // indirect
 	github.com/cpuguy83/go-md2man/v2 v2.0.7 // indirect
 	github.com/go-json-experiment/json v1.27.2 // indirect

@@ -59,9 +59,10 @@ const (
 
 // Certify encloses the sup of |net - target| on the side. It declines, at once, a network
 // that is not a chain as the package describes it, and an error that is unbounded.
-// When ctx ends it returns the bounds reached so far.
+// When ctx ends it returns the bounds reached so far, or declines if it is still reading
+// very long weights.
 func Certify(ctx context.Context, net *network.Network, target *piecewise.Func, side expr.Side, options Options) (*Bounds, bool) {
-	f, ok := formOf(net)
+	f, ok := formOf(ctx, net)
 	if !ok {
 		return nil, false
 	}

@@ -159,10 +159,13 @@ func TestAgreesWithTheGeneralSearch(t *testing.T) {
 	for i := range 25 {
 		p := randomProblem(r, 1+r.IntN(8))
 		b := p.enclose(t, "1e-9")
+		// A constraint that always holds keeps supnorm from handing the problem back to this package.
+		domain := must(expr.ParseDomain(strings.Replace(p.domain, "inf", "1", 1), "x <= 1000"))
 		general, err := supnorm.Certify(t.Context(),
-			supnorm.Problem{Network: p.net, Target: must(expr.ParseTarget(p.target, 1)), Domain: must(expr.ParseDomain(p.domain))},
+			supnorm.Problem{Network: p.net, Target: must(expr.ParseTarget(p.target, 1)), Domain: domain},
 			supnorm.Options{Tol: rat("1e-9"), BigOnly: true})
 		require.NoError(t, err)
+		require.Contains(t, general.Method, "Taylor", "problem %d", i)
 		require.Equal(t, supnorm.Enclosed, general.Verdict, "problem %d", i)
 		require.GreaterOrEqual(t, b.Upper.Cmp(general.Lower), 0, "problem %d", i)
 		require.LessOrEqual(t, b.Lower.Cmp(general.Upper), 0, "problem %d", i)
@@ -233,6 +236,13 @@ func TestBoundsStayTrueWhenStopped(t *testing.T) {
 		assert.ErrorIs(t, b.Stopped, context.DeadlineExceeded)
 		assert.True(t, b.Lower.Cmp(above) <= 0 && sup.Cmp(b.Upper) <= 0, "after %v", limit)
 	}
+}
+
+func TestLongWeightsDoNotOutlastTheTimeLimit(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, ok := problem{netOf("1e-9000 0 elu:1", "1 0 elu:1"), "relu", "-1,1"}.certify(ctx, chain.Options{Tol: rat("0.1")})
+	assert.False(t, ok)
 }
 
 func TestProgressAndThreads(t *testing.T) {

@@ -1,13 +1,18 @@
 package chain
 
 import (
+	"context"
 	"math/big"
 
 	"github.com/minwidth/minwidth/network"
 )
 
-// maxFrameBits limits the exact affine map that runs through the layers.
-const maxFrameBits = 1 << 17
+const (
+	// maxFrameBits limits the exact affine map that runs through the layers.
+	maxFrameBits = 1 << 17
+	// Past slowFrameBits a deep network takes so long to rewrite that a time limit must cut in.
+	slowFrameBits = 1 << 10
+)
 
 // layer keeps y ≥ knee, and takes y below it to knee + scale·expm1(rate·(y - knee)).
 type layer struct{ knee, scale, rate *big.Rat }
@@ -19,7 +24,7 @@ type form struct {
 }
 
 // formOf rewrites net exactly, if it has the shape that the package's proof needs.
-func formOf(net *network.Network) (form, bool) {
+func formOf(ctx context.Context, net *network.Network) (form, bool) {
 	f := form{weight: big.NewRat(1, 1), bias: new(big.Rat)}
 	for i := range net.Layers {
 		l := &net.Layers[i]
@@ -33,7 +38,7 @@ func formOf(net *network.Network) (form, bool) {
 		}
 		f.weight.Mul(f.weight, weight)
 		f.bias.Add(f.bias.Mul(f.bias, weight), bias)
-		if length(f.weight)+length(f.bias) > maxFrameBits {
+		if size := length(f.weight) + length(f.bias); size > maxFrameBits || size > slowFrameBits && ctx.Err() != nil {
 			return f, false
 		}
 		act := l.Activation(0)

@@ -23,7 +23,7 @@ type Interpolation struct {
 	Progress func(done int64)
 }
 
-// Scales returns the k_i as short decimals. Each is computed from the rounded earlier ones,
+// Scales returns the k_i as short numbers. Each is computed from the rounded earlier ones,
 // and so makes up for their rounding, which would otherwise grow exponentially along the chain.
 //
 // The error is ErrPrecision, or the context's together with the scales found by then.
@@ -155,5 +155,9 @@ func (b *builder) scaleFor(input, clearance *interval.Interval) (*big.Rat, bool)
 	play := p.new().Scale2(k, -int(kept))
 	least, _ := p.sub(k, play).Lo().Rat(nil)
 	most, _ := p.add(k, play).Hi().Rat(nil)
+	if least.Cmp(b.Drop) <= 0 && b.Drop.Cmp(most) <= 0 {
+		// The error is then all but Drop, and a k rounded up would take it past that.
+		return new(big.Rat).Set(b.Drop), true
+	}
 	return number.ShortestDecimal(least, most), true
 }

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/piecewise"
@@ -22,7 +23,7 @@ func Bound(ctx context.Context, r BoundRequest) (*BoundResult, error) {
 	if r.Domain == nil || len(r.Domain.Sides) != 1 || r.Domain.Where != nil {
 		return nil, errors.New("the constructions have one input; give one interval, such as -9,inf")
 	}
-	target, slope, err := targetOf(r.Target)
+	slope, err := slopeOf(ctx, r.Target)
 	if err != nil {
 		return nil, err
 	}
@@ -41,16 +42,26 @@ func Bound(ctx context.Context, r BoundRequest) (*BoundResult, error) {
 	if built == nil {
 		return nil, err
 	}
-	result := &supnorm.Result{
-		Verdict: supnorm.Undecided, Lower: zero, Upper: infinity,
-		Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: reasonOf(err) + " before the network was complete",
-	}
-	if err == nil {
-		if result, err = r.certify(ctx, built.Network, target); err != nil {
-			return nil, err
+	result := &BoundResult{Network: built.Network, Target: r.Target, Construction: built.Name, Incomplete: err != nil}
+	if result.Incomplete {
+		reason := "the run was interrupted"
+		if errors.Is(err, context.DeadlineExceeded) {
+			reason = "the time limit was reached"
 		}
+		result.Result = supnorm.Result{
+			Verdict: supnorm.Undecided, Lower: zero, Upper: infinity,
+			Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: reason + " before the network was complete",
+		}
+		return result, nil
 	}
-	return &BoundResult{Result: *result, Network: built.Network, Target: r.Target, Construction: built.Name}, nil
+	certified, err := supnorm.Certify(ctx,
+		supnorm.Problem{Network: built.Network, Target: r.Target, Domain: r.Domain},
+		supnorm.Options{Eps: r.Eps, Tol: r.Tol, Threads: r.Threads, BigOnly: true, Progress: r.Progress})
+	if err != nil {
+		return nil, err
+	}
+	result.Result = *certified
+	return result, nil
 }
 
 // fillDefaults follows Figures 2 and 3 and Theorem 20.
@@ -73,17 +84,16 @@ func (r *BoundRequest) fillDefaults() (err error) {
 	return err
 }
 
-// targetOf returns the target and its slope below 0, if it is ReLU or a LeakyReLU.
-func targetOf(program *expr.Program) (*piecewise.Func, *big.Rat, error) {
-	if act, ok := program.Activation(); ok {
-		if f, ok := act.Linear(); ok && f.LeftSlope().Sign() >= 0 {
-			leaky, err := piecewise.New(f.LeftSlope(), []piecewise.Point{{X: whole(0), Y: whole(0)}}, whole(1))
-			if err == nil && f.Equal(leaky) {
-				return f, f.LeftSlope(), nil
-			}
+// slopeOf returns the target's slope below 0, if it is ReLU or a LeakyReLU, however written.
+func slopeOf(ctx context.Context, target *expr.Program) (*big.Rat, error) {
+	// The work is limited, and a time-out must not pass for a wrong target.
+	if f, ok := exact.Piecewise(context.WithoutCancel(ctx), target); ok && f.LeftSlope().Sign() >= 0 {
+		leaky, err := piecewise.New(f.LeftSlope(), []piecewise.Point{{X: whole(0), Y: whole(0)}}, whole(1))
+		if err == nil && f.Equal(leaky) {
+			return f.LeftSlope(), nil
 		}
 	}
-	return nil, nil, errors.New("the width-1 constructions imitate only ReLU and LeakyReLU; give the target relu or leakyrelu:A")
+	return nil, errors.New("the width-1 constructions imitate only ReLU and LeakyReLU; give the target relu or leakyrelu:A")
 }
 
 // spanAround returns the side, with an irrational end moved outward by a hair.

@@ -125,6 +125,17 @@ func TestAffineTargetsNeedNoLayer(t *testing.T) {
 	}
 }
 
+func TestTargetMayBeWrittenOut(t *testing.T) {
+	assertExact(t, ask{act: "leakyrelu", target: "max(x, 0.1*x)", eps: "0.3", on: "-9,inf"}.prove(t), "9/80")
+}
+
+// The error is k_1 - 1e-27 or so, and k_1 exceeds eps by far less than that.
+func TestRoundingNeverCostsTheClaim(t *testing.T) {
+	for _, eps := range []string{"2/3", "1/3", "1/7", "5/7", "5/9"} {
+		ask{act: "elu", target: "leakyrelu:1e-30", eps: eps, on: "-1000,inf"}.prove(t)
+	}
+}
+
 func TestRefusalsNameTheCause(t *testing.T) {
 	for cause, asks := range map[string][]ask{
 		"3/20": {
@@ -140,7 +151,9 @@ func TestRefusalsNameTheCause(t *testing.T) {
 			{act: "elu", eps: "1e-9"}, {act: "leakyrelu", eps: "1e-9000"}, {act: "leakyrelu", eps: "1e-9", method: construct.Compact},
 			{act: "celu:1", eps: "1e-5"}, {act: "leakyrelu:0.999999999999999999999999999"},
 		},
-		"16384 bits":          {{act: "elu", eps: "100", on: "-1e6,0"}, {act: "elu", depth: 5000}},
+		"16384 bits": {
+			{act: "elu", eps: "100", on: "-1e6,0"}, {act: "elu", depth: 5000}, {act: "elu", eps: "1e-5000", method: construct.Compact},
+		},
 		"out of range":        {{act: "elu", depth: 100_001}, {act: "elu", depth: -1}},
 		"has depth 1":         {{act: "softplus", depth: 2}, {act: "elu", depth: 2, method: construct.Compact}},
 		"has depth 2":         {{act: "leakyrelu", target: "leakyrelu:25", depth: 3}},
@@ -169,6 +182,7 @@ func TestStoppingWhileBuildingProvesNothing(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, supnorm.Undecided, result.Verdict)
 	assert.True(t, result.Upper.IsInf() && result.Lower.Sign() == 0)
+	assert.True(t, result.Incomplete)
 	assert.Less(t, result.Network.Depth(), 90_000)
 	assert.Equal(t, fmt.Sprintf("Theorem 16 (B.3), Φ_%d", result.Network.Depth()), result.Construction)
 }

@@ -142,7 +142,7 @@ func (r Request) onlyDepth(depth int, what string) error {
 	if r.Depth == 0 || r.Depth == depth {
 		return nil
 	}
-	return fmt.Errorf("%s has depth %d and no other; ask for that depth, or for none", what, depth)
+	return fmt.Errorf("%s has depth %d and no other; leave the depth out", what, depth)
 }
 
 // checkDepth refuses a count of layers past the limit.

@@ -2,7 +2,6 @@ package construct
 
 import (
 	"fmt"
-	"math/big"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/interval"
@@ -57,19 +56,28 @@ func (r Request) leastIterate(act activation.Activation, e activation.Exponentia
 	if e.Scale.Cmp(r.Eps) <= 0 {
 		return 1, true
 	}
-	const prec = 128
+	for prec := uint(128); ; prec *= 2 {
+		if count, isClear := r.firstWithinEps(act, e, prec); isClear || prec >= interval.MaxPrec {
+			return count, count <= network.MaxDepth
+		}
+	}
+}
+
+// firstWithinEps counts the iterates until one may be within eps, up to one past the limit
+// on the depth. It also reports whether the precision was enough to be sure of that one.
+func (r Request) firstWithinEps(act activation.Activation, e activation.Exponential, prec uint) (int, bool) {
 	y, next := interval.New(prec), interval.New(prec)
 	if r.Range.Lo == nil {
 		y.SetRat(neg(e.Scale))
 	} else {
 		act.Enclose(y, next.SetRat(r.Range.Lo))
 	}
-	limit := new(big.Float).SetPrec(prec).SetMode(big.ToZero).SetRat(neg(r.Eps))
+	limit := interval.New(prec).SetRat(neg(r.Eps))
 	for count := 1; count <= network.MaxDepth; count++ {
-		if y.Lo().Cmp(limit) >= 0 {
-			return count, true
+		if y.Hi().Cmp(limit.Lo()) >= 0 {
+			return count, y.Lo().Cmp(limit.Hi()) >= 0
 		}
 		y, next = act.Enclose(next, y), y
 	}
-	return 0, false
+	return network.MaxDepth + 1, true
 }

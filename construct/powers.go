@@ -2,9 +2,11 @@ package construct
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 
-	"github.com/minwidth/minwidth/interval"
+	"github.com/ALTree/bigfloat"
+
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -31,22 +33,31 @@ func (s powers) at(p int) *big.Rat {
 // atLeast returns the p of the least power that is at least slope.
 func (s powers) atLeast(slope *big.Rat) (int, error) {
 	bits := s.ratio.Denom().BitLen()
-	log := func(x *big.Rat) *interval.Interval {
-		z := interval.New(uint(bits) + 64).SetRat(x)
-		return interval.New(64).Log(z)
-	}
-	guess, _ := interval.New(64).Quo(log(slope), log(s.ratio)).Lo().Float64()
+	guess, _ := new(big.Float).Quo(guessLog(slope), guessLog(s.ratio)).Float64()
 	if size := max(guess, -guess); size > network.MaxDepth {
 		return 0, fmt.Errorf("the activation bends so little that the slope takes more than the limit of %d layers; "+
 			"use a parameter further from 1", network.MaxDepth)
 	} else if size*float64(bits) > maxPowerBits {
 		return 0, errLongSlope
 	}
-	p := int(guess) + 1
+	// Exact comparisons settle the count, whichever way the guess is out.
+	p := int(math.Floor(guess))
+	for s.at(p+1).Cmp(slope) >= 0 {
+		p++
+	}
 	for s.at(p).Cmp(slope) < 0 {
 		p--
 	}
 	return p, nil
+}
+
+// guessLog estimates log x, for x > 0. bigfloat loses its digits near 1, where x - 1 serves.
+func guessLog(x *big.Rat) *big.Float {
+	const prec, nearOne = 128, -32
+	if excess := new(big.Float).SetPrec(prec).SetRat(sub(x, whole(1))); excess.MantExp(nil) < nearOne {
+		return excess
+	}
+	return bigfloat.Log(new(big.Float).SetPrec(prec).SetRat(x))
 }
 
 // atMost returns the p of the greatest power that is at most slope.

@@ -32,6 +32,13 @@ func TestLeastIterates(t *testing.T) {
 	}
 }
 
+// Near 0, ELU_β(x) is just above βx.
+func TestLeastIterateInANearTie(t *testing.T) {
+	for act, on := range map[string]string{"elu:1": "-1e-50,inf", "elu:0.5": "-2e-50,inf"} {
+		assert.Equal(t, 1, ask{act: act, target: "relu", eps: "1e-50", on: on}.prove(t).Network.Depth(), act)
+	}
+}
+
 func TestTiesAreProved(t *testing.T) {
 	leaky := ask{act: "leakyrelu:0.1", target: "relu", eps: "0.09", on: "-9,inf"}.prove(t)
 	assert.Equal(t, 2, leaky.Network.Depth())

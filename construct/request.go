@@ -41,10 +41,12 @@ type BoundRequest struct {
 // BoundResult is a network with its certified error.
 type BoundResult struct {
 	supnorm.Result
-	// Network is never nil. If time ran out while building, it holds the layers finished
-	// by then, and the verdict is undecided.
+	// Network is never nil.
 	Network *network.Network
-	Target  *expr.Program
+	// Incomplete is set if the work was stopped while building. Network then holds only the
+	// layers finished by that time, and the verdict is undecided.
+	Incomplete bool
+	Target     *expr.Program
 	// Construction names the source, such as "Theorem 16 (B.3), Φ_3".
 	Construction string
 }

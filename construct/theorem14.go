@@ -8,6 +8,9 @@ import (
 	"github.com/minwidth/minwidth/number"
 )
 
+// maxExactDropBits is the length up to which a zigzag keeps the exact knees of its formula.
+const maxExactDropBits = 2048
+
 // theorem14 builds the target, ReLU included, out of a fixed LeakyReLU_β.
 func (r Request) theorem14(beta *big.Rat) (*Construction, error) {
 	if isOne(beta) {
@@ -72,9 +75,23 @@ func (r Request) paperZigzag(around bracket) (polyline, error) {
 	}
 	b := mul(r.Eps, quo(sub(inv(around.flat), inv(r.Slope)), sub(inv(around.flat), inv(around.steep))))
 	line := straight(around.p, fmt.Sprintf("Theorem 14 (B.2), Φ_%d", depth-least+1))
-	line.zigzag(depth, true, [2]*big.Rat{b, sub(r.Eps, b)})
 	line.worst = mul(b, sub(whole(1), quo(r.Slope, around.steep)))
+	line.zigzag(depth, true, r.shortened([2]*big.Rat{b, sub(r.Eps, b)}, around.steep, around.flat, line.worst, depth))
 	return line, nil
+}
+
+// shortened rounds long drops, which every later knee would inherit. Moving a drop by δ moves
+// the edges after it by less than δ times the ratio of the two slopes, and so the error stays
+// within an eighth of the tolerance of worst, and of its distance from eps.
+func (r Request) shortened(drops [2]*big.Rat, slope, other, worst *big.Rat, depth int) [2]*big.Rat {
+	slack := lesser(mul(lesser(r.Tol, whole(1)), worst), abs(sub(r.Eps, worst)))
+	play := quo(mul(slack, quo(lesser(slope, other), greater(slope, other))), whole(8*depth))
+	for i, drop := range drops {
+		if drop.Denom().BitLen() > maxExactDropBits {
+			drops[i] = number.ShortestDecimal(drop, add(drop, play))
+		}
+	}
+	return drops
 }
 
 func tooShallow(least int) error {
@@ -151,7 +168,8 @@ func (r Request) swing(p int, first, second *big.Rat) (polyline, error) {
 
 	isSteep := first.Cmp(second) > 0
 	line := straight(p, fmt.Sprintf("Theorem 14 (B.2) with its error centred, %d edges", edges))
-	line.zigzag(depth, isSteep, [2]*big.Rat{mul(amplitude, mul(first, spans[0])), mul(amplitude, mul(second, spans[1]))})
+	drops := [2]*big.Rat{mul(amplitude, mul(first, spans[0])), mul(amplitude, mul(second, spans[1]))}
+	line.zigzag(depth, isSteep, r.shortened(drops, first, second, amplitude, depth))
 	line.worst, line.offset = amplitude, amplitude
 	if !isSteep {
 		line.offset = neg(amplitude)

@@ -1,6 +1,7 @@
 package construct_test
 
 import (
+	"math/big"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,6 +44,25 @@ func TestTheorem14ForAnySlopes(t *testing.T) {
 		assertExact(t, result, c.sup)
 	}
 	assertExact(t, ask{act: "leakyrelu", target: "leakyrelu:0.04", eps: "1e-99", on: "-inf,inf"}.prove(t), "0")
+}
+
+func TestLongKneesAreRounded(t *testing.T) {
+	a := ask{act: "leakyrelu:0.999", eps: "0.1", on: "-9,inf"}
+	result := a.prove(t)
+	assert.Equal(t, 2301+2*9-1, result.Network.Depth())
+	assert.NotNil(t, result.Exact)
+	assert.Less(t, len(result.Network.Layers[2301].Bias[0].String()), 50)
+	assertError(t, result, "(0.999^2301-0.1)*(0.1-0.999^2302)/(0.999^2301-0.999^2302)", "1e-12")
+
+	a = ask{act: "leakyrelu:0.99", target: "leakyrelu:0.01", eps: "2e-5", on: "-9,inf", method: construct.Compact}
+	assert.NotNil(t, a.prove(t).Exact)
+}
+
+func TestPowersOfASlopeNearOne(t *testing.T) {
+	beta := new(big.Rat).Sub(rat("1"), rat("1e-80"))
+	cube := new(big.Rat).Mul(beta, new(big.Rat).Mul(beta, beta))
+	result := ask{act: "leakyrelu:" + beta.RatString(), target: "leakyrelu:" + cube.RatString(), eps: "0.1", on: "-inf,inf"}.prove(t)
+	assert.Equal(t, 3, result.Network.Depth())
 }
 
 func TestCompactZigzagHasNoLayerToSpare(t *testing.T) {

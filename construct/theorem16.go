@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/minwidth/minwidth/chain"
+	"github.com/minwidth/minwidth/interval"
 )
 
 // theorem16 builds Φ_n of Appendix B.3. Layer i leaves values above -(i-1)·eps alone, and
@@ -52,5 +53,9 @@ func (r Request) flattenedELU() (*Construction, error) {
 		return nil, err
 	}
 	zoom := shortBelow(quo(mul(whole(2), r.Eps), mul(r.Slope, mul(reach, reach))))
+	// The layer's floor is about 1/(tL)² times its error, and the proof must resolve both.
+	if 2*ceil(inv(mul(zoom, reach))).BitLen() > interval.MaxPrec {
+		return nil, fmt.Errorf("%w; raise eps or shorten the interval", chain.ErrPrecision)
+	}
 	return r.oneLayer(act, zoom, whole(1), "the flattened layer ELU_α(tx)/t")
 }

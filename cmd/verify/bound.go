@@ -68,6 +68,9 @@ func bound(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if result.Incomplete {
+		out = ""
+	}
 	if out != "" {
 		if err := result.Network.WriteFile(out); err != nil {
 			return err
