@@ -19,8 +19,8 @@ func parseNetworkPath(path string) (string, error) {
 }
 
 func checkWritable(path string) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is a folder, a link or a device; name a plain file", path)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is a folder, a pipe or a device; name a plain file", path)
 	}
 	folder := filepath.Dir(path)
 	probe, err := os.CreateTemp(folder, ".verify-*")
