@@ -42,7 +42,7 @@ func approximantsHold[T any](r *rig[T]) {
 	for _, text := range append(append([]string{"1/x"}, elementary...), activations[1:]...) {
 		f := nettest.Target(r, text, 1)
 		for _, order := range []int{1, 2, 3 + r.IntN(4), 7 + r.IntN(6)} {
-			mids, rads := make([]float64, 16), make([]float64, 16)
+			mids, rads := make([]float64, 40), make([]float64, 40)
 			for i := range mids {
 				mids[i], rads[i] = r.ball()
 			}

@@ -47,7 +47,7 @@ func (e *Encloser[T]) forward(x inputs[T]) Model[T] {
 		c, values := m.compose(l.activation, z)
 		if e.problem.width > 1 {
 			local := m.mulAddUp(c.slope, rounding, c.local)
-			e.record(trace[T]{slope: c.slope, local: local}, z, values, lanes)
+			e.record(trace[T]{slope: c.slope, local: local}, z, values)
 			e.expose(y.Rem, carried, lanes)
 			if e.problem.deep && i < len(layers)-2 {
 				if i == 0 {
@@ -84,7 +84,7 @@ func (e *Encloser[T]) firstLayer(x inputs[T]) Model[T] {
 	return z
 }
 
-func (e *Encloser[T]) record(t trace[T], z Model[T], values ball[T], lanes int) {
+func (e *Encloser[T]) record(t trace[T], z Model[T], values ball[T]) {
 	m, n := e.machine, z.lanes()
 	t.slope, t.local = m.copyTo(e.kept.take(n), t.slope), m.copyTo(e.kept.take(n), t.local)
 	if m.basis.variables > 1 {
