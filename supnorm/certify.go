@@ -50,8 +50,8 @@ func Certify(ctx context.Context, problem Problem, options Options) (*Result, er
 // above, but a point at which it is defined can still refute a claim.
 func unbounded(ctx context.Context, problem Problem, options Options, reason string) (*Result, error) {
 	r := newRun(problem, options)
-	defer r.watch(ctx)()
 	r.closed = infinity()
+	defer r.watch(ctx)()
 	if problem.Domain.Bounded() && len(taylor.Varying(problem.Domain.Sides)) > 0 {
 		s := newSearch(r, problem.Domain.Sides)
 		r.await(func() { s.tiers[0].explore(0) })

@@ -51,6 +51,10 @@ func TestEnclosesKnownSups(t *testing.T) {
 		{"corner of two constraints", sum, "0", "[0,1]^2 where x+2*y<=1, 2*x+y<=1", "1e-9", "2/3"},
 		{"tiny domain", sum, "0", "[-1,1]^2 where (x-0.3)^2+(y-0.1)^2<=1e-20", "1e-12", "0.4+sqrt(2)*1e-10"},
 		{"ball", "identity 0,0,0,0", "x*y*z", "[-1,1]^3 where x^2+y^2+z^2<=1", "1e-6", "1/sqrt(27)"},
+		{"many inputs", "tanh " + strings.Repeat("0.1,", 30) + "0 | identity 1,0", "0", "[-1,1]^30", "", "tanh(3)"},
+		{"constraint that overflows", zero1, "x", "-1,1 where exp(1000*x)<=2, x>=-0.1", "", "0.1"},
+		{"overflow on a tiny domain", zero2, "exp(1000*x)", "[-1,1]^2 where (x-0.9)^2+(y-0.3)^2<=1e-6", "", "exp(901)"},
+		{"domain that starts far out", "tanh 1,0 | identity 1,0", "1/x", "1,inf where x>=100", "", "1"},
 		{"flat side", sum, "sin(x)", "[0.3,0.3]x[-pi,pi]", "1e-20", "0.3+pi-sin(0.3)"},
 		{"single point", sum, "sin(x)", "[pi,pi]x[1,1]", "1e-40", "pi+1"},
 		{"root at an end", zero1, "x^(1/3)-x", "0,1", "1e-9", "2/sqrt(27)"},
@@ -81,6 +85,7 @@ func TestDecidesClaims(t *testing.T) {
 		{"tie at infinity", elu, "relu", "-inf,inf", "0.5", supnorm.Proved},
 		{"constant tie", "tanh 1,1,0 | identity 1,0.1", "tanh(x+y)", "disk", "0.1", supnorm.Proved},
 		{"exactly zero", "sigmoid 2,0 | identity 2,-1", "tanh", "-inf,inf", "0", supnorm.Proved},
+		{"end that is hard to enclose", "tanh 1,0", "1+1/(1+x^2)", "[1e30*(sqrt(3)^2-3)+1000,inf)", "0.001", supnorm.Proved},
 		{"unbounded", "tanh 1,0 | identity 1,0", "x", "0,inf", "1e6", supnorm.Refuted},
 		{"unbounded oscillation", zero1, "x*sin(x)", "0,inf", "1000", supnorm.Refuted},
 		{"overflowing difference", "relu 1e308,1,0 1e308,0,0 | identity 1e308,-1e308,0", "0", "[0,1]^2", "1", supnorm.Refuted},
@@ -121,8 +126,17 @@ func TestRefusesIllPosedProblems(t *testing.T) {
 	require.ErrorAs(t, refusal(problem(t, zero1, "1/(x-1/3)", "0,1")), &undefined)
 	assert.Equal(t, "1/3", undefined.Point[0].String())
 	assert.ErrorIs(t, refusal(problem(t, sum, "0", "[0,1]^2 where x+y>=3")), supnorm.ErrEmptyDomain)
+	assert.ErrorIs(t, refusal(problem(t, "tanh 1,0", "100*x", "-1,1 where x<=-0.5, x>=0.5")), supnorm.ErrEmptyDomain)
+	assert.ErrorIs(t, refusal(problem(t, "tanh 1,0", "x", "[pi,pi] where x<=3")), supnorm.ErrEmptyDomain)
 	assert.ErrorContains(t, refusal(problem(t, sum, "0", "[0,1]^3")), "dimension 3")
 	assert.ErrorContains(t, refusal(problem(t, sum, "x;y", "[0,1]^2")), "dimension 2")
+}
+
+func TestNothingIsProvedWithoutAPointOfTheDomain(t *testing.T) {
+	result, err := supnorm.Certify(t.Context(), problem(t, "tanh 1,0", "0", "[sqrt(2),sqrt(2)] where x^2<=2"), supnorm.Options{Eps: rat(t, "2")})
+	require.NoError(t, err)
+	assert.Equal(t, supnorm.Undecided, result.Verdict)
+	requireEncloses(t, result, "tanh(sqrt(2))")
 }
 
 func TestCancellationLeavesTrueBounds(t *testing.T) {

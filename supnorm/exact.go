@@ -40,10 +40,13 @@ func solveAtPoint(ctx context.Context, p Problem, g goal) (*Result, error) {
 	for i, side := range p.Domain.Sides {
 		point[i] = *side.Lo
 	}
-	if !p.Domain.Contains(point) {
-		return nil, ErrEmptyDomain
-	}
 	const method = "evaluation at the domain's only point"
+	if !p.Domain.Contains(point) {
+		if breaksConstraint(p.Domain, point) {
+			return nil, ErrEmptyDomain
+		}
+		return &Result{Verdict: Undecided, Lower: new(big.Float), Upper: p.plainBound(), Method: method, Reason: reasonNoPoint}, nil
+	}
 	settled := func(e pointError) bool {
 		decided := g.eps == nil || g.exceedsEps(e.lower) || !g.exceedsEps(e.upper)
 		return decided && (!g.wantsTolerance() || g.isTight(e.lower, e.upper))
@@ -61,6 +64,19 @@ func solveAtPoint(ctx context.Context, p Problem, g goal) (*Result, error) {
 		result.Reason = reasonOf(ctx, reasonPrecision)
 	}
 	return result, nil
+}
+
+// breaksConstraint reports whether the point surely fails one of the domain's constraints.
+func breaksConstraint(domain *expr.Domain, point []expr.Const) bool {
+	if domain.Where == nil {
+		return false
+	}
+	for k, value := range domain.Where.At(point, 1024) {
+		if sign, certain := value.Sign(); certain && (sign > 0 || sign == 0 && domain.Strict[k]) {
+			return true
+		}
+	}
+	return false
 }
 
 // constantError returns the error if algebra shows that it is the same everywhere, or nil.

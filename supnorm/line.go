@@ -22,11 +22,27 @@ type end struct {
 	origin    *big.Rat
 	station   int
 	tail      asymptote.Tail
+	// outside reports that no point past the station is in the domain.
+	outside bool
 }
 
 func (e *end) at(station int) *big.Rat {
 	distance := new(big.Int).Lsh(big.NewInt(int64(e.direction)), 4<<station)
 	return new(big.Rat).Add(e.origin, new(big.Rat).SetInt(distance))
+}
+
+// originPast returns a point that is surely past c in the given direction, and not near it.
+func originPast(c expr.Const, direction int) *big.Rat {
+	enclosure := c.Enclose(interval.New(64))
+	outer := enclosure.Hi()
+	if direction < 0 {
+		outer = enclosure.Lo()
+	}
+	if outer.Sign() != direction {
+		return new(big.Rat)
+	}
+	power := new(big.Int).Lsh(big.NewInt(int64(direction)), uint(max(outer.MantExp(nil), 0)+1))
+	return new(big.Rat).SetInt(power)
 }
 
 // within reports whether the tail is at most the given bound, which may be nil.
@@ -52,9 +68,7 @@ func (r *run) searchLine() {
 		}
 		e := &end{direction: direction, origin: new(big.Rat), tail: asymptote.Tail{Upper: infinity()}}
 		if *near != nil {
-			if x, _ := approximate(**near, 1); x.Sign() == direction {
-				e.origin.Add(x, x)
-			}
+			e.origin = originPast(**near, direction)
 		}
 		*far = new(expr.FromRat(e.at(0)))
 		ends = append(ends, e)
@@ -94,7 +108,7 @@ func (r *run) scout(e *end) {
 		far := r.visit(e, station)
 		r.mu.Lock()
 		if station == 0 {
-			e.tail = far.tail
+			*e = *far
 		}
 		r.unbounded = r.unbounded || far.tail.Unbounded
 		done := r.unbounded && (r.goal.eps == nil || r.goal.exceedsEps(r.lower()) || station == lastStation)
@@ -118,7 +132,7 @@ func (r *run) visit(e *end, station int) *end {
 	prec := r.goal.bits() + 128 + uint(x.Num().BitLen())
 	inside, outside := r.holdsBeyond(x, e.direction, prec)
 	if outside {
-		far.tail = asymptote.Tail{Upper: new(big.Float)}
+		far.tail, far.outside = asymptote.Tail{Upper: new(big.Float)}, true
 		return far
 	}
 	far.tail = asymptote.Beyond(p.Network, p.Target, x, e.direction, prec)
@@ -169,7 +183,10 @@ func (r *run) settles(e *end) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	prec := r.goal.bits() + 128
-	if e.tail.Upper.Sign() == 0 || e.tail.Upper.Cmp(r.threshold(r.best, prec)) <= 0 {
+	if e.outside || r.best == nil {
+		return e.outside
+	}
+	if e.tail.Upper.Cmp(r.threshold(r.best, prec)) <= 0 {
 		return true
 	}
 	// A tail that only approaches eps is within it, though no float shows that.

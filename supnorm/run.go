@@ -174,7 +174,7 @@ func (r *run) threshold(best *witness, prec uint) *big.Float {
 // result ends the run.
 func (r *run) result(ctx context.Context) (*Result, error) {
 	r.mu.Lock()
-	empty := !r.stopped && r.best == nil && !r.occupied
+	empty := !r.stopped && r.best == nil && !r.occupied // an end that is not outside has stopped the run
 	r.stopLocked(r.reason)
 	upper, withinEps := r.upper()
 	result := &Result{Lower: new(big.Float), Upper: upper, Boxes: r.boxes, Method: r.method(), Unbounded: r.unbounded}
@@ -191,11 +191,13 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 		confirmed, contradicted := best.confirm(grace, r.problem, r.goal)
 		switch {
 		case confirmed != nil:
-			result.Lower, result.Witness = confirmed.lower, confirmed.point(0)
+			result.Lower, result.Witness = confirmed.lower, confirmed.confirmed
 		case contradicted:
 			return nil, errInconsistent
 		case !r.distrustTiers:
-			result.Lower, result.Witness = best.lower, best.point(0)
+			if point := best.pointIn(r.problem.Domain, 0); point != nil {
+				result.Lower, result.Witness = best.lower, point
+			}
 		}
 	}
 	if constant != nil && result.Witness != nil {
@@ -211,8 +213,11 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 			result.Verdict = r.goal.verdict(result.Lower, upper, !r.goal.exceedsEps(upper))
 		}
 	}
+	if result.Witness == nil {
+		result.Verdict = Undecided // a mistyped constraint must not yield a proof
+	}
 	tight := result.Unbounded || r.goal.isTight(result.Lower, upper)
-	if result.Unbounded && r.goal.eps == nil {
+	if result.Unbounded && r.goal.eps == nil && result.Witness != nil {
 		result.Verdict = Enclosed
 	}
 	if result.Verdict == Undecided || r.goal.wantsTolerance() && !tight {

@@ -62,10 +62,26 @@ type need struct {
 	order int
 }
 
+func (n need) precision() uint { return uint(rung(128, int(min(n.bits, interval.MaxPrec)))) }
+
+// fitsInMemory reports whether the network can be held at this precision as well as at those
+// already in use.
+func (r *run) fitsInMemory(prec uint) bool {
+	const matrices = 4
+	perWeight := func(prec uint) int64 { return matrices * int64(64+prec/8) }
+	bytes := perWeight(prec)
+	for other := range r.bigProblems {
+		if other != prec {
+			bytes += perWeight(other)
+		}
+	}
+	return bytes*int64(r.problem.Network.Parameters()) <= bigBytes
+}
+
 // bigTier returns a tier that meets the need as far as the limits allow. It needs the lock
 // once the search has begun.
 func (s *search) bigTier(n need) tier {
-	prec, order := uint(rung(128, int(min(n.bits, interval.MaxPrec)))), bigOrder(s.problem.Network, s.variables, n.order)
+	prec, order := n.precision(), bigOrder(s.problem.Network, s.variables, n.order)
 	for _, t := range s.tiers {
 		if t.bits() == prec && t.degree() == order {
 			return t
@@ -83,7 +99,7 @@ func (s *search) bigTier(n need) tier {
 // If there is none, the cell is done with, and its bound stands. It needs the lock.
 func (s *search) escalate(c place, upper *big.Float, from uint, n need) {
 	n.bits = max(n.bits, from+1)
-	if from >= interval.MaxPrec || !fitsInMemory(s.problem.Network, n.bits) {
+	if from >= interval.MaxPrec || !s.fitsInMemory(n.precision()) {
 		s.closed, s.occupied = greater(s.closed, upper), true
 		return
 	}
@@ -139,11 +155,12 @@ func (s *search) seed() {
 	best := s.best
 	s.mu.Unlock()
 	if best != nil && best.lower.Sign() == 0 {
-		point := best.point(6)
-		if !s.problem.Domain.Contains(point) {
-			point = best.point(0)
+		for _, digits := range []int{6, 0} {
+			if point := best.pointIn(s.problem.Domain, digits); point != nil {
+				s.offerPoint(point)
+				return
+			}
 		}
-		s.offerPoint(point)
 	}
 }
 
@@ -154,7 +171,7 @@ func (r *run) offerPoint(point []expr.Const) {
 	e := r.problem.errorAt(r.ctx, point, r.goal.bits(), func(e pointError) bool {
 		return e.upper.Cmp(negligible) < 0 || goal{tol: new(big.Rat).Quo(r.goal.tolerance(), big.NewRat(64, 1))}.isTight(e.lower, e.upper)
 	})
-	r.offer(witnessAt(point, e.lower))
+	r.offer(&witness{lower: e.lower, confirmed: point})
 }
 
 func (s *search) work(thread int) {

@@ -46,12 +46,12 @@ func (w *worker[T]) signs(b taylor.Bounds[T]) signs {
 
 // sort closes the lanes that it can, and decides how to go on with the rest.
 func (w *worker[T]) sort(models taylor.Models[T], b taylor.Bounds[T]) {
-	s, trials := w.signs(b), w.scratch.trials[:0]
+	s, trials, blur := w.signs(b), w.scratch.trials[:0], w.blur(models.Constraints)
 	for i, parent := range w.parents {
-		if s.isOutside(i) {
+		upper := &b.Upper[i]
+		if s.isOutside(i) || w.negative(upper) { // no point of the domain has a negative error
 			continue
 		}
-		upper := &b.Upper[i]
 		if w.atMost(upper, &w.threshold[0]) {
 			w.close(upper)
 			continue
@@ -69,7 +69,7 @@ func (w *worker[T]) sort(models taylor.Models[T], b taylor.Bounds[T]) {
 			c.spread, c.stalls = float32(spread), 0
 		}
 		t := trial[T]{entry: entry[T]{key, c}, lane: i, spread: spread, radius: s.radius[int(c.axis)*w.lanes+i], slack: s.slack[i], gain: s.gain[i]}
-		inherits := w.inherits(s, i)
+		inherits := w.inherits(s, i) && blur[i] < -inheritVariation
 		switch {
 		case t.radius <= 2-float64(w.Precision()):
 			w.stuck = append(w.stuck, stuckCell[T]{cell: c})
@@ -81,7 +81,7 @@ func (w *worker[T]) sort(models taylor.Models[T], b taylor.Bounds[T]) {
 		case parent.model != nil:
 			c.axis = whole
 		default:
-			t.suspect = math.IsInf(s.upper[i], 1) || spread <= w.noise+suspicion || int(c.stalls) > 2*w.tier.variables
+			t.suspect = math.IsInf(max(s.upper[i], blur[i]), 1) || spread <= w.noise+suspicion || int(c.stalls) > 2*w.tier.variables
 		}
 		// While a polynomial is still being refined, a better guess at its peak is on the way.
 		t.promising = t.gain > w.gap-4 && !math.IsInf(t.gain, 0) && (!inherits || s.doubt[i] <= w.gap-1 || w.Block() > 1)
@@ -93,6 +93,29 @@ func (w *worker[T]) sort(models taylor.Models[T], b taylor.Bounds[T]) {
 	}
 	w.scratch.trials = trials
 	w.try(trials, b.Peak)
+}
+
+// blur returns, for each lane, the key of the greatest ratio of a constraint's remainder to
+// the size of its polynomial.
+func (w *worker[T]) blur(constraints []taylor.Model[T]) []float64 {
+	keys := sized(&w.scratch.blur, 3*w.lanes)
+	blur, rem, size := keys[:w.lanes], keys[w.lanes:2*w.lanes], keys[2*w.lanes:]
+	for i := range blur {
+		blur[i] = math.Inf(-1)
+	}
+	for _, g := range constraints {
+		w.AbsSumUp(sized(&w.scratch.difference, w.lanes), g.Coef)
+		w.keys(size, w.scratch.difference)
+		w.keys(rem, g.Rem)
+		for i := range blur {
+			if math.IsInf(max(rem[i], size[i]), 1) {
+				blur[i] = math.Inf(1)
+			} else if ratio := rem[i] - size[i]; ratio > blur[i] {
+				blur[i] = ratio
+			}
+		}
+	}
+	return blur
 }
 
 func (w *worker[T]) key(x *T) float64 {

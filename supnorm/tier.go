@@ -74,7 +74,7 @@ func (q *queue[T]) urgency() float64 {
 // next is the queue to work on. Heirs are cheap to bound and dear to keep, so they do not
 // wait once they fill a batch.
 func (t *tierOf[T]) next() *queue[T] {
-	if t.fresh.len() == 0 || t.heirs.len() >= t.heirLanes || t.heirs.len() > 0 && t.heirs.urgency() >= t.fresh.urgency() {
+	if t.heirs.len() > 0 && (t.heirs.len() >= t.heirLanes || t.heirs.urgency() >= t.fresh.urgency()) {
 		return &t.heirs
 	}
 	return &t.fresh

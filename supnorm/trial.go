@@ -58,7 +58,7 @@ func (w *worker[T]) try(trials []trial[T], peaks []T) {
 		w.move(points[i:], lanes, peaks[trials[min(i, count-1)].lane:], w.lanes, n)
 	}
 	before := w.best
-	noise := w.evaluate(points).noise
+	r := w.evaluate(points)
 	if w.best != before {
 		w.failures = 0
 	} else if w.rest == 0 && w.Block() > 1 {
@@ -69,12 +69,23 @@ func (w *worker[T]) try(trials []trial[T], peaks []T) {
 		if t.suspect {
 			t.cell.stalls = 0
 		}
-		if t.suspect && (math.IsInf(noise[i], 1) || t.spread <= noise[i]+stuckSpread && t.slack <= noise[i]+stuckSlack) {
-			w.stuck = append(w.stuck, stuckCell[T]{t.cell, w.needOf(t, noise[i])})
+		if t.suspect && w.isStuck(t, r, i) {
+			w.stuck = append(w.stuck, stuckCell[T]{t.cell, w.needOf(t, r.noise[i])})
 		} else {
 			w.opened = append(w.opened, t.entry)
 		}
 	}
+}
+
+// isStuck judges a suspect cell by the reading at its peak.
+func (w *worker[T]) isStuck(t trial[T], r readings, lane int) bool {
+	noise := r.noise[lane]
+	if !math.IsInf(noise, 1) && !r.blind[lane] {
+		return t.spread <= noise+stuckSpread && t.slack <= noise+stuckSlack
+	}
+	// Outside the domain a value may be lost for being undefined, which no precision cures.
+	// Only float64 is likely to have overflowed there.
+	return !math.IsNaN(r.lower[lane]) || w.Precision() == floatPrecision && (r.blind[lane] || math.IsInf(t.spread, 1))
 }
 
 // needOf guesses what would bring a stuck cell's noise, and the terms that its model drops,
@@ -90,14 +101,18 @@ func (w *worker[T]) needOf(t trial[T], noise float64) need {
 }
 
 // readings has, for each point, the keys of a lower bound on its error and of its noise.
-// The first is NaN if the point is not known to be in the domain.
-type readings struct{ lower, noise []float64 }
+// The first is NaN if the point is not known to be in the domain, and blind is set if that
+// is because a constraint's value was lost.
+type readings struct {
+	lower, noise []float64
+	blind        []bool
+}
 
 // evaluate bounds the error at points in [-1,1]ⁿ, and offers the best as a witness.
 func (w *worker[T]) evaluate(points []T) readings {
 	lanes := len(points) / w.tier.variables
 	values := w.points.Evaluate(taylor.Cells[T]{Lanes: lanes, Center: points})
-	r := readings{make([]float64, lanes), make([]float64, lanes)}
+	r := readings{make([]float64, lanes), make([]float64, lanes), make([]bool, lanes)}
 	w.keys(r.lower, values.Lower)
 	w.keys(r.noise, values.Noise)
 	var zero T
@@ -110,8 +125,8 @@ func (w *worker[T]) evaluate(points []T) readings {
 		rival := &best
 		if values.Outside != nil && !w.negative(&values.Outside[i]) {
 			r.lower[i], rival = math.NaN(), &doubtful
+			r.blind[i] = math.IsInf(w.key(&values.Outside[i]), 1)
 			if w.negative(&values.Inside[i]) {
-				r.noise[i] = math.Inf(-1) // the target may well be undefined there
 				continue
 			}
 		}
@@ -128,7 +143,7 @@ func (w *worker[T]) evaluate(points []T) readings {
 			found.place[v] = w.Big(&points[v*lanes+i])
 		}
 		// Only exact arithmetic can tell whether a point on the boundary is in the domain.
-		if i == best || w.tier.problem.Domain.Contains(found.point(0)) {
+		if i == best || found.pointIn(w.tier.problem.Domain, 0) != nil {
 			w.tier.offer(found)
 			w.follow(found)
 			w.noise = r.noise[i]

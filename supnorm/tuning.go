@@ -28,11 +28,6 @@ const (
 	maxHeirVariables = 12
 )
 
-func fitsInMemory(net *network.Network, bits uint) bool {
-	const matrices = 4
-	return int64(net.Parameters())*matrices*int64(64+bits/8) <= bigBytes
-}
-
 // tuning sets how one tier works.
 type tuning struct {
 	// order is the degree of the models, which then have this many terms. There is one for

@@ -59,8 +59,9 @@ func (r *run) report() {
 	}
 	r.mu.Lock()
 	progress := Progress{Lower: r.lower(), Boxes: r.boxes}
-	progress.Upper, _ = r.upper()
+	progress.Upper = infinity()
 	if r.current != nil {
+		progress.Upper, _ = r.upper()
 		progress.Open = r.current.open()
 	}
 	r.mu.Unlock()

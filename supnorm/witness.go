@@ -17,59 +17,55 @@ type witness struct {
 	sides []expr.Side
 	// place has a coordinate in [-1,1] for each side that is not flat.
 	place []*big.Float
-	// confirmed reports that lower comes from errorAt.
-	confirmed bool
+	// confirmed is the point, in place of the last two, if lower comes from errorAt.
+	confirmed []expr.Const
 }
 
-// witnessAt is a confirmed witness.
-func witnessAt(point []expr.Const, lower *big.Float) *witness {
-	w := &witness{lower: lower, confirmed: true}
-	for i := range point {
-		w.sides = append(w.sides, expr.Side{Lo: &point[i], Hi: &point[i]})
+// pointIn returns the witness exactly if digits is 0, and otherwise a nearby point with about
+// that many significant digits. It returns nil unless that point is surely in the domain.
+func (w *witness) pointIn(domain *expr.Domain, digits int) []expr.Const {
+	if w.confirmed != nil {
+		return w.confirmed
 	}
-	return w
-}
-
-// point returns the witness exactly if digits is 0. Otherwise it returns a nearby point that
-// is shorter to write, with about that many significant digits.
-func (w *witness) point(digits int) []expr.Const {
 	point := make([]expr.Const, len(w.sides))
 	for i, side := range w.sides {
 		point[i] = *side.Lo
 	}
 	for v, i := range taylor.Varying(w.sides) {
-		point[i] = coordinate(w.sides[i], w.place[v], digits)
+		var err error
+		if point[i], err = coordinate(w.sides[i], w.place[v], digits); err != nil {
+			return nil
+		}
+	}
+	if !domain.Contains(point) {
+		return nil
 	}
 	return point
 }
 
-func coordinate(side expr.Side, place *big.Float, digits int) expr.Const {
+func coordinate(side expr.Side, place *big.Float, digits int) (expr.Const, error) {
 	// The point is a fraction (1+place)/2 of the way along the side.
 	fraction, _ := place.Rat(nil)
 	fraction.Mul(fraction.Add(fraction, big.NewRat(1, 1)), big.NewRat(1, 2))
 	if fraction.IsInt() {
-		return *[]*expr.Const{side.Lo, side.Hi}[fraction.Sign()]
+		return *[]*expr.Const{side.Lo, side.Hi}[fraction.Sign()], nil
 	}
 	low, lowExact := approximate(*side.Lo, digits)
 	high, highExact := approximate(*side.Hi, digits)
 	if digits == 0 && (!lowExact || !highExact) {
-		x, err := expr.ParseConst(fmt.Sprintf("(%s)+(%s)*((%s)-(%[1]s))", side.Lo, fraction, side.Hi))
-		if err != nil {
-			return *side.Lo // too long to write; the caller evaluates whatever point it gets
-		}
-		return x
+		return expr.ParseConst(fmt.Sprintf("(%s)+(%s)*((%s)-(%[1]s))", side.Lo, fraction, side.Hi))
 	}
 	length := new(big.Rat).Sub(high, low)
 	x := new(big.Rat).Add(low, fraction.Mul(fraction, length))
 	if digits == 0 {
-		return expr.FromRat(x)
+		return expr.FromRat(x), nil
 	}
 	leeway := new(big.Rat).Abs(x)
 	if length.Cmp(leeway) < 0 {
 		leeway.Abs(length)
 	}
 	leeway.Quo(leeway, new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(digits)), nil)))
-	return expr.FromRat(number.ShortestDecimal(new(big.Rat).Sub(x, leeway), new(big.Rat).Add(x, leeway)))
+	return expr.FromRat(number.ShortestDecimal(new(big.Rat).Sub(x, leeway), new(big.Rat).Add(x, leeway))), nil
 }
 
 // approximate returns c if it is rational, and otherwise a rational good to far more than
@@ -89,7 +85,7 @@ func approximate(c expr.Const, digits int) (value *big.Rat, exact bool) {
 // returns nil if plain intervals cannot match the witness's own bound: they lose bits with
 // every layer, so a very deep network can defeat them.
 func (w *witness) confirm(ctx context.Context, p Problem, g goal) (confirmed *witness, contradicted bool) {
-	if w.confirmed {
+	if w.confirmed != nil {
 		return w, false
 	}
 	// The search left 1/32 of the tolerance, and the witness may use half of that.
@@ -101,13 +97,13 @@ func (w *witness) confirm(ctx context.Context, p Problem, g goal) (confirmed *wi
 	// Near a smooth peak half the digits of the tolerance suffice; at a kink, all and more.
 	tolDigits := int(g.bits()) * 3 / 10
 	for _, digits := range []int{tolDigits/2 + 6, tolDigits + 10, tolDigits + 20, 0} {
-		point := w.point(digits)
-		if !p.Domain.Contains(point) {
+		point := w.pointIn(p.Domain, digits)
+		if point == nil {
 			continue
 		}
 		e := p.errorAt(ctx, point, g.bits(), func(e pointError) bool { return serves(e.lower) || !serves(e.upper) })
 		if serves(e.lower) {
-			return witnessAt(point, e.lower), false
+			return &witness{lower: e.lower, confirmed: point}, false
 		}
 		contradicted = digits == 0 && e.upper.Cmp(w.lower) < 0
 	}

@@ -50,7 +50,7 @@ type stuckCell[T any] struct {
 // scratch is a worker's reusable memory.
 type scratch[T any] struct {
 	inherited, parts, difference, points []T
-	keys                                 []float64
+	keys, blur                           []float64
 	trials                               []trial[T]
 }
 

@@ -2,12 +2,20 @@ package main
 
 import (
 	"runtime/debug"
+	"sort"
 
 	"github.com/urfave/cli/v2"
 )
 
-// newApp lists the commands. Each has a file of its own, which names its flags and prints
-// its answer.
+// commands makes each command. Every one has a file of its own, which registers it, names
+// its flags and prints its answer.
+var commands []func() *cli.Command
+
+func register(command func() *cli.Command) bool {
+	commands = append(commands, command)
+	return true
+}
+
 func newApp() *cli.App {
 	app := &cli.App{
 		Name:      "verify",
@@ -20,22 +28,19 @@ Run 'verify help COMMAND' for a command's flags.
 
 Example:
   ` + boundExample,
-		Commands: []*cli.Command{
-			boundCommand(),
-			certifyCommand(),
-			evalCommand(),
-			inspectCommand(),
-		},
 		HideHelpCommand: true, // arrange turns "help" into --help
 		// Conditions such as max(x,y)<=1 hold commas.
 		DisableSliceFlagSeparator: true,
 		// The library would print errors and exit by itself, with codes that mean verdicts here.
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
-	for _, command := range app.Commands {
+	for _, newCommand := range commands {
+		command := newCommand()
+		app.Commands = append(app.Commands, command)
 		command.HideHelpCommand = true
 		command.OnUsageError = func(_ *cli.Context, err error, _ bool) error { return err }
 	}
+	sort.Sort(cli.CommandsByName(app.Commands))
 	return app
 }
 

@@ -17,6 +17,8 @@ const (
 	networkExample = boundExample + " --out net.json"
 )
 
+var _ = register(boundCommand)
+
 func boundCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "bound",

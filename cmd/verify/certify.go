@@ -3,9 +3,10 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
+
+var _ = register(certifyCommand)
 
 func certifyCommand() *cli.Command {
 	return limited(&cli.Command{
@@ -49,7 +50,7 @@ func certify(c *cli.Context) (err error) {
 	if problem.Domain, err = readDomain(c); err != nil {
 		return err
 	}
-	if problem.Network, err = network.ReadFile(c.Args().First()); err != nil {
+	if problem.Network, err = readNetwork(c.Args().First()); err != nil {
 		return err
 	}
 	if problem.Target, err = readTarget(c, problem.Network.Inputs()); err != nil {

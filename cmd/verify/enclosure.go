@@ -76,9 +76,12 @@ func supEnclosure(result *supnorm.Result, eps, tol *big.Rat) enclosure {
 		e.Exact = "inf"
 	}
 	if result.Verdict == supnorm.Proved && eps.Sign() > 0 && upper.Sign() > 0 {
-		// Rounding could carry upper past eps, which is itself a proved bound and as sharp.
-		if need := digitsApart(big.NewFloat(1), upper, new(big.Rat).Inv(eps)); need == 0 || need > digits {
+		// Rounding must not carry upper past eps. In a tie, eps is itself the proved bound.
+		switch need := digitsApart(big.NewFloat(1), upper, new(big.Rat).Inv(eps)); {
+		case need == 0:
 			e.Upper = number.FormatDecimal(eps)
+		case need > digits:
+			e.Upper = number.FormatUp(upper, need)
 		}
 	}
 	return e

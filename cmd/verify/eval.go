@@ -14,6 +14,8 @@ import (
 	"github.com/minwidth/minwidth/network"
 )
 
+var _ = register(evalCommand)
+
 func evalCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "eval",
@@ -51,7 +53,7 @@ func eval(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	net, err := network.ReadFile(c.Args().First())
+	net, err := readNetwork(c.Args().First())
 	if err != nil {
 		return err
 	}

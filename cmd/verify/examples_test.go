@@ -18,7 +18,9 @@ func TestExamples(t *testing.T) {
 	for _, command := range app.Commands {
 		texts["help-"+command.Name] = command.Description
 	}
-	for _, path := range []string{"../../README.md", "../../docs/commands.md", "../../docs/formats.md"} {
+	pages, err := filepath.Glob("../../docs/*.md")
+	require.NoError(t, err)
+	for _, path := range append(pages, "../../README.md") {
 		page, err := os.ReadFile(path)
 		require.NoError(t, err)
 		texts[filepath.Base(path)] = string(page)
@@ -29,7 +31,7 @@ func TestExamples(t *testing.T) {
 	for name, text := range texts {
 		var script strings.Builder
 		matches := example.FindAllStringSubmatch(text, -1)
-		require.NotEmpty(t, matches, "%s has no example", name)
+		require.True(t, len(matches) > 0 || strings.HasSuffix(name, ".md"), "%s has no example", name)
 		for _, match := range matches {
 			script.WriteString("exits " + max(match[2], "0") + " " + strings.ReplaceAll(match[1], " testdata/", " $ROOT/testdata/") + "\n")
 		}

@@ -11,6 +11,8 @@ import (
 	"github.com/minwidth/minwidth/network"
 )
 
+var _ = register(inspectCommand)
+
 func inspectCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "inspect",
@@ -40,7 +42,7 @@ type inspectAnswer struct {
 }
 
 func inspect(c *cli.Context) error {
-	net, err := network.ReadFile(c.Args().First())
+	net, err := readNetwork(c.Args().First())
 	if err != nil {
 		return err
 	}
