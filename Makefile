@@ -23,3 +23,5 @@ cross:
 
 bench: build
 	go run ./bench -peers '$(PEERS)' $(CASES)
+
+-include mk/*.mk
