@@ -62,7 +62,7 @@ func (e *Encloser[T]) Bound(models Models[T]) Bounds[T] {
 		}
 	}
 	bounds := Bounds[T]{Upper: m.full(upper, lanes), Excess: excess}
-	e.addHints(&bounds, worst, cutting, models.Blame)
+	m.addHints(&bounds, worst, cutting, models.Blame)
 	return bounds
 }
 

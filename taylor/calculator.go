@@ -9,8 +9,9 @@ import (
 // calculator does an expression's operations on models.
 type calculator[T any] struct {
 	*machine[T]
-	// blame is a hint, or nil: it sums each variable's part in the operations' own errors.
-	blame []T
+	// blame is a hint, or nil: it sums each variable's part in the operations' own errors,
+	// and errors sums the whole of them.
+	blame, errors []T
 }
 
 func (c calculator[T]) operate(s *step[T], values []Model[T]) Model[T] {
@@ -53,8 +54,16 @@ func (c calculator[T]) accuse(err []T, cause Model[T]) {
 	if c.blame == nil || cause.Degree == 0 {
 		return
 	}
-	parts := c.scaleRows(c.shares(cause, c.values(cause)), c.tighter(err, c.huge), cause.lanes())
-	c.arithmetic.Add(c.blame, c.blame, c.finiteOrZero(parts))
+	// Every term counts, since x²+y² has no linear part at the origin.
+	lanes, err := cause.lanes(), c.tighter(err, c.huge)
+	terms := c.terms(cause, 1, cause.Degree)
+	sizes := c.abs(c.terms(cause, 1, 1))
+	if cause.Degree > 1 {
+		sizes = c.add(sizes, c.byVariable(terms[len(sizes):], cause.Degree, lanes))
+	}
+	parts := c.scaleRows(sizes, c.div(c.one, c.max(c.sumUp(terms, lanes), c.tiny)), lanes)
+	c.arithmetic.Add(c.blame, c.blame, c.finiteOrZero(c.scaleRows(parts, err, lanes)))
+	c.arithmetic.Add(c.errors, c.errors, err)
 }
 
 // finiteOrZero cleans a non-negative hint.

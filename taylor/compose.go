@@ -18,14 +18,20 @@ func (m *machine[T]) compose(f function[T], z Model[T]) (composition[T], ball[T]
 		return composition[T]{z, m.one, m.zero}, values
 	}
 	y, local := m.horner(q, z, n)
-	local = m.addUp(local, q.err)
-	slope := m.zero
-	if q.degree() > 0 {
-		slope = q.coef[1]
-	}
+	slope := m.coefficient(q, 1)
 	if q.degree() > 1 {
 		local = m.mulAddUp(m.slopeChange(q, values.rad), z.Rem, local)
 	}
+	if !m.allAtMost(values.rad, m.wide) {
+		// The allowance for underflow grows with each power of a wide radius. A lane where q is
+		// a line needs none of that: each of its coefficients is one rounded product.
+		bend := m.zero
+		for k := 2; k <= q.degree(); k++ {
+			bend = m.max(bend, m.abs(q.coef[k]))
+		}
+		local = m.pick(bend, m.zero, m.mulUp(m.mulUp(slope, n.variation()), m.unit), local)
+	}
+	local = m.addUp(local, q.err)
 	y.Rem = m.mulAddUp(slope, z.Rem, local)
 	return composition[T]{y, slope, local}, values
 }

@@ -60,7 +60,6 @@ type Encloser[T any] struct {
 	exposure []T
 	shape    ellipsoid[T]
 	values   []Model[T]
-	blames   map[int][]T
 }
 
 // NewEncloser returns an encloser for cells of the bounded box with the given sides, whose
@@ -71,7 +70,7 @@ func NewEncloser[T any](arithmetic Arithmetic[T], problem *Problem[T], sides []e
 		variables = 0
 	}
 	m := newMachine(arithmetic, variables, min(max(order, 1), MaxOrder))
-	return &Encloser[T]{machine: m, problem: problem, box: m.box(sides), blames: map[int][]T{}}
+	return &Encloser[T]{machine: m, problem: problem, box: m.box(sides)}
 }
 
 // Models describes a problem on a batch of cells, one in each lane.

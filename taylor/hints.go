@@ -36,8 +36,8 @@ func (m *machine[T]) dot(a, b []T, lanes int) []T {
 	return m.matMul(m.allOnes(n), m.mul(a, b), 1, n, lanes)
 }
 
-func (e *Encloser[T]) addHints(bounds *Bounds[T], worst Model[T], cutting []Model[T], modelBlame []T) {
-	m, lanes, n := e.machine, worst.lanes(), e.machine.basis.variables
+func (m *machine[T]) addHints(bounds *Bounds[T], worst Model[T], cutting []Model[T], modelBlame []T) {
+	lanes, n := worst.lanes(), m.basis.variables
 	s := m.parabolas(worst)
 	bounds.Estimate = m.add(worst.constant(), s.rise)
 	bounds.Rem = worst.Rem
@@ -53,8 +53,8 @@ func (e *Encloser[T]) addHints(bounds *Bounds[T], worst Model[T], cutting []Mode
 		return
 	}
 	bounds.Blame = m.full(m.zero, n*lanes)
-	if rows := len(s.rest) / lanes; rows > 0 {
-		bounds.Blame = m.matMul(e.blameMatrix(worst.Degree), m.abs(s.rest), n, rows, lanes)
+	if len(s.rest) > 0 {
+		bounds.Blame = m.byVariable(s.rest, worst.Degree, lanes)
 	}
 	if modelBlame != nil {
 		bounds.Blame = m.add(m.finiteOrZero(bounds.Blame), modelBlame)
@@ -76,23 +76,24 @@ func (m *machine[T]) pulledInside(t []T, g Model[T]) []T {
 	return m.clamped(m.sub(t, m.scaleRows(slopes, m.finiteOrZero(step), lanes)))
 }
 
-// blameMatrix shares each term beyond the parabolas among its variables, by their powers.
-func (e *Encloser[T]) blameMatrix(degree int) []T {
-	if e.blames[degree] == nil {
-		b := e.machine.basis
-		rest := b.monomials[1+2*b.variables : b.size(degree)]
-		shares := make([]float64, b.variables*len(rest))
-		for i, monomial := range rest {
+// byVariable shares the sizes of the last rows of a polynomial of the given degree among
+// their variables, by their powers.
+func (m *machine[T]) byVariable(rows []T, degree, lanes int) []T {
+	b, count := m.basis, len(rows)/lanes
+	key := [2]int{degree, count}
+	if m.sharings[key] == nil {
+		shares := make([]float64, b.variables*count)
+		for i, monomial := range b.monomials[b.size(degree)-count : b.size(degree)] {
 			for _, v := range monomial {
-				shares[int(v)*len(rest)+i] += 1 / float64(len(monomial))
+				shares[int(v)*count+i] += 1 / float64(len(monomial))
 			}
 		}
 		matrix := make([]T, len(shares))
 		var share big.Float
 		for i := range shares {
-			e.machine.arithmetic.SetBig(&matrix[i], share.SetFloat64(shares[i]))
+			m.arithmetic.SetBig(&matrix[i], share.SetFloat64(shares[i]))
 		}
-		e.blames[degree] = matrix
+		m.sharings[key] = matrix
 	}
-	return e.blames[degree]
+	return m.matMul(m.sharings[key], m.abs(rows), b.variables, count, lanes)
 }

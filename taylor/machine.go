@@ -20,14 +20,17 @@ type machine[T any] struct {
 	zero, one, half, quarter []T
 	// unit is u, tiny is 2^Floor, huge its reciprocal and rootTiny about its square root.
 	unit, tiny, huge, rootTiny []T
-	lost                       []T
-	rectifier                  *hinge[T]
+	// wide is a radius whose powers can make tiny matter.
+	wide      []T
+	lost      []T
+	rectifier *hinge[T]
 
 	gammas            [][]T
 	fractions         map[[2]int64]ball[T]
 	constants         map[string]ball[T]
 	inverseFactorials []ball[T]
 	chebyshevs        map[int]chebyshevTable[T]
+	sharings          map[[2]int][]T
 	ones              []T
 }
 
@@ -38,12 +41,14 @@ func newMachine[T any](arithmetic Arithmetic[T], variables, order int) *machine[
 		block:      arithmetic.Block(),
 		fractions:  map[[2]int64]ball[T]{},
 		constants:  map[string]ball[T]{},
+		sharings:   map[[2]int][]T{},
 		chebyshevs: map[int]chebyshevTable[T]{},
 	}
 	floor := arithmetic.Floor()
 	m.zero, m.one, m.half, m.quarter = m.dyadic(0, 0), m.dyadic(1, 0), m.dyadic(1, -1), m.dyadic(1, -2)
 	m.unit = m.dyadic(1, -int(arithmetic.Precision()))
 	m.tiny, m.huge, m.rootTiny = m.dyadic(1, floor), m.dyadic(1, -floor), m.dyadic(1, floor/2)
+	m.wide = m.dyadic(1, -floor/(2*MaxOrder))
 	m.lost = make([]T, m.block)
 	arithmetic.Div(m.lost, m.zero, m.zero)
 	m.rectifier = m.newHinge(m.point(m.zero), m.point(m.one))

@@ -103,7 +103,7 @@ func (e *Encloser[T]) evaluate(p *program[T], x inputs[T], blame []T) []Model[T]
 	slots := m.take(p.slots * slotSize)
 	c := calculator[T]{machine: m}
 	if m.basis.variables > 1 {
-		c.blame = m.copyTo(m.take(len(blame)), m.zero)
+		c.blame, c.errors = m.copyTo(m.take(len(blame)), m.zero), m.copyTo(m.take(lanes), m.tiny)
 	}
 	e.values = slices.Grow(e.values[:0], len(p.steps))
 	for i := range p.steps {
@@ -126,7 +126,7 @@ func (e *Encloser[T]) evaluate(p *program[T], x inputs[T], blame []T) []Model[T]
 		worst = m.max(worst, outputs[i].Rem)
 	}
 	if c.blame != nil {
-		scale := m.div(m.tighter(worst, m.huge), m.sumUp(c.blame, lanes))
+		scale := m.div(m.tighter(worst, m.huge), c.errors)
 		m.arithmetic.Add(blame, blame, m.finiteOrZero(m.scaleRows(c.blame, scale, lanes)))
 	}
 	return outputs

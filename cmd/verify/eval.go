@@ -11,7 +11,6 @@ import (
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/interval"
-	"github.com/minwidth/minwidth/network"
 )
 
 var _ = register(evalCommand)
