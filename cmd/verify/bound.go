@@ -9,6 +9,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/construct"
+	"github.com/minwidth/minwidth/supnorm"
 )
 
 const (
@@ -45,7 +46,7 @@ Example:
 				Name: "method", Value: "paper", DefaultText: "paper",
 				Usage: "`M` is paper for the printed construction, compact for the fewest layers",
 			},
-			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json)"},
+			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
 			tolFlag("1e-12"),
 			jsonFlag(),
 		},
@@ -73,16 +74,18 @@ func bound(c *cli.Context) error {
 	if result.Incomplete {
 		out = ""
 	}
+	net, certified := result.Network, &result.Result
 	if out != "" {
-		if err := result.Network.WriteFile(out); err != nil {
+		problem := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}
+		if net, certified, err = deliver(c, out, problem, request.Eps, certified); err != nil {
 			return err
 		}
 	}
 	target := cmp.Or(c.String("target"), result.Target.String())
 	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
-	a := newSupAnswer(asked, result.Network, &result.Result)
+	a := newSupAnswer(asked, net, certified)
 	a.Construction, a.Out = result.Construction, out
-	return printAnswer(c, a, statusOf(result.Verdict))
+	return printAnswer(c, a, statusOf(certified.Verdict))
 }
 
 func readBoundRequest(c *cli.Context) (r construct.BoundRequest, err error) {
