@@ -1,0 +1,63 @@
+package crossing
+
+import "encoding/json"
+
+// Limits on a claim and on the work of checking it.
+const (
+	MaxInputs = 16      // of a target or a network; a Product may have any number
+	MaxCells  = 1 << 17 // enclosures in one check
+)
+
+// Claim says that every continuous map closer than Margin to the given one, in the sup norm over
+// the domain and the outputs, sends some point of First and some point of Second to the same place.
+// Exactly one of Target, Network and Product gives the map. Numbers are exact: "0.1" or "1/3".
+type Claim struct {
+	Target  string          `json:"target,omitempty"`
+	Network json.RawMessage `json:"network,omitempty"`
+	Product *Product        `json:"product,omitempty"`
+	// Domain is empty for a Product, which has its own.
+	Domain string `json:"domain,omitempty"`
+	// First and Second have a side for each input. For a Product they have one, which all inputs share.
+	First  Box    `json:"first"`
+	Second Box    `json:"second"`
+	Margin string `json:"margin"`
+}
+
+// Box lists the lower and upper end of each side.
+type Box [][2]string
+
+// Product is the map whose outputs 2k-1 and 2k are a plane polygon at input k, cut off after Outputs
+// of them. Each input runs from the polygon's first parameter to its last.
+type Product struct {
+	Polygon [][3]string `json:"polygon"` // the parameter, x and y of each vertex
+	Inputs  int         `json:"inputs"`
+	Outputs int         `json:"outputs"`
+}
+
+// Method names an argument for a claim.
+type Method string
+
+// The methods.
+const (
+	ByWinding Method = "winding" // a plane curve: T(s)-T(t) winds round the origin
+	ByMiranda Method = "miranda" // Poincaré-Miranda after a linear change of coordinates
+	ByProduct Method = "product" // Poincaré-Miranda on a Product, in rationals
+)
+
+// Proof holds what a checker would otherwise have to search for.
+type Proof struct {
+	Method Method `json:"method"`
+	// Winding is the winding number, for ByWinding.
+	Winding int `json:"winding,omitempty"`
+	// Rows are for ByMiranda: one for each side that is not a point, those of First before those of Second.
+	Rows []Row `json:"rows,omitempty"`
+}
+
+// Row is a weighted sum of the outputs that lies in [Low, High] on one whole box. On the other box
+// it is below Low on the lower face of the row's side, and above High on the upper face, each by at
+// least twice the margin times the sum of the weights' magnitudes.
+type Row struct {
+	Weights []string `json:"weights"`
+	Low     string   `json:"low"`
+	High    string   `json:"high"`
+}
