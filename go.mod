@@ -2,8 +2,9 @@ module github.com/minwidth/minwidth
 
 go 1.26.8
 
+require github.com/ALTree/bigfloat v0.2.0
+
 require (
-	github.com/ALTree/bigfloat v0.2.0
 	github.com/alecthomas/participle/v2 v2.1.4 // indirect
 	github.com/cpuguy83/go-md2man/v2 v2.0.7 // indirect
 	github.com/go-json-experiment/json v1.27.2 // indirect
@@ -20,5 +21,7 @@ require (
 	golang.org/x/term v0.49.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	golang.org/x/tools v0.54.0 // indirect
+	gonum.org/v1/gonum v0.17.0 // indirect
+	google.golang.org/protobuf v1.36.12 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )

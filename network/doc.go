@@ -21,5 +21,6 @@
 // title, description, comment, note, notes, source, author, license, meta and
 // metadata, and those that begin with _ or $, are ignored. Any other key is an
 // error, since it might be meant to change the function. The text is UTF-8, or
-// UTF-16 with a byte order mark.
+// UTF-16 with a byte order mark. A diagonal layer with "_scaling": true is read
+// with [Layer.Scaling] set.
 package network

@@ -2,7 +2,6 @@ package network
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,15 +11,9 @@ import (
 	"github.com/minwidth/minwidth/internal/atomicfile"
 )
 
-var errONNX = errors.New("ONNX files are not supported yet; use a .json network")
-
-// ReadFile reads a network. A name that does not end in .onnx is read as JSON,
-// so that a pipe will do.
+// ReadFile reads a network in JSON. Package onnx reads the other format.
 func ReadFile(path string) (*Network, error) {
-	if extension(path) == ".onnx" {
-		return nil, fmt.Errorf("%s: %w", path, errONNX)
-	}
-	data, err := readWithinLimit(path)
+	data, err := ReadBytes(path)
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +24,9 @@ func ReadFile(path string) (*Network, error) {
 	return n, nil
 }
 
-// readWithinLimit reads no more than it takes to know that a file is too large.
-func readWithinLimit(path string) ([]byte, error) {
+// ReadBytes returns the contents of a file or a pipe of at most [MaxFileBytes].
+// It reads no more than it takes to know that there are too many.
+func ReadBytes(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -42,31 +36,20 @@ func readWithinLimit(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.Size() > MaxFileBytes {
-		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+	if info.Size() <= MaxFileBytes {
+		data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+		if _, err = data.ReadFrom(io.LimitReader(f, MaxFileBytes+1)); data.Len() <= MaxFileBytes {
+			return data.Bytes(), err
+		}
 	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = data.ReadFrom(io.LimitReader(f, MaxFileBytes+1))
-	return data.Bytes(), err
+	return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 }
 
-// CheckOutputName reports whether [Network.WriteFile] knows the format that
-// path asks for, so that a caller can refuse it before any long work.
-func CheckOutputName(path string) error {
-	switch extension(path) {
-	case ".json":
-		return nil
-	case ".onnx":
-		return fmt.Errorf("%s: %w", path, errONNX)
-	}
-	return fmt.Errorf("%s: the extension chooses the format; end the name with .json", path)
-}
-
-// WriteFile writes n whole or not at all, in the format that the extension
-// names. [ReadFile] gives back exactly the same network.
+// WriteFile writes n in JSON, whole or not at all, under a name that ends in .json.
+// [ReadFile] gives back exactly the same network.
 func (n *Network) WriteFile(path string) error {
-	if err := CheckOutputName(path); err != nil {
-		return err
+	if !strings.EqualFold(filepath.Ext(path), ".json") {
+		return fmt.Errorf("%s: the extension chooses the format; end the name with .json", path)
 	}
 	data, err := n.MarshalJSON()
 	if err != nil {
@@ -74,5 +57,3 @@ func (n *Network) WriteFile(path string) error {
 	}
 	return atomicfile.Write(path, data)
 }
-
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }

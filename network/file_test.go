@@ -32,7 +32,6 @@ func TestFilesRoundTripExactly(t *testing.T) {
 func TestRefusedWritesLeaveNoFile(t *testing.T) {
 	dir := t.TempDir()
 	assert.ErrorContains(t, parse(t, sample).WriteFile(filepath.Join(dir, "net.txt")), "end the name with .json")
-	assert.ErrorIs(t, parse(t, sample).WriteFile(filepath.Join(dir, "net.onnx")), errONNX)
 	assert.ErrorContains(t, new(Network).WriteFile(filepath.Join(dir, "net.json")), "no layers")
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
@@ -68,7 +67,4 @@ func TestReadFileNamesTheFile(t *testing.T) {
 	require.NoError(t, os.Truncate(path, MaxFileBytes+1))
 	_, err = ReadFile(path)
 	assert.ErrorIs(t, err, errTooLarge)
-
-	_, err = ReadFile("net.ONNX")
-	assert.ErrorIs(t, err, errONNX)
 }

@@ -14,12 +14,19 @@ import (
 const (
 	formatName    = "minwidth-network"
 	formatVersion = 1
+	scalingKey    = "_scaling" // a remark to other programs, as it leaves the function alone
 )
 
 // MarshalJSON writes n exactly, one layer to a line.
 func (n *Network) MarshalJSON() ([]byte, error) {
 	if err := n.Validate(); err != nil {
 		return nil, err
+	}
+	entries := 0
+	for i := range n.Layers {
+		if entries += len(n.Layers[i].Weights); entries > MaxWeights {
+			return nil, fmt.Errorf("with the zeros of its scaling layers the network exceeds the limit of %d weights in JSON; write ONNX", MaxWeights)
+		}
 	}
 	out := fmt.Appendf(nil, `{"format": %q, "version": %d, "layers": [`, formatName, formatVersion)
 	for i := range n.Layers {
@@ -60,6 +67,9 @@ func (l *Layer) appendJSON(out []byte) []byte {
 		out = appendActivation(out, l.Activations[0])
 	} else {
 		out = appendList(out, l.Activations, appendActivation)
+	}
+	if l.Scaling {
+		out = append(out, `, "`+scalingKey+`": true`...)
 	}
 	return append(out, '}')
 }

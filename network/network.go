@@ -3,7 +3,6 @@ package network
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
@@ -13,7 +12,10 @@ import (
 const (
 	MaxFileBytes = 256 << 20
 	MaxWeights   = 10_000_000 // in all matrices together; biases do not count
-	MaxDepth     = 100_000
+	MaxDepth     = 100_000    // scaling layers count here
+
+	// MaxScalingEntries limits the matrices of all scaling layers together, zeros included.
+	MaxScalingEntries = 40_000_000
 )
 
 var (
@@ -22,12 +24,19 @@ var (
 	errTooDeep        = fmt.Errorf("the network exceeds the depth limit of %d; use a shallower one", MaxDepth)
 )
 
+// ErrScalingTooWide is the error past [MaxScalingEntries].
+var ErrScalingTooWide = fmt.Errorf("the squared sizes of the scaling operators exceed the limit of %d; export the model with them folded into its weights", MaxScalingEntries)
+
 // Layer is the map x ↦ activation(Weights x + Bias).
 type Layer struct {
 	Inputs, Outputs int
 	Weights         []expr.Const            // row-major; rows are outputs
 	Bias            []expr.Const            // one per output
 	Activations     []activation.Activation // one for all neurons, or one for each
+
+	// Scaling marks a diagonal layer that only rescales its neighbour's neurons. It changes how
+	// the layer is counted and written, never what it computes.
+	Scaling bool
 }
 
 // Activation returns the activation of a neuron, counted from 0.
@@ -41,6 +50,24 @@ func (l *Layer) Activation(neuron int) activation.Activation {
 // Row returns the weights of a neuron, counted from 0.
 func (l *Layer) Row(neuron int) []expr.Const {
 	return l.Weights[neuron*l.Inputs : (neuron+1)*l.Inputs]
+}
+
+// Diagonal returns the diagonal of the weights, if they are square and zero elsewhere.
+func (l *Layer) Diagonal() ([]expr.Const, bool) {
+	if l.Inputs != l.Outputs {
+		return nil, false
+	}
+	diagonal := make([]expr.Const, l.Outputs)
+	for i := range diagonal {
+		for j, w := range l.Row(i) {
+			if i == j {
+				diagonal[i] = w
+			} else if !w.IsZero() {
+				return nil, false
+			}
+		}
+	}
+	return diagonal, true
 }
 
 // Network applies its layers in order. The last may have an activation too.
@@ -62,44 +89,28 @@ func (n *Network) Inputs() int { return n.Layers[0].Inputs }
 // Outputs returns the number of outputs.
 func (n *Network) Outputs() int { return n.Layers[len(n.Layers)-1].Outputs }
 
-// Depth returns the number of hidden layers. In Definition 1 of Yang, Zhou and
-// Zhou a network ends with an affine map, so a last layer with an activation
-// counts as hidden, as if an identity map followed it.
-func (n *Network) Depth() int {
-	bends := func(a activation.Activation) bool { return a.Kind() != activation.Identity }
-	if slices.ContainsFunc(n.Layers[len(n.Layers)-1].Activations, bends) {
-		return len(n.Layers)
-	}
-	return len(n.Layers) - 1
-}
-
-// Width returns the size of the largest hidden layer, or 0 if there is none.
-func (n *Network) Width() int {
-	width := 0
-	for i := range n.Depth() {
-		width = max(width, n.Layers[i].Outputs)
-	}
-	return width
-}
-
 // Validate checks that the sizes agree and are within the limits. Its errors
 // count layers from 1.
 func (n *Network) Validate() error {
 	if len(n.Layers) == 0 {
 		return errors.New("the network has no layers; give at least one")
 	}
-	weights, inputs := 0, n.Inputs()
+	weights, scalings, inputs := 0, 0, n.Inputs()
 	for i := range n.Layers {
 		l := &n.Layers[i]
 		if err := l.validate(inputs); err != nil {
 			return fmt.Errorf("layer %d: %w", i+1, err)
 		}
-		if weights += len(l.Weights); weights > MaxWeights {
+		if l.Scaling {
+			if scalings += len(l.Weights); scalings > MaxScalingEntries {
+				return ErrScalingTooWide
+			}
+		} else if weights += len(l.Weights); weights > MaxWeights {
 			return errTooManyWeights
 		}
 		inputs = l.Outputs
 	}
-	if n.Depth() > MaxDepth {
+	if last := len(n.Layers) - 1; last > MaxDepth || last == MaxDepth && n.Layers[last].bends() {
 		return errTooDeep
 	}
 	return nil

@@ -96,8 +96,11 @@ func checkHeader(text []byte) error {
 func (p *parser) layer() (Layer, error) {
 	var l Layer
 	var perNeuron bool
-	err := p.object([]string{"weights", "bias", "activation"}, func(key string) (err error) {
+	err := p.object([]string{"weights", "bias", "activation", scalingKey}, func(key string) (err error) {
 		switch key {
+		case scalingKey:
+			l.Scaling = p.decoder.PeekKind() == 't'
+			return p.explain(p.decoder.SkipValue())
 		case "weights":
 			return p.matrix(&l)
 		case "bias":
@@ -113,6 +116,9 @@ func (p *parser) layer() (Layer, error) {
 	})
 	if err == nil && perNeuron && len(l.Activations) != l.Outputs {
 		err = l.activationCountError()
+	}
+	if err == nil && l.Scaling {
+		_, l.Scaling = l.Diagonal()
 	}
 	return l, err
 }

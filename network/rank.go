@@ -2,6 +2,7 @@ package network
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/minwidth/minwidth/expr"
@@ -34,6 +35,9 @@ func (n *Network) FullRank(ctx context.Context) Rank {
 // FullRank decides whether the rank of the weight matrix is the smaller of its
 // two sizes. For rational weights only the end of ctx leaves that unknown.
 func (l *Layer) FullRank(ctx context.Context) Rank {
+	if diagonal, ok := l.Diagonal(); ok && !slices.ContainsFunc(diagonal, mayBeZero) {
+		return RankFull
+	}
 	// The rank is full if the rows are independent, or if the columns are. A square
 	// matrix offers both, and a dependence may involve far fewer of one kind.
 	var sides []matrix
@@ -68,6 +72,11 @@ func (l *Layer) FullRank(ctx context.Context) Rank {
 		return independentByIntervals(ctx, sides[0])
 	}
 	return independentExactly(ctx, sides[0])
+}
+
+func mayBeZero(c expr.Const) bool {
+	mid, rad := c.Float64()
+	return math.Abs(mid) <= rad
 }
 
 // matrix is a list of rows.

@@ -33,9 +33,12 @@ func newScanner(text []byte) *scanner {
 }
 
 // object reads an object that has each of the keys once, calling value to read
-// what follows each.
+// what follows each. The key scalingKey is optional, and is listed last.
 func (s *scanner) object(keys []string, value func(key string) error) error {
-	seen := make([]bool, len(keys))
+	seen, required := make([]bool, len(keys)), keys
+	if last := len(keys) - 1; keys[last] == scalingKey {
+		required = keys[:last]
+	}
 	err := s.sequence('{', '}', "an object in braces", func(int) error {
 		name, err := s.scalar("a key")
 		if err != nil {
@@ -51,9 +54,9 @@ func (s *scanner) object(keys []string, value func(key string) error) error {
 		case s.skipUnknown || slices.Contains(remarkKeys, key) || strings.IndexAny(key, "_$") == 0:
 			return s.explain(s.decoder.SkipValue())
 		}
-		return fmt.Errorf("%w %s; use %s, or begin a remark's key with _", errUnknownKey, number.Quote(name), strings.Join(keys, ", "))
+		return fmt.Errorf("%w %s; use %s, or begin a remark's key with _", errUnknownKey, number.Quote(name), strings.Join(required, ", "))
 	})
-	if i := slices.Index(seen, false); err == nil && i >= 0 {
+	if i := slices.Index(seen[:len(required)], false); err == nil && i >= 0 {
 		return fmt.Errorf("the key %q is missing; write it as in %s", keys[i], example)
 	}
 	return err

@@ -14,8 +14,8 @@ func (n *Network) Activations() []activation.Activation {
 	var distinct []activation.Activation
 	var previous activation.Activation
 	seen := map[string]bool{}
-	for i := range n.Depth() {
-		for _, a := range n.Layers[i].Activations {
+	for l := range n.hidden() {
+		for _, a := range l.Activations {
 			if distinct != nil && a.Equal(previous) {
 				continue
 			}
@@ -29,11 +29,16 @@ func (n *Network) Activations() []activation.Activation {
 	return distinct
 }
 
-// Parameters returns the number of weights and biases.
+// Parameters returns the number of weights and biases, without the zeros that fill
+// out the matrix of a scaling layer.
 func (n *Network) Parameters() int {
 	count := 0
 	for i := range n.Layers {
-		count += len(n.Layers[i].Weights) + len(n.Layers[i].Bias)
+		if l := &n.Layers[i]; l.Scaling {
+			count += 2 * l.Outputs
+		} else {
+			count += len(l.Weights) + len(l.Bias)
+		}
 	}
 	return count
 }
@@ -46,8 +51,11 @@ func (n *Network) LargestWeight() expr.Const {
 	floor := 0.0 // a weight that is below this as a float64 cannot be the largest
 	for i := range n.Layers {
 		for _, w := range n.Layers[i].Weights {
+			if w.IsZero() {
+				continue
+			}
 			mid, rad := w.Float64()
-			if w.IsZero() || math.Abs(mid)+2*rad < floor {
+			if math.Abs(mid)+2*rad < floor {
 				continue
 			}
 			if w.Enclose(candidate).Mag().Cmp(record.Mag()) > 0 {

@@ -5,15 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-
-	"github.com/minwidth/minwidth/network"
 )
 
 // parseNetworkPath accepts the path of a network to be written, so that a slip in it
 // shows before the work and not after.
 func parseNetworkPath(path string) (string, error) {
-	if err := network.CheckOutputName(path); err != nil {
-		return "", err
+	if !isONNX(path) && !hasExtension(path, ".json") {
+		return "", fmt.Errorf("%s: the extension chooses the format; end the name with .json or .onnx", path)
 	}
 	return path, checkWritable(path)
 }
