@@ -3,7 +3,6 @@ package supnorm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/big"
 
 	"github.com/minwidth/minwidth/defined"
@@ -15,17 +14,34 @@ var ErrEmptyDomain = errors.New("the domain is empty: no point of the box meets 
 
 // Certify encloses the sup. When ctx ends it returns the bounds reached so far, not an
 // error. An error means that the problem is ill-posed: its sizes disagree, the domain is
-// empty, or the target is undefined somewhere on it.
+// empty, the target is undefined somewhere on it, or a certificate to resume does not fit.
 func Certify(ctx context.Context, problem Problem, options Options) (*Result, error) {
-	if err := errors.Join(problem.validate(), options.validate()); err != nil {
+	if err := errors.Join(problem.direct().Validate(), options.validate()); err != nil {
 		return nil, err
 	}
+	if options.Record == nil {
+		return solve(ctx, problem, options, nil)
+	}
+	rec, err := newRecorder(problem, options)
+	if err != nil {
+		return nil, err
+	}
+	result, err := solve(ctx, problem, options, rec)
+	if err != nil {
+		return nil, err
+	}
+	return rec.certify(result, ctx.Err() != nil), nil
+}
+
+// solve takes the first route that applies. The recorder may be nil.
+func solve(ctx context.Context, problem Problem, options Options, rec *recorder) (*Result, error) {
 	goal := goal{eps: options.Eps, tol: options.Tol}
 	if result := solveExactly(ctx, problem, goal); result != nil {
 		return result, nil
 	}
-	if result := solveChain(ctx, problem, options); result != nil {
-		return result, nil
+	chained, final := solveChain(ctx, problem, options)
+	if final {
+		return chained, nil
 	}
 	if err := defined.Check(ctx, problem.Target, problem.Domain); err != nil {
 		if _, unknown := errors.AsType[*defined.UnknownError](err); !unknown {
@@ -37,7 +53,16 @@ func Certify(ctx context.Context, problem Problem, options Options) (*Result, er
 		return solveAtPoint(ctx, problem, goal)
 	}
 	r := newRun(problem, options)
+	r.recorder = rec
 	defer r.watch(ctx)()
+	if chained != nil {
+		r.offerCeiling(ceiling{chained.Upper, chained.Verdict == Proved, chained.proof.Method})
+		r.offer(&witness{lower: chained.Lower, confirmed: chained.Witness})
+	}
+	if rec != nil {
+		r.recallWitness()
+		defer r.saveAtIntervals()()
+	}
 	if problem.Domain.Bounded() {
 		r.searchBox()
 	} else {
@@ -59,28 +84,6 @@ func unbounded(ctx context.Context, problem Problem, options Options, reason str
 	r.stop(reason)
 	r.distrustTiers = true
 	return r.result(ctx)
-}
-
-func (p Problem) validate() error {
-	if p.Network == nil || p.Target == nil || p.Domain == nil {
-		return errors.New("a problem needs a network, a target and a domain")
-	}
-	if err := p.Network.Validate(); err != nil {
-		return err
-	}
-	inputs, outputs := p.Network.Inputs(), p.Network.Outputs()
-	switch {
-	case len(p.Domain.Sides) != inputs:
-		return fmt.Errorf("the domain has dimension %d, but the network's input has dimension %d", len(p.Domain.Sides), inputs)
-	case p.Target.Inputs != inputs:
-		return fmt.Errorf("the target's input has dimension %d, but the network's has dimension %d", p.Target.Inputs, inputs)
-	case len(p.Target.Outputs) != outputs:
-		return fmt.Errorf("the target's output has dimension %d, but the network's has dimension %d; give one expression for each output, joined by ';'",
-			len(p.Target.Outputs), outputs)
-	case inputs > 1 && !p.Domain.Bounded():
-		return errors.New("only a problem with one input may have an unbounded domain")
-	}
-	return nil
 }
 
 func (o Options) validate() error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/chain"
 	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
@@ -12,14 +13,14 @@ import (
 
 // solveChain answers for a width-1 chain of convex pieces against a piecewise-linear target,
 // or returns nil. Such a chain can have a near-equal peak for every layer, which would cost
-// the general search the square of the depth.
-func solveChain(ctx context.Context, p Problem, options Options) *Result {
+// the general search the square of the depth. An answer that ran out of precision is not final.
+func solveChain(ctx context.Context, p Problem, options Options) (result *Result, final bool) {
 	if p.Network.Inputs() != 1 || p.Network.Outputs() != 1 || p.Network.Width() != 1 || p.Domain.Where != nil {
-		return nil
+		return nil, false
 	}
 	target, ok := exact.Piecewise(ctx, p.Target)
 	if !ok {
-		return nil
+		return nil, false
 	}
 	g := goal{eps: options.Eps, tol: options.Tol}
 	chainOptions := chain.Options{Eps: g.eps, Tol: new(big.Rat).Mul(g.tolerance(), searchShare), Threads: options.Threads}
@@ -29,19 +30,19 @@ func solveChain(ctx context.Context, p Problem, options Options) *Result {
 		}
 	}
 	bounds, ok := chain.Certify(ctx, p.Network, target, p.Domain.Sides[0], chainOptions)
-	if !ok || errors.Is(bounds.Stopped, chain.ErrPrecision) {
-		return nil
+	if !ok {
+		return nil, false
 	}
-	result := &Result{
+	result = &Result{
 		Verdict: g.verdict(bounds.Lower, bounds.Upper, bounds.Within), Lower: bounds.Lower, Upper: bounds.Upper,
 		Exact: bounds.Exact, Witness: []expr.Const{bounds.Witness}, Boxes: bounds.Pieces,
-		Method: "convexity between the kinks, in big floats",
 	}
+	result.provedBy(certificate.Convexity)
 	if bounds.Exceeds {
 		result.Verdict = Refuted
 	}
 	if bounds.Stopped != nil {
 		result.Reason = reasonOf(ctx, reasonPrecision)
 	}
-	return result
+	return result, !errors.Is(bounds.Stopped, chain.ErrPrecision)
 }

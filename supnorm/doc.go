@@ -10,4 +10,7 @@
 // The upper bound is the greatest over cells that cover the domain, so it is true whenever
 // the work stops. The lower bound is the error at one point, confirmed by plain interval
 // arithmetic. Every choice in between is a heuristic on which neither bound rests.
+//
+// With a [Recording], the search also writes down its tree, which package certificate can
+// check, a later run can resume, and [Merge] can join with the trees of other shards.
 package supnorm

@@ -4,13 +4,15 @@ import (
 	"context"
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
 )
 
 // exactResult is the result when the sup is known, and attained at the witness.
-func exactResult(g goal, sup *big.Rat, witness []expr.Const, method string) *Result {
-	result := &Result{Verdict: Enclosed, Exact: sup, Witness: witness, Method: method}
+func exactResult(g goal, sup *big.Rat, witness []expr.Const, method certificate.Method) *Result {
+	result := &Result{Verdict: Enclosed, Exact: sup, Witness: witness}
+	result.provedBy(method)
 	result.Lower, result.Upper = down(g.bits()+128).SetRat(sup), up(g.bits()+128).SetRat(sup)
 	if g.eps != nil {
 		result.Verdict = Proved
@@ -27,7 +29,7 @@ func solveExactly(ctx context.Context, p Problem, g goal) *Result {
 	if !ok {
 		return nil
 	}
-	result := exactResult(g, answer.AtWitness, []expr.Const{expr.FromRat(answer.Witness)}, "exact piecewise-linear arithmetic")
+	result := exactResult(g, answer.AtWitness, []expr.Const{expr.FromRat(answer.Witness)}, certificate.Exact)
 	if answer.Sup == nil {
 		result.Exact, result.Upper, result.Unbounded = nil, infinity(), true
 	}
@@ -40,26 +42,30 @@ func solveAtPoint(ctx context.Context, p Problem, g goal) (*Result, error) {
 	for i, side := range p.Domain.Sides {
 		point[i] = *side.Lo
 	}
-	const method = "evaluation at the domain's only point"
 	if !p.Domain.Contains(point) {
 		if breaksConstraint(p.Domain, point) {
 			return nil, ErrEmptyDomain
 		}
-		return &Result{Verdict: Undecided, Lower: new(big.Float), Upper: p.plainBound(), Method: method, Reason: reasonNoPoint}, nil
+		result := &Result{Verdict: Undecided, Lower: new(big.Float), Upper: p.direct().PlainBound(), Reason: reasonNoPoint}
+		result.provedBy(certificate.Intervals)
+		return result, nil
 	}
-	settled := func(e pointError) bool {
-		decided := g.eps == nil || g.exceedsEps(e.lower) || !g.exceedsEps(e.upper)
-		return decided && (!g.wantsTolerance() || g.isTight(e.lower, e.upper))
+	settled := func(e certificate.PointError) bool {
+		decided := g.eps == nil || g.exceedsEps(e.Lower) || !g.exceedsEps(e.Upper)
+		return decided && (!g.wantsTolerance() || g.isTight(e.Lower, e.Upper))
 	}
-	e := p.errorAt(ctx, point, g.bits(), settled)
-	if e.exact == nil && !settled(e) {
-		e.exact = constantError(ctx, p)
+	e := p.direct().ErrorAt(ctx, point, g.bits(), settled)
+	if e.Exact != nil {
+		return exactResult(g, e.Exact, point, certificate.Point), nil
 	}
-	if e.exact != nil {
-		return exactResult(g, e.exact, point, method), nil
+	if !settled(e) {
+		if constant := p.direct().ConstantError(ctx); constant != nil {
+			return exactResult(g, constant, point, certificate.Constant), nil
+		}
 	}
-	result := &Result{Lower: e.lower, Upper: e.upper, Witness: point, Method: method}
-	result.Verdict = g.verdict(e.lower, e.upper, !g.exceedsEps(e.upper))
+	result := &Result{Lower: e.Lower, Upper: e.Upper, Witness: point}
+	result.provedBy(certificate.Point)
+	result.Verdict = g.verdict(e.Lower, e.Upper, !g.exceedsEps(e.Upper))
 	if !settled(e) {
 		result.Reason = reasonOf(ctx, reasonPrecision)
 	}
@@ -77,23 +83,4 @@ func breaksConstraint(domain *expr.Domain, point []expr.Const) bool {
 		}
 	}
 	return false
-}
-
-// constantError returns the error if algebra shows that it is the same everywhere, or nil.
-func constantError(ctx context.Context, p Problem) *big.Rat {
-	differences, ok := exact.ConstantDifference(ctx, p.Network, p.Target, p.Domain)
-	if !ok {
-		return nil
-	}
-	return largestMagnitude(differences)
-}
-
-func largestMagnitude(values []*big.Rat) *big.Rat {
-	largest := new(big.Rat)
-	for _, value := range values {
-		if size := new(big.Rat).Abs(value); size.Cmp(largest) > 0 {
-			largest = size
-		}
-	}
-	return largest
 }

@@ -3,25 +3,23 @@ package supnorm
 import (
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/interval"
 )
 
 // goal is what the caller asked for; either field may be nil.
 type goal struct{ eps, tol *big.Rat }
 
-var (
-	defaultTol = big.NewRat(1, 1000)
-	// searchShare of the tolerance goes to the search. The rest lets the witness and the
-	// bounds be written with fewer digits.
-	searchShare = big.NewRat(31, 32)
-)
+// searchShare of the tolerance goes to the search. The rest lets the witness and the
+// bounds be written with fewer digits.
+var searchShare = big.NewRat(31, 32)
 
 // wantsTolerance reports whether deciding the claim is not enough.
 func (g goal) wantsTolerance() bool { return g.tol != nil || g.eps == nil }
 
 func (g goal) tolerance() *big.Rat {
 	if g.tol == nil {
-		return defaultTol
+		return certificate.DefaultTol()
 	}
 	return g.tol
 }

@@ -110,8 +110,10 @@ func (r *run) scout(e *end) {
 		if station == 0 {
 			*e = *far
 		}
-		r.unbounded = r.unbounded || far.tail.Unbounded
-		done := r.unbounded && (r.goal.eps == nil || r.goal.exceedsEps(r.lower()) || station == lastStation)
+		if r.unbounded == nil && far.tail.Unbounded {
+			r.unbounded = far
+		}
+		done := r.unbounded != nil && (r.goal.eps == nil || r.goal.exceedsEps(r.lower()) || station == lastStation)
 		if done {
 			r.stopLocked("")
 		}
@@ -129,54 +131,11 @@ func (r *run) visit(e *end, station int) *end {
 		r.offerPoint(point)
 	}
 	far := &end{direction: e.direction, origin: e.origin, station: station}
-	prec := r.goal.bits() + 128 + uint(x.Num().BitLen())
-	inside, outside := r.holdsBeyond(x, e.direction, prec)
-	if outside {
-		far.tail, far.outside = asymptote.Tail{Upper: new(big.Float)}, true
-		return far
-	}
-	far.tail = asymptote.Beyond(p.Network, p.Target, x, e.direction, prec)
-	if !inside {
-		far.tail.Unbounded = false
-		if !r.definedBeyond(x, e.direction, prec) {
-			far.tail = asymptote.Tail{Upper: infinity()}
-		}
-	}
+	far.tail, far.outside = p.direct().Tail(x, e.direction, r.tailPrecision(x))
 	return far
 }
 
-func halfLine(x *big.Rat, direction int, prec uint) []*interval.Interval {
-	z, far := interval.New(prec).SetRat(x), new(big.Float).SetInf(direction < 0)
-	if direction < 0 {
-		return []*interval.Interval{interval.New(prec).SetBounds(far, z.Hi())}
-	}
-	return []*interval.Interval{interval.New(prec).SetBounds(z.Lo(), far)}
-}
-
-// holdsBeyond reports whether the half-line is certainly inside the domain, or outside it.
-func (r *run) holdsBeyond(x *big.Rat, direction int, prec uint) (inside, outside bool) {
-	where := r.problem.Domain.Where
-	if where == nil {
-		return true, false
-	}
-	inside = true
-	for _, g := range where.Enclose(halfLine(x, direction, prec), prec) {
-		inside = inside && g.Defined() && g.Hi().Sign() < 0
-		outside = outside || g.Lo().Sign() > 0
-	}
-	return inside, outside
-}
-
-// definedBeyond reports whether the target is defined on all of a half-line, and not merely
-// on its part of the domain.
-func (r *run) definedBeyond(x *big.Rat, direction int, prec uint) bool {
-	for _, value := range r.problem.Target.Enclose(halfLine(x, direction, prec), prec) {
-		if !value.Defined() {
-			return false
-		}
-	}
-	return true
-}
+func (r *run) tailPrecision(x *big.Rat) uint { return r.goal.bits() + 128 + uint(x.Num().BitLen()) }
 
 // settles reports whether the end's tail meets the goal.
 func (r *run) settles(e *end) bool {

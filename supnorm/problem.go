@@ -3,6 +3,7 @@ package supnorm
 import (
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/network"
 )
@@ -13,6 +14,8 @@ type Problem struct {
 	Target  *expr.Program
 	Domain  *expr.Domain
 }
+
+func (p Problem) direct() certificate.Problem { return certificate.Problem(p) }
 
 // Options say when the work is done and how it runs. The zero value encloses the sup to
 // a relative 1e-3 on all cores.
@@ -28,6 +31,8 @@ type Options struct {
 	BigOnly bool
 	// Progress, if set, is called a few times a second during long runs.
 	Progress func(Progress)
+	// Record, if set, asks for a certificate.
+	Record *Recording
 }
 
 // Progress is a snapshot of a running search. Its bounds are true.
@@ -37,14 +42,14 @@ type Progress struct {
 }
 
 // Verdict is the outcome of a run.
-type Verdict string
+type Verdict = certificate.Verdict
 
 // The verdicts.
 const (
-	Proved    Verdict = "proved"    // the claim holds
-	Enclosed  Verdict = "enclosed"  // no claim was made, and the tolerance is met
-	Refuted   Verdict = "refuted"   // the error at the witness exceeds Eps
-	Undecided Verdict = "undecided" // the work ended first; the bounds are still true
+	Proved    = certificate.Proved    // the claim holds
+	Enclosed  = certificate.Enclosed  // no claim was made, and the tolerance is met
+	Refuted   = certificate.Refuted   // the error at the witness exceeds Eps
+	Undecided = certificate.Undecided // the work ended first; the bounds are still true
 )
 
 // Result encloses the sup, whatever the verdict.
@@ -65,4 +70,13 @@ type Result struct {
 	Reason string
 	// Boxes counts the boxes that were bounded.
 	Boxes int64
+	// Certificate is set if Options.Record is. Its bounds are these, rounded outward.
+	Certificate *certificate.Sup
+
+	proof certificate.Proof
+}
+
+// provedBy names the method of the upper bound.
+func (r *Result) provedBy(method certificate.Method) {
+	r.proof.Method, r.Method = method, method.Description()
 }

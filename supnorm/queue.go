@@ -13,6 +13,7 @@ type cell[T any] struct {
 	// stalls counts the splits since the spread last fell to half of what it was then.
 	stalls int32
 	spread float32
+	trace
 }
 
 // whole marks a cell that is to be enclosed as it is.

@@ -3,11 +3,9 @@ package supnorm
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/big"
 	"runtime"
 	"sync"
-	"time"
 
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/taylor"
@@ -22,11 +20,9 @@ const (
 	reasonTie         = "the sup equals eps, or is too close to it to tell"
 	reasonNoPoint     = "no point that meets every constraint was found"
 	reasonTail        = "the error could not be bounded closely towards infinity"
+	reasonRecord      = "the certificate reached its limit of size; divide the work into more shards"
 	reasonFar         = "the error grows without bound, but too slowly to show a point where it exceeds eps"
 )
-
-// confirmGrace is how long a witness may take to confirm once the caller's context has ended.
-const confirmGrace = time.Second
 
 func reasonOf(ctx context.Context, otherwise string) string {
 	switch {
@@ -49,7 +45,8 @@ type run struct {
 
 	floatProblem func() *taylor.Problem[float64]
 	// scale is the size of the target's values.
-	scale func() *big.Float
+	scale      func() *big.Float
+	plainBound func() *big.Float
 
 	// mu guards the rest, and the current search's queues. wake signals new work, or the end.
 	mu   sync.Mutex
@@ -69,8 +66,12 @@ type run struct {
 	boxes     int64
 	precision uint
 	// constant is the error, if algebra has shown it to be the same everywhere.
-	constant  *big.Rat
-	unbounded bool
+	constant *big.Rat
+	// unbounded, if not nil, is an end past which the error grows without bound.
+	unbounded *end
+	ceiling   ceiling
+	// recorder is nil unless a certificate is asked for.
+	recorder *recorder
 	// distrustTiers voids a lower bound that is not confirmed, as the target may be undefined there.
 	distrustTiers bool
 	stopped       bool
@@ -88,6 +89,8 @@ func newRun(problem Problem, options Options) *run {
 	r.wake = sync.NewCond(&r.mu)
 	r.floatProblem = compiler(problem, vector.New(vector.Best()))
 	r.scale = sync.OnceValue(problem.targetScale)
+	r.plainBound = sync.OnceValue(problem.direct().PlainBound)
+	r.ceiling.upper = infinity()
 	return r
 }
 
@@ -133,7 +136,7 @@ func (r *run) offer(w *witness) {
 		return
 	}
 	r.best = w
-	if !r.goal.wantsTolerance() && r.goal.exceedsEps(w.lower) {
+	if !r.goal.wantsTolerance() && r.goal.exceedsEps(w.lower) || r.ceilingSuffices() {
 		r.stopLocked("")
 	}
 }
@@ -169,95 +172,4 @@ func (r *run) threshold(best *witness, prec uint) *big.Float {
 		floor = r.negligible()
 	}
 	return r.goal.threshold(best.lower, floor, prec)
-}
-
-// result ends the run.
-func (r *run) result(ctx context.Context) (*Result, error) {
-	r.mu.Lock()
-	empty := !r.stopped && r.best == nil && !r.occupied // an end that is not outside has stopped the run
-	r.stopLocked(r.reason)
-	upper, withinEps := r.upper()
-	result := &Result{Lower: new(big.Float), Upper: upper, Boxes: r.boxes, Method: r.method(), Unbounded: r.unbounded}
-	best, reason, constant := r.best, r.reason, r.constant
-	r.mu.Unlock()
-	if empty {
-		return nil, ErrEmptyDomain
-	}
-
-	if best != nil {
-		grace, cancel := context.WithCancel(context.WithoutCancel(ctx))
-		defer cancel()
-		defer context.AfterFunc(ctx, func() { time.AfterFunc(confirmGrace, cancel) })()
-		confirmed, contradicted := best.confirm(grace, r.problem, r.goal)
-		switch {
-		case confirmed != nil:
-			result.Lower, result.Witness = confirmed.lower, confirmed.confirmed
-		case contradicted:
-			return nil, errInconsistent
-		case !r.distrustTiers:
-			if point := best.pointIn(r.problem.Domain, 0); point != nil {
-				result.Lower, result.Witness = best.lower, point
-			}
-		}
-	}
-	if constant != nil && result.Witness != nil {
-		return exactResult(r.goal, constant, result.Witness, "algebra: the network minus the target is constant"), nil
-	}
-	if result.Lower.Cmp(upper) > 0 {
-		return nil, errInconsistent
-	}
-	result.Verdict = r.goal.verdict(result.Lower, upper, withinEps)
-	if result.Verdict == Undecided || upper.IsInf() {
-		if plain := r.problem.plainBound(); plain.Cmp(upper) < 0 && !r.distrustTiers {
-			upper, result.Upper = plain, plain
-			result.Verdict = r.goal.verdict(result.Lower, upper, !r.goal.exceedsEps(upper))
-		}
-	}
-	if result.Witness == nil {
-		result.Verdict = Undecided // a mistyped constraint must not yield a proof
-	}
-	tight := result.Unbounded || r.goal.isTight(result.Lower, upper)
-	if result.Unbounded && r.goal.eps == nil && result.Witness != nil {
-		result.Verdict = Enclosed
-	}
-	if result.Verdict == Undecided || r.goal.wantsTolerance() && !tight {
-		result.Reason = reason
-		if reason == "" {
-			result.Reason = r.shortfall(result)
-		}
-	}
-	return result, nil
-}
-
-var errInconsistent = errors.New("internal error: two bounds contradict each other, so none is given; please report this problem")
-
-// shortfall explains a search that ran to its end without meeting the goal.
-func (r *run) shortfall(result *Result) string {
-	switch {
-	case result.Unbounded:
-		return reasonFar
-	case result.Witness == nil:
-		return reasonNoPoint
-	case result.Lower.Sign() == 0 && !result.Upper.IsInf():
-		return reasonZero
-	}
-	return reasonPrecision
-}
-
-func (r *run) method() string {
-	var method string
-	switch {
-	case r.precision == 0:
-		method = "interval arithmetic"
-	case r.precision == floatPrecision:
-		method = "Taylor models in float64 with bounded rounding"
-	case r.options.BigOnly:
-		method = fmt.Sprintf("Taylor models in big floats of up to %d bits", r.precision)
-	default:
-		method = fmt.Sprintf("Taylor models in float64, then in big floats of up to %d bits", r.precision)
-	}
-	if len(r.ends) > 0 {
-		method += ", and asymptotes towards infinity"
-	}
-	return method
 }

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"sync"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/interval"
@@ -31,7 +32,7 @@ type tier interface {
 	bits() uint
 	degree() int
 	// admit queues a cell, to be enclosed as it is.
-	admit(c place, upper *big.Float)
+	admit(c place, upper *big.Float, t trace)
 	// urgency ranks the tier's best work, if it has any.
 	urgency() (key float64, ok bool)
 	// work does one batch on the numbered thread. It lets go of the lock while it computes.
@@ -39,6 +40,9 @@ type tier interface {
 	// upper bounds the error on the tier's cells, those in the workers' hands included.
 	upper() *big.Float
 	open() int64
+	// sources yields the node on which each open cell's bound rests, if that is finite, and returns
+	// the greatest of those bounds.
+	sources(yield func(nodeID)) *big.Float
 	// explore looks for a witness, and reports whether the error seemed the same everywhere.
 	explore(thread int) (constant bool)
 }
@@ -97,13 +101,14 @@ func (s *search) bigTier(n need) tier {
 
 // escalate moves a cell that rounding keeps open to a higher precision.
 // If there is none, the cell is done with, and its bound stands. It needs the lock.
-func (s *search) escalate(c place, upper *big.Float, from uint, n need) {
+func (s *search) escalate(c place, upper *big.Float, t trace, from uint, n need) {
 	n.bits = max(n.bits, from+1)
 	if from >= interval.MaxPrec || !s.fitsInMemory(n.precision()) {
 		s.closed, s.occupied = greater(s.closed, upper), true
+		s.recorder.close(t.source)
 		return
 	}
-	s.bigTier(n).admit(c, upper)
+	s.bigTier(n).admit(c, upper, t)
 }
 
 func (r *run) searchBox() {
@@ -116,11 +121,12 @@ func (r *run) searchBox() {
 
 // begin opens the whole box, on which the error is at most upper. It needs the lock.
 func (s *search) begin(upper *big.Float) {
-	whole := make(place, 2*s.variables)
-	for v := range s.variables {
-		whole[v], whole[s.variables+v] = new(big.Float), big.NewFloat(1)
+	if s.recorder != nil {
+		s.plant()
+	} else {
+		whole, _ := (*certificate.Cell)(nil).Within(nil, s.variables)
+		s.tiers[0].admit(whole, upper, trace{})
 	}
-	s.tiers[0].admit(whole, upper)
 	s.current, s.nextExploration = s, s.boxes+explorationPeriod
 }
 
@@ -128,6 +134,7 @@ func (s *search) begin(upper *big.Float) {
 func (s *search) complete() {
 	s.await(func() {
 		s.seed()
+		s.tryPlainBound()
 		var workers sync.WaitGroup
 		for thread := 1; thread < s.options.Threads; thread++ {
 			workers.Go(func() { s.work(thread) })
@@ -142,7 +149,7 @@ func (s *search) seed() {
 	if s.ctx.Err() != nil || !s.tiers[0].explore(0) {
 		return
 	}
-	if constant := constantError(s.ctx, s.problem); constant != nil {
+	if constant := s.problem.direct().ConstantError(s.ctx); constant != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.constant = constant; s.best != nil {
@@ -168,10 +175,10 @@ func (s *search) seed() {
 func (r *run) offerPoint(point []expr.Const) {
 	// An error of zero is never enclosed tightly, so that needs a limit of its own.
 	negligible := new(big.Float).SetMantExp(r.negligible(), -1024)
-	e := r.problem.errorAt(r.ctx, point, r.goal.bits(), func(e pointError) bool {
-		return e.upper.Cmp(negligible) < 0 || goal{tol: new(big.Rat).Quo(r.goal.tolerance(), big.NewRat(64, 1))}.isTight(e.lower, e.upper)
+	e := r.problem.direct().ErrorAt(r.ctx, point, r.goal.bits(), func(e certificate.PointError) bool {
+		return e.Upper.Cmp(negligible) < 0 || goal{tol: new(big.Rat).Quo(r.goal.tolerance(), big.NewRat(64, 1))}.isTight(e.Lower, e.Upper)
 	})
-	r.offer(&witness{lower: e.lower, confirmed: point})
+	r.offer(&witness{lower: e.Lower, confirmed: point})
 }
 
 func (s *search) work(thread int) {

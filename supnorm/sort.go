@@ -48,19 +48,22 @@ func (w *worker[T]) signs(b taylor.Bounds[T]) signs {
 func (w *worker[T]) sort(models taylor.Models[T], b taylor.Bounds[T]) {
 	s, trials, blur := w.signs(b), w.scratch.trials[:0], w.blur(models.Constraints)
 	for i, parent := range w.parents {
-		upper := &b.Upper[i]
-		if s.isOutside(i) || w.negative(upper) { // no point of the domain has a negative error
+		upper, node := &b.Upper[i], w.firstNode+nodeID(i)
+		outside := s.isOutside(i) || w.negative(upper) // no point of the domain has a negative error
+		if outside || w.atMost(upper, &w.threshold[0]) {
+			if !outside {
+				w.close(upper)
+			}
+			if w.firstNode != 0 {
+				w.closedNodes = append(w.closedNodes, node)
+			}
 			continue
 		}
-		if w.atMost(upper, &w.threshold[0]) {
-			w.close(upper)
-			continue
-		}
-		c := &cell[T]{box: make([]T, len(parent.box)), axis: w.axis(s, i)}
+		c := &cell[T]{box: make([]T, len(parent.box)), axis: w.axis(s, i), trace: trace{node, node}}
 		w.move(c.box, 1, w.box[i:], w.lanes, len(c.box))
 		key := s.upper[i]
 		if !w.atMost(upper, &parent.upper) {
-			upper, key = &parent.upper, w.key(&parent.upper)
+			upper, key, c.source = &parent.upper, w.key(&parent.upper), parent.source
 		}
 		w.Set(&c.upper, upper)
 

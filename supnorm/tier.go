@@ -37,8 +37,8 @@ func (t *tierOf[T]) bits() uint  { return t.numbers.Precision() }
 func (t *tierOf[T]) degree() int { return t.order }
 func (t *tierOf[T]) open() int64 { return int64(t.fresh.len() + t.heirs.len()) }
 
-func (t *tierOf[T]) admit(p place, upper *big.Float) {
-	c := &cell[T]{box: make([]T, len(p)), axis: whole, spread: float32(math.Inf(1))}
+func (t *tierOf[T]) admit(p place, upper *big.Float, at trace) {
+	c := &cell[T]{box: make([]T, len(p)), axis: whole, spread: float32(math.Inf(1)), trace: at}
 	for i, x := range p {
 		t.numbers.SetBig(&c.box[i], x)
 	}
@@ -107,6 +107,7 @@ func (t *tierOf[T]) work(thread int) {
 		switch {
 		case t.numbers.atMost(&c.upper, &w.threshold[0]):
 			w.close(&c.upper)
+			t.recorder.close(c.source)
 		case c.axis == whole:
 			w.held, room = append(w.held, c), room-1
 		default:
@@ -114,6 +115,9 @@ func (t *tierOf[T]) work(thread int) {
 		}
 	}
 	if len(w.held) > 0 {
+		if t.recorder != nil {
+			t.branch(w)
+		}
 		t.mu.Unlock()
 		w.process()
 		t.mu.Lock()
@@ -123,10 +127,28 @@ func (t *tierOf[T]) work(thread int) {
 	t.collect(w)
 }
 
+// branch gives a node to each lane that the worker is about to bound.
+func (t *tierOf[T]) branch(w *worker[T]) {
+	var setting uint16
+	if w.held[0].model == nil {
+		setting = t.recorder.settingFor(t.bits(), t.order)
+	}
+	w.firstNode = nodeID(len(t.recorder.nodes))
+	for _, c := range w.held {
+		t.recorder.branch(c.node, c.axis, setting)
+	}
+	if len(t.recorder.nodes) > maxNodes {
+		t.stopLocked(reasonRecord)
+	}
+}
+
 // collect takes in what a worker has made of its cells.
 func (t *tierOf[T]) collect(w *worker[T]) {
 	if w.hasClosed {
 		t.closed, t.occupied, w.hasClosed = greater(t.closed, t.toBig(&w.closedUpper)), true, false
+	}
+	for _, id := range w.closedNodes {
+		t.recorder.close(id)
 	}
 	for _, e := range w.opened {
 		t.push(e)
@@ -136,10 +158,10 @@ func (t *tierOf[T]) collect(w *worker[T]) {
 		for i := range p {
 			p[i] = t.numbers.Big(&s.cell.box[i])
 		}
-		t.escalate(p, t.toBig(&s.cell.upper), t.bits(), s.need)
+		t.escalate(p, t.toBig(&s.cell.upper), s.cell.trace, t.bits(), s.need)
 	}
 	t.noise = w.noise
-	w.held, w.opened, w.stuck = w.held[:0], w.opened[:0], w.stuck[:0]
+	w.held, w.opened, w.stuck, w.closedNodes = w.held[:0], w.opened[:0], w.stuck[:0], w.closedNodes[:0]
 }
 
 // toBig reads an upper bound.
@@ -150,10 +172,12 @@ func (t *tierOf[T]) toBig(upper *T) *big.Float {
 	return infinity()
 }
 
-func (t *tierOf[T]) upper() *big.Float {
+// greatest returns the greatest bound among the open cells that count, those in the workers'
+// hands included.
+func (t *tierOf[T]) greatest(counts func(*cell[T]) bool) *big.Float {
 	greatest := new(T)
 	include := func(c *cell[T]) {
-		if !t.numbers.atMost(&c.upper, greatest) {
+		if counts(c) && !t.numbers.atMost(&c.upper, greatest) {
 			greatest = &c.upper
 		}
 	}
@@ -174,6 +198,18 @@ func (t *tierOf[T]) upper() *big.Float {
 		}
 	}
 	return t.toBig(greatest)
+}
+
+func (t *tierOf[T]) upper() *big.Float { return t.greatest(func(*cell[T]) bool { return true }) }
+
+func (t *tierOf[T]) sources(yield func(nodeID)) *big.Float {
+	return t.greatest(func(c *cell[T]) bool {
+		finite := t.numbers.atMost(&c.upper, &c.upper)
+		if finite {
+			yield(c.source)
+		}
+		return finite
+	})
 }
 
 func (t *tierOf[T]) explore(thread int) bool {

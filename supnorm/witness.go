@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/number"
@@ -17,7 +18,7 @@ type witness struct {
 	sides []expr.Side
 	// place has a coordinate in [-1,1] for each side that is not flat.
 	place []*big.Float
-	// confirmed is the point, in place of the last two, if lower comes from errorAt.
+	// confirmed is the point, in place of the last two, if lower comes from plain intervals.
 	confirmed []expr.Const
 }
 
@@ -101,11 +102,11 @@ func (w *witness) confirm(ctx context.Context, p Problem, g goal) (confirmed *wi
 		if point == nil {
 			continue
 		}
-		e := p.errorAt(ctx, point, g.bits(), func(e pointError) bool { return serves(e.lower) || !serves(e.upper) })
-		if serves(e.lower) {
-			return &witness{lower: e.lower, confirmed: point}, false
+		e := p.direct().ErrorAt(ctx, point, g.bits(), func(e certificate.PointError) bool { return serves(e.Lower) || !serves(e.Upper) })
+		if serves(e.Lower) {
+			return &witness{lower: e.Lower, confirmed: point}, false
 		}
-		contradicted = digits == 0 && e.upper.Cmp(w.lower) < 0
+		contradicted = digits == 0 && e.Upper.Cmp(w.lower) < 0
 	}
 	return nil, contradicted
 }

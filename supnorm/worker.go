@@ -29,11 +29,14 @@ type worker[T any] struct {
 	parents []*cell[T]
 	lanes   int
 	box     []T
+	// firstNode is the node of the first lane, and the others follow it. It is 0 if nothing is recorded.
+	firstNode nodeID
 
 	// What the batch yields: cells closed, with the greatest of their bounds, cells still
 	// open, and cells that need more precision.
 	hasClosed   bool
 	closedUpper T
+	closedNodes []nodeID
 	opened      []entry[T]
 	stuck       []stuckCell[T]
 

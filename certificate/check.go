@@ -1,0 +1,177 @@
+package certificate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/minwidth/minwidth/chain"
+	"github.com/minwidth/minwidth/defined"
+	"github.com/minwidth/minwidth/exact"
+	"github.com/minwidth/minwidth/number"
+)
+
+// InvalidError reports a proof that does not establish its claim, which may or may not be true.
+type InvalidError struct{ Reason string }
+
+func (e *InvalidError) Error() string { return e.Reason }
+
+func invalid(format string, args ...any) error { return &InvalidError{fmt.Sprintf(format, args...)} }
+
+// Options say how a check runs.
+type Options struct {
+	// Threads limits the goroutines at work; 0 means one for each core.
+	Threads int
+	// Progress, if set, is told a few times a second how many of the leaves are done.
+	Progress func(done, total int64)
+}
+
+const progressPeriod = 250 * time.Millisecond
+
+type checker struct {
+	*Statement
+	proof       *Proof
+	threads     int
+	done, total atomic.Int64
+}
+
+// Check proves the claim, and returns it as it was read. The error is an [*InvalidError] if the
+// proof falls short, and ctx's if that ends first; in both cases the statement is returned too,
+// unproved. Any other error means that the certificate is damaged or past the limits.
+func (s *Sup) Check(ctx context.Context, options Options) (*Statement, error) {
+	statement, err := s.Claim.Statement()
+	if err != nil {
+		return nil, err
+	}
+	c := &checker{Statement: statement, proof: &s.Proof, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0))}
+	// One step of a proof can be long, so the deadline is kept here.
+	outcome := make(chan error, 1)
+	go func() { outcome <- c.prove(ctx) }()
+	ticker := time.NewTicker(progressPeriod)
+	defer ticker.Stop()
+	for {
+		select {
+		case err := <-outcome:
+			if err != nil && ctx.Err() != nil {
+				err = ctx.Err()
+			}
+			return statement, err
+		case <-ctx.Done():
+			return statement, ctx.Err()
+		case <-ticker.C:
+			if options.Progress != nil {
+				options.Progress(c.done.Load(), c.total.Load())
+			}
+		}
+	}
+}
+
+func (c *checker) prove(ctx context.Context) error {
+	switch {
+	case c.Upper != nil && c.Unbounded:
+		return invalid("the claim is both that the sup is infinite and that it is not")
+	case c.Upper != nil && (c.Upper.Sign() < 0 || c.Lower.Cmp(c.Upper) > 0):
+		return invalid("the upper bound is negative, or below the lower one")
+	}
+	pieces, err := c.proof.Pieces(c.Problem)
+	if err != nil {
+		return err
+	}
+	bounds := c.Upper != nil || c.Unbounded
+	if err := defined.Check(ctx, c.Target, c.Domain); err != nil {
+		// A witness needs the target only at one point.
+		if _, unknown := errors.AsType[*defined.UnknownError](err); bounds || !unknown {
+			return invalid("%v", err)
+		}
+	}
+	if err := c.proveLower(ctx); err != nil {
+		return err
+	}
+	if c.Unbounded {
+		return c.proveUnbounded(ctx)
+	}
+	return c.proveUpper(ctx, pieces)
+}
+
+func (c *checker) proveUpper(ctx context.Context, pieces []Piece) error {
+	var proves func() bool
+	switch c.proof.Method {
+	case Subdivision:
+		if c.Upper != nil {
+			return c.provePieces(ctx, pieces)
+		}
+	case None, Growth:
+		proves = func() bool { return false }
+	case Exact:
+		proves = func() bool {
+			answer, ok := exact.Sup(ctx, c.Network, c.Target, c.Domain, nil)
+			return ok && c.allows(answer.Sup)
+		}
+	case Constant:
+		proves = func() bool { return c.allows(c.ConstantError(ctx)) }
+	case Convexity:
+		proves = func() bool { return c.isWithinByConvexity(ctx) }
+	case Point:
+		proves = func() bool { return c.isWithinAtOnlyPoint(ctx) }
+	case Intervals:
+		proves = func() bool { return atMost(c.PlainBound(), c.Upper) }
+	default:
+		return fmt.Errorf("the proof's method %s is unknown; use the program that wrote it", number.Quote(string(c.proof.Method)))
+	}
+	if c.Upper != nil && !proves() {
+		return invalid("the method %q does not show that the error is at most the upper bound", c.proof.Method)
+	}
+	return nil
+}
+
+// allows reports whether there is a bound, and it is at most the claimed one.
+func (c *checker) allows(bound *big.Rat) bool { return bound != nil && bound.Cmp(c.Upper) <= 0 }
+
+func (c *checker) isWithinByConvexity(ctx context.Context) bool {
+	if c.Network.Inputs() != 1 || c.Network.Outputs() != 1 || c.Network.Width() != 1 {
+		return false
+	}
+	target, ok := exact.Piecewise(ctx, c.Target)
+	if !ok {
+		return false
+	}
+	// Aiming at the claim's own accuracy saves passes.
+	tol := DefaultTol()
+	if c.Lower.Sign() > 0 && c.Lower.Cmp(c.Upper) < 0 {
+		tol.Quo(tol.Sub(c.Upper, c.Lower), c.Upper)
+	}
+	bounds, ok := chain.Certify(ctx, c.Network, target, c.Domain.Sides[0], chain.Options{
+		Eps: c.Upper, Tol: tol, Threads: c.threads,
+		Progress: func(_, _ *big.Float, done, open int64) {
+			c.done.Store(done)
+			c.total.Store(done + open)
+		},
+	})
+	return ok && bounds.Within
+}
+
+func (c *checker) proveUnbounded(ctx context.Context) error {
+	switch ray := c.proof.Ray; {
+	case c.proof.Method == Exact:
+		if answer, ok := exact.Sup(ctx, c.Network, c.Target, c.Domain, nil); ok && answer.Sup == nil {
+			return nil
+		}
+	case c.proof.Method == Growth && ray != nil:
+		from, err := number.ParseRat(ray.From)
+		if err := cmp.Or(err, checkPrecision(ray.Precision)); err != nil {
+			return fmt.Errorf("the proof's ray: %w", err)
+		}
+		if !c.holdsRay(from, ray.Direction) {
+			return invalid("the proof's ray does not lie in the domain")
+		}
+		if tail, _ := c.Tail(from, ray.Direction, ray.Precision); tail.Unbounded {
+			return nil
+		}
+	}
+	return invalid("the proof does not show that the error is unbounded")
+}

@@ -1,0 +1,13 @@
+// Package certificate is the format of proofs, and the checker of those about a sup norm.
+//
+// A [File] holds a claim and a proof of some kind. The claim stands alone: a [Sup] carries the
+// network, the target, the domain, two bounds and a witness. [Sup.Check] proves it again in big
+// floats and rationals, and takes the proof only as advice on where to look. It shares no code
+// with the search of package supnorm, nor with the float64 kernels.
+//
+// The usual proof is a [Tree]. Each of its nodes halves a cell, so a well-formed tree covers its
+// box by construction, and all that is left to confirm is a bound on each leaf. A leaf may still
+// be open, which is how one format also serves interrupted runs and the shards of a cluster.
+//
+// The file docs/certificates.md specifies the format.
+package certificate

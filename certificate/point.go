@@ -1,0 +1,94 @@
+package certificate
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/minwidth/minwidth/exact"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// startBits is the accuracy at which the error at a point is first tried.
+const startBits = 32
+
+func (c *checker) proveLower(ctx context.Context) error {
+	switch {
+	case c.Witness == nil && c.Lower.Sign() > 0:
+		return invalid("a positive lower bound needs a witness")
+	case c.Witness == nil:
+		return nil
+	case !c.Domain.Contains(c.Witness):
+		return invalid("the witness is not in the domain")
+	case c.Lower.Sign() <= 0:
+		return nil
+	}
+	reaches := func(e PointError) bool {
+		return atLeast(e.Lower, c.Lower) || e.Exact != nil && e.Exact.Cmp(c.Lower) >= 0
+	}
+	fallsShort := func(e PointError) bool { return !atLeast(e.Upper, c.Lower) }
+	// Intervals never show a tie, so an exact claim tries algebra before ever more bits.
+	isTie := c.Upper != nil && c.Upper.Cmp(c.Lower) == 0
+	if isTie && c.reachesByAlgebra(ctx) {
+		return nil
+	}
+	e := c.ErrorAt(ctx, c.Witness, startBits, func(e PointError) bool { return reaches(e) || fallsShort(e) })
+	if reaches(e) || e.Exact == nil && !fallsShort(e) && (!isTie && c.reachesByAlgebra(ctx) || c.reachesByModel()) {
+		return nil
+	}
+	return invalid("the error at the witness does not reach the lower bound")
+}
+
+// atWitness is the domain that holds just the witness.
+func (c *checker) atWitness() *expr.Domain {
+	domain := &expr.Domain{Sides: make([]expr.Side, len(c.Witness))}
+	for i := range c.Witness {
+		domain.Sides[i] = expr.Side{Lo: &c.Witness[i], Hi: &c.Witness[i]}
+	}
+	return domain
+}
+
+// reachesByAlgebra serves an error that is rational, though the values in it are irrational or
+// too long for a plain evaluation.
+func (c *checker) reachesByAlgebra(ctx context.Context) bool {
+	var value *big.Rat
+	switch c.proof.Method {
+	case Constant:
+		value = c.ConstantError(ctx)
+	case Exact:
+		if answer, ok := exact.Sup(ctx, c.Network, c.Target, c.atWitness(), nil); ok {
+			value = answer.Sup
+		}
+	}
+	return value != nil && value.Cmp(c.Lower) >= 0
+}
+
+// reachesByModel serves a network so deep that plain intervals lose every bit.
+func (c *checker) reachesByModel() bool {
+	for _, value := range c.Target.At(c.Witness, interval.MaxPrec) {
+		if !value.Enclosure.Defined() {
+			return false
+		}
+	}
+	prec := uint(2 * MinPrecision)
+	for _, s := range c.proof.Settings {
+		prec = max(prec, s.Precision)
+	}
+	arithmetic := taylor.NewBig(prec)
+	encloser := taylor.NewEncloser(arithmetic, taylor.Compile(arithmetic, c.Network, c.Target, nil), c.atWitness().Sides, 0)
+	lower := arithmetic.Big(&encloser.Evaluate(taylor.Cells[big.Float]{Lanes: 1}).Lower[0])
+	return lower != nil && atLeast(lower, c.Lower)
+}
+
+func (c *checker) isWithinAtOnlyPoint(ctx context.Context) bool {
+	var point []expr.Const
+	for _, side := range c.Domain.Sides {
+		if !side.IsFlat() {
+			return false
+		}
+		point = append(point, *side.Lo)
+	}
+	within := func(e PointError) bool { return atMost(e.Upper, c.Upper) || c.allows(e.Exact) }
+	return within(c.ErrorAt(ctx, point, startBits, func(e PointError) bool { return within(e) || !atMost(e.Lower, c.Upper) }))
+}

@@ -1,0 +1,112 @@
+package certificate
+
+import (
+	"context"
+	"math/big"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// jobLeaves is the most leaves in a job, so that threads share a model that has many.
+const jobLeaves = 64
+
+// model is a Taylor model of a cell, made when a leaf first needs it.
+type model struct {
+	cell    *Cell
+	setting int
+	once    sync.Once
+	made    taylor.Models[big.Float]
+	err     error
+}
+
+// job asks for the bounds that one model gives on some leaves within its cell.
+type job struct {
+	*model
+	leaves []*Cell
+}
+
+// replay bounds every leaf of a valid tree, none of which is open.
+func (c *checker) replay(ctx context.Context, piece Piece) error {
+	variables := len(taylor.Varying(piece.Sides))
+	bytes, err := c.modelBytes(c.proof.Settings, variables)
+	if err != nil {
+		return err
+	}
+	compiled := make([]func() *taylor.Problem[big.Float], len(c.proof.Settings))
+	for i, s := range c.proof.Settings {
+		compiled[i] = sync.OnceValue(func() *taylor.Problem[big.Float] {
+			return taylor.Compile(taylor.NewBig(s.Precision), c.Network, c.Target, c.Domain.Where)
+		})
+	}
+
+	group, ctx := errgroup.WithContext(ctx)
+	jobs := make(chan job, c.threads)
+	for range min(c.threads, 1+int(threadBytes/(bytes+1))) {
+		b := &bounder{
+			checker: c, sides: piece.Sides, variables: variables, compiled: compiled,
+			enclosers: make([]*taylor.Encloser[big.Float], len(compiled)),
+		}
+		group.Go(func() error {
+			for j := range jobs {
+				if err := b.do(ctx, j); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	group.Go(func() error {
+		defer close(jobs)
+		return (&walker{ctx, piece.Tree, jobs}).walk(nil, nil)
+	})
+	return group.Wait()
+}
+
+// walker turns a tree into jobs.
+type walker struct {
+	ctx  context.Context
+	rest Tree
+	jobs chan<- job
+}
+
+// walk reads the tree of a cell. The job, which may be nil, is that of the model in force.
+func (w *walker) walk(cell *Cell, j *job) error {
+	step := w.rest.Next()
+	switch step.Op {
+	case Split:
+		for _, half := range cell.Halves(step.Index) {
+			if err := w.walk(half, j); err != nil {
+				return err
+			}
+		}
+		return nil
+	case Model:
+		j = &job{model: &model{cell: cell, setting: step.Index}}
+		if err := w.walk(cell, j); err != nil {
+			return err
+		}
+		return w.send(j)
+	case Bounded:
+		w.rest.Subtree()
+	}
+	if j == nil {
+		return invalid("a leaf has no model above it, so nothing bounds it")
+	}
+	if j.leaves = append(j.leaves, cell); len(j.leaves) < jobLeaves {
+		return nil
+	}
+	return w.send(j)
+}
+
+func (w *walker) send(j *job) error {
+	select {
+	case w.jobs <- *j:
+		j.leaves = nil
+		return nil
+	case <-w.ctx.Done():
+		return w.ctx.Err()
+	}
+}

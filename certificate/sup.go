@@ -1,0 +1,126 @@
+package certificate
+
+import (
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/minwidth/minwidth/number"
+)
+
+// Sup is a certificate about the sup over a domain of the largest |network - target| among
+// the outputs.
+type Sup struct {
+	Claim Claim
+	Proof Proof
+}
+
+// Claim says that Lower ≤ sup ≤ Upper. Its numbers are exact, as they are written.
+type Claim struct {
+	Network jsontext.Value `json:"network"`
+	Target  string         `json:"target"`
+	// Domain includes the constraints.
+	Domain string `json:"domain"`
+	// Eps and Tol, which may be empty, are the question that the bounds answer.
+	Eps   string `json:"eps,omitempty"`
+	Tol   string `json:"tol,omitempty"`
+	Lower string `json:"lower"`
+	// Upper may be "inf".
+	Upper string `json:"upper"`
+	// Unbounded says that the sup is infinite.
+	Unbounded bool `json:"unbounded,omitzero"`
+	// Witness is a point of the domain where the error is at least Lower. It may be empty if
+	// Lower is 0.
+	Witness []string `json:"witness"`
+}
+
+// Method names a way to prove the upper bound, or that there is none.
+type Method string
+
+// The methods. A new one needs a case in [checker.proveUpper].
+const (
+	None        Method = "none"        // the upper bound is infinite
+	Exact       Method = "exact"       // piecewise-linear arithmetic
+	Constant    Method = "constant"    // network minus target is constant
+	Convexity   Method = "convexity"   // package chain
+	Point       Method = "point"       // the box is a single point
+	Intervals   Method = "intervals"   // one interval evaluation of the whole box
+	Subdivision Method = "subdivision" // the proof's parts
+	Growth      Method = "growth"      // the error grows without bound along the proof's ray
+)
+
+// Description names the method in a few words.
+func (m Method) Description() string {
+	return map[Method]string{
+		None:        "no upper bound",
+		Exact:       "exact piecewise-linear arithmetic",
+		Constant:    "algebra: the network minus the target is constant",
+		Convexity:   "convexity between the kinks, in big floats",
+		Point:       "evaluation at the domain's only point",
+		Intervals:   "interval arithmetic",
+		Subdivision: "Taylor models in big floats",
+		Growth:      "asymptotes towards infinity",
+	}[m]
+}
+
+// Proof is advice on how to prove a [Claim].
+type Proof struct {
+	Method Method `json:"method"`
+	// Settings are what the trees' models refer to.
+	Settings []Setting `json:"settings,omitempty"`
+	// Cuts are increasing rationals that cut a domain with one input. Parts has an entry for
+	// each piece, from left to right, and so just one if there are no cuts.
+	Cuts []string `json:"cuts,omitempty"`
+	// Parts may be present under any method, for a later run to resume.
+	Parts []Part `json:"parts,omitempty"`
+	Ray   *Ray   `json:"ray,omitempty"`
+	Work  Work   `json:"work"`
+}
+
+// Setting is the precision in bits and the order of a Taylor model.
+type Setting struct {
+	Precision uint `json:"precision"`
+	Order     int  `json:"order"`
+}
+
+// Part covers a bounded piece of the domain by a tree, or a half-line by its asymptotes.
+type Part struct {
+	Tree Tree `json:"tree,omitempty"`
+	// Precision is that of the asymptotes.
+	Precision uint `json:"precision,omitzero"`
+}
+
+// Ray is a half-line from a rational towards Direction·∞, and a precision for its asymptotes.
+type Ray struct {
+	From      string `json:"from"`
+	Direction int    `json:"direction"`
+	Precision uint   `json:"precision"`
+}
+
+// Work is what resuming and merging need, and take on trust. It has no part in a check.
+type Work struct {
+	// Closed bounds the error on the closed leaves, and Bounded on the cells of that name. Both
+	// are hexadecimal floats, or "+Inf".
+	Closed  string `json:"closed,omitempty"`
+	Bounded string `json:"bounded,omitempty"`
+	// Boxes counts the boxes that were bounded, in all runs.
+	Boxes int64 `json:"boxes"`
+	// Shards, unless it is 0, is the number of shards. The proof has the Present ones.
+	Shards  int   `json:"shards,omitzero"`
+	Present []int `json:"present,omitempty"`
+	// Upper and Unbounded are what those shards would claim, if their share were everything.
+	Upper     string `json:"upper,omitempty"`
+	Unbounded bool   `json:"unbounded,omitzero"`
+}
+
+// Sup decodes a certificate of [KindSup].
+func (f *File) Sup() (*Sup, error) {
+	if f.Kind != KindSup {
+		return nil, fmt.Errorf("the certificate is of kind %s, and not about a sup norm", number.Quote(string(f.Kind)))
+	}
+	s := new(Sup)
+	return s, f.Decode(&s.Claim, &s.Proof)
+}
+
+// WriteFile writes the certificate whole or not at all.
+func (s *Sup) WriteFile(path string) error { return WriteFile(path, KindSup, s.Claim, s.Proof) }

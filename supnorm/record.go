@@ -1,0 +1,174 @@
+package supnorm
+
+import (
+	"bytes"
+	"math/big"
+	"slices"
+
+	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/number"
+)
+
+const (
+	// maxNodes keeps the record within 400 MB.
+	maxNodes = 1 << 25
+	// checkerGuard is how many bits the checker gets beyond the search's: 64 for float64.
+	checkerGuard = 11
+)
+
+// nodeID indexes the record's nodes. Node 0 is in no tree, and stands for no bound at all.
+type nodeID int32
+
+// node is one bounding of a cell.
+type node struct {
+	// first is the first child, or 0. There is one child if axis is whole, and otherwise two.
+	first nodeID
+	axis  int32
+	// setting counts from 1 if the cell got a model of its own. It is 0 if it used that of the
+	// nearest such ancestor.
+	setting uint16
+	// closed means that the node's own bound is final, whatever lies below it, and absent that
+	// the cell is another shard's.
+	closed, absent bool
+}
+
+// trace ties an open cell to the record: its latest node, and the one that gave its bound.
+type trace struct{ node, source nodeID }
+
+// record has the trees of a run's searches. The run's lock guards it.
+type record struct {
+	nodes    []node
+	settings []certificate.Setting
+	plots    []plot
+}
+
+// plot is the box of one search, and the root of its tree.
+type plot struct {
+	sides []expr.Side
+	root  nodeID
+}
+
+func (r *record) settingFor(bits uint, order int) uint16 {
+	return uint16(1 + intern(&r.settings, certificate.Setting{Precision: bits + checkerGuard, Order: order}))
+}
+
+// intern returns the place of a setting in a list, to which it is added if need be.
+func intern(settings *[]certificate.Setting, s certificate.Setting) int {
+	if i := slices.Index(*settings, s); i >= 0 {
+		return i
+	}
+	*settings = append(*settings, s)
+	return len(*settings) - 1
+}
+
+// branch appends a node's children, and returns the first.
+func (r *record) branch(parent nodeID, axis int32, setting uint16) nodeID {
+	first := nodeID(len(r.nodes))
+	r.nodes[parent].first, r.nodes[parent].axis = first, axis
+	if r.nodes = append(r.nodes, node{setting: setting}); axis != whole {
+		r.nodes = append(r.nodes, node{setting: setting})
+	}
+	return first
+}
+
+// close does nothing if nothing is recorded.
+func (r *recorder) close(id nodeID) {
+	if r != nil {
+		r.nodes[id].closed = true
+	}
+}
+
+// proof describes how the domain is covered at this moment. It needs the lock.
+func (r *run) proof() certificate.Proof {
+	if r.recorder == nil {
+		return certificate.Proof{Method: certificate.None}
+	}
+	if e := r.unbounded; e != nil {
+		from := e.at(e.station)
+		ray := &certificate.Ray{From: number.FormatRat(from), Direction: e.direction, Precision: r.tailPrecision(from)}
+		return certificate.Proof{Method: certificate.Growth, Ray: ray}
+	}
+	w := treeWriter{nodes: r.recorder.nodes, isSource: make([]bool, len(r.recorder.nodes))}
+	bounded := new(big.Float)
+	for _, t := range r.current.tiers {
+		bounded = greater(bounded, t.sources(func(id nodeID) { w.isSource[id] = true }))
+	}
+	proof := certificate.Proof{
+		Method: certificate.Subdivision, Settings: slices.Clone(r.recorder.settings),
+		Work: certificate.Work{Closed: r.closed.Text('x', -1), Bounded: bounded.Text('x', -1)},
+	}
+	plots := slices.SortedFunc(slices.Values(r.recorder.plots), func(a, b plot) int {
+		order, _ := a.sides[0].Lo.Cmp(*b.sides[0].Lo)
+		return order
+	})
+	for i, p := range plots {
+		if proof.Parts = append(proof.Parts, certificate.Part{Tree: w.tree(p.root)}); i > 0 {
+			proof.Cuts = append(proof.Cuts, p.sides[0].Lo.String())
+		}
+	}
+	for _, e := range r.ends {
+		from := e.at(e.station)
+		cut, part := number.FormatRat(from), certificate.Part{Precision: r.tailPrecision(from)}
+		if e.direction < 0 {
+			proof.Cuts, proof.Parts = slices.Insert(proof.Cuts, 0, cut), slices.Insert(proof.Parts, 0, part)
+		} else {
+			proof.Cuts, proof.Parts = append(proof.Cuts, cut), append(proof.Parts, part)
+		}
+	}
+	return proof
+}
+
+// treeWriter writes trees with only the models on which some bound rests.
+type treeWriter struct {
+	nodes []node
+	// isSource marks the nodes that bound an open cell.
+	isSource []bool
+	text     []byte
+}
+
+// erased stands in for a model that turned out to be of no use.
+const erased = 0
+
+func (w *treeWriter) tree(root nodeID) certificate.Tree {
+	w.text = w.text[:0]
+	w.write(root, false)
+	return certificate.Tree(bytes.ReplaceAll(w.text, []byte{erased}, nil))
+}
+
+func (w *treeWriter) step(op certificate.Op, index int) {
+	w.text = certificate.Step{Op: op, Index: index}.Append(w.text)
+}
+
+// write reports whether the subtree uses a model from above it. If covered is set, an ancestor
+// already bounds its open leaves.
+func (w *treeWriter) write(id nodeID, covered bool) (borrows bool) {
+	n, start := w.nodes[id], len(w.text)
+	if n.setting > 0 {
+		w.step(certificate.Model, int(n.setting)-1)
+	}
+	end := len(w.text)
+	if w.isSource[id] && !covered && !n.closed {
+		w.step(certificate.Bounded, 0)
+		borrows, covered = true, true
+	}
+	switch {
+	case n.closed:
+		w.step(certificate.Closed, 0)
+		borrows = true
+	case n.absent:
+		w.step(certificate.Absent, 0)
+	case n.first == 0:
+		w.step(certificate.Open, 0)
+	case n.axis == whole:
+		borrows = w.write(n.first, covered) || borrows
+	default:
+		w.step(certificate.Split, int(n.axis))
+		borrows = w.write(n.first, covered) || borrows
+		borrows = w.write(n.first+1, covered) || borrows
+	}
+	if !borrows {
+		clear(w.text[start:end])
+	}
+	return borrows && n.setting == 0
+}

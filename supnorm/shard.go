@@ -1,0 +1,73 @@
+package supnorm
+
+import (
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+
+	"github.com/minwidth/minwidth/certificate"
+)
+
+// Shard is the Index-th of Count shares of a search, counted from 1. The shards of one problem
+// need no communication, and [Merge] joins their certificates.
+type Shard struct{ Index, Count int }
+
+// MaxShards is the most shards of one problem.
+const MaxShards = 4096
+
+// subtreesPerShard is the least number of cells in a share. More balance better, and cost more.
+const subtreesPerShard = 64
+
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
+
+func (s Shard) validate() error {
+	switch {
+	case s.Count > MaxShards:
+		return fmt.Errorf("shard %s is past the limit of %d shards; use fewer", s, MaxShards)
+	case s != Shard{} && (s.Index < 1 || s.Index > s.Count):
+		return fmt.Errorf("there is no shard %s; give I/N with I from 1 to N", s)
+	}
+	return nil
+}
+
+// top halves the box along each variable in turn, in the same way for every shard. Each run of
+// Count neighbouring cells is dealt out one to a shard, from a start that varies, so that every
+// shard gets some of a hard region.
+func (s Shard) top(variables int) certificate.Tree {
+	depth := bits.Len(uint(s.Count*subtreesPerShard - 1))
+	var text []byte
+	var write func(level, cell int)
+	write = func(level, cell int) {
+		if level < depth {
+			text = certificate.Step{Op: certificate.Split, Index: level % variables}.Append(text)
+			write(level+1, 2*cell)
+			write(level+1, 2*cell+1)
+			return
+		}
+		leaf := certificate.Absent
+		if start := rand.NewPCG(uint64(cell/s.Count), 0).Uint64() >> 1; (start+uint64(cell))%uint64(s.Count) == uint64(s.Index-1) {
+			leaf = certificate.Open
+		}
+		text = certificate.Step{Op: leaf}.Append(text)
+	}
+	write(0, 0)
+	return certificate.Tree(text)
+}
+
+// confine turns a result about the share into one about the whole domain, of which a shard
+// knows only a lower bound.
+func (s Shard) confine(result *Result) {
+	claim, work := &result.Certificate.Claim, &result.Certificate.Proof.Work
+	work.Shards, work.Present, work.Upper, work.Unbounded = s.Count, []int{s.Index}, claim.Upper, claim.Unbounded
+	if s.Count == 1 {
+		return
+	}
+	claim.Upper, claim.Unbounded = "inf", false
+	result.Upper, result.Exact, result.Unbounded = infinity(), nil, false
+	if result.Verdict != Refuted {
+		result.Verdict = Undecided
+		if result.Reason == "" {
+			result.Reason = fmt.Sprintf("shard %s is done; merge it with the others", s)
+		}
+	}
+}
