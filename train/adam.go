@@ -1,0 +1,68 @@
+package train
+
+import (
+	"context"
+
+	"github.com/minwidth/minwidth/train/internal/model"
+	"github.com/minwidth/minwidth/train/internal/optimize"
+	"github.com/minwidth/minwidth/train/internal/start"
+)
+
+const (
+	adamRound = 20_000 // steps
+	// adamPeriod steps pass between checkpoints, until the training loss is under the aim.
+	adamPeriod = 100
+	// adamPatience is spent on a depth below one that has succeeded, unless Steps is given.
+	adamPatience = 1_000_000
+)
+
+// adamCourse trains one start as the paper does.
+type adamCourse struct {
+	*problem
+	adam          *optimize.Adam
+	tape          *model.Tape
+	current, best *candidate
+}
+
+func newAdamCourse(p *problem, depth int) *adamCourse {
+	shape, random := p.shape(depth), p.stream(depth, 0)
+	return &adamCourse{
+		problem: p, adam: optimize.NewAdam(shape, p.Act, p.Threads), tape: model.NewTape(shape, p.Act),
+		current: &candidate{net: start.Uniform(shape, random), random: random},
+	}
+}
+
+func (a *adamCourse) round(ctx context.Context, _ *candidate) *candidate {
+	c, unit := a.current, a.scaling.unit()
+	if a.best != nil {
+		a.measure(a.best, a.tape) // the pool may have grown
+	}
+	a.check()
+	for end := min(c.Steps+adamRound, a.Steps); c.Steps < end && c.score >= a.aim && ctx.Err() == nil; {
+		var norm model.Norm
+		if a.Eps != nil && c.Steps >= adamRound {
+			norm = model.Norm{Squarings: 1, Unit: c.Worst / unit}
+		}
+		loss := a.adam.Step(c.net, a.points, norm) * unit * unit
+		if c.Steps++; c.Steps%adamPeriod == 0 || c.Steps == end || a.Eps == nil && loss < a.aim && c.TrainMSE >= a.aim {
+			a.check()
+		}
+	}
+	if c.score < a.aim {
+		return c.snapshot()
+	}
+	return nil
+}
+
+func (a *adamCourse) check() {
+	if a.measure(a.current, a.tape); a.best == nil || a.current.score < a.best.score {
+		a.best = a.current.snapshot()
+	}
+	a.progress(a.current, 1)
+}
+
+func (a *adamCourse) spent(afterSuccess bool) bool {
+	return a.current.Steps >= a.Steps || afterSuccess && a.Steps == MaxSteps && a.current.Steps >= adamPatience
+}
+
+func (a *adamCourse) standing() (*candidate, int) { return a.best, 1 }

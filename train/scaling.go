@@ -1,0 +1,106 @@
+package train
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/minwidth/minwidth/train/dataset"
+	"github.com/minwidth/minwidth/train/internal/model"
+)
+
+// axis maps a coordinate to (x - centre)/scale.
+type axis struct{ centre, scale float64 }
+
+// scaling brings inputs and targets to about [-1,1], where the optimizers' constants apply.
+// All outputs have one scale, so the losses only change by a factor. It leaves DISK as it is.
+type scaling struct{ inputs, outputs []axis }
+
+func scalingOf(s dataset.Set) scaling {
+	inputs, outputs := axesOf(s.Inputs), axesOf(s.Targets)
+	common := 0.0
+	for _, a := range outputs {
+		common = max(common, a.scale)
+	}
+	for k := range outputs {
+		outputs[k].scale = common
+	}
+	for _, axes := range [][]axis{inputs, outputs} {
+		for i := range axes {
+			if axes[i].scale < 1/dataset.MaxMagnitude {
+				axes[i].scale = 1
+			}
+		}
+	}
+	return scaling{inputs, outputs}
+}
+
+// axesOf uses powers of two and short centres, which cost few digits when they are undone.
+func axesOf(points [][]float64) []axis {
+	axes := make([]axis, len(points[0]))
+	for i := range axes {
+		lo, hi := math.Inf(1), math.Inf(-1)
+		for _, x := range points {
+			lo, hi = min(lo, x[i]), max(hi, x[i])
+		}
+		axes[i].centre = lo
+		if hi-lo >= 1/dataset.MaxMagnitude {
+			scale := math.Exp2(math.Round(math.Log2((hi - lo) / 2)))
+			axes[i] = axis{math.Round((lo+hi)/scale*4) * scale / 8, scale}
+		}
+	}
+	return axes
+}
+
+// unit is the size, among the targets, of an error of 1 in training.
+func (s scaling) unit() float64 { return s.outputs[0].scale }
+
+// add appends the points of a set, scaled. The zero scaling changes nothing.
+func (s scaling) add(points *model.Points, set dataset.Set) {
+	var x, y []float64
+	for k := range set.Inputs {
+		x, y = scaled(x, set.Inputs[k], s.inputs), scaled(y, set.Targets[k], s.outputs)
+		points.Append(x, y)
+	}
+}
+
+func (s scaling) points(set dataset.Set) (points model.Points) {
+	s.add(&points, set)
+	return points
+}
+
+func scaled(buffer, x []float64, axes []axis) []float64 {
+	buffer = append(buffer[:0], x...)
+	for i, a := range axes {
+		buffer[i] = (x[i] - a.centre) / a.scale
+	}
+	return buffer
+}
+
+// undo returns the network that does on the problem what net does on the scaled one.
+func (s scaling) undo(net model.Net) model.Net {
+	net = net.Clone()
+	first, last := net.Layer(0), net.Layer(net.Depth)
+	for neuron := range first.Outputs {
+		row := first.Row(neuron)
+		for i, a := range s.inputs {
+			row[i] /= a.scale
+			row[first.Inputs] -= row[i] * a.centre
+		}
+	}
+	for k, a := range s.outputs {
+		floats.Scale(a.scale, last.Row(k))
+		last.Row(k)[last.Inputs] += a.centre
+	}
+	return net
+}
+
+// close reports whether two inputs are too near each other to be worth a point each.
+func (s scaling) close(x, y []float64) bool {
+	for i, a := range s.inputs {
+		if math.Abs(x[i]-y[i]) > 2e-3*a.scale {
+			return false
+		}
+	}
+	return true
+}
