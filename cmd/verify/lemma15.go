@@ -1,0 +1,334 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/certificate/fit"
+	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/lemmas"
+	"github.com/minwidth/minwidth/network/onnx"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+var _ = register(lemma15Command)
+
+func lemma15Command() *cli.Command {
+	paper := func(name, value, usage string, aliases ...string) cli.Flag {
+		return &cli.StringFlag{Name: name, Aliases: aliases, Usage: usage, Value: value, DefaultText: value}
+	}
+	return limited(&cli.Command{
+		Name:      "lemma15",
+		Usage:     "prove how close a width-1 LeakyReLU network can get to another LeakyReLU",
+		UsageText: "verify lemma15 [--slope B] [--target-slope A] [--interval I] [--depth N] [--eps E] [--out FILE]",
+		Description: `Finds the least distance on I from LeakyReLU_A to the width-1 networks with N
+hidden layers of LeakyReLU_B, a network that attains it, and a proof in exact
+arithmetic that none is closer. The defaults are Lemma 15 of Yang, Zhou and Zhou.
+
+Example:
+  verify lemma15 --target-slope 0.3 --eps 0.07`,
+		Flags: []cli.Flag{
+			paper("slope", "0.1", "the slope `B` of the network's LeakyReLU"),
+			paper("target-slope", "0.2", "the slope `A` of the target"),
+			paper("domain", "[-1,1]", "the interval `I`, such as -9,inf or '[-1,1]'", "interval"),
+			paper("depth", "1", "use `N` hidden layers"),
+			&cli.StringFlag{Name: "eps", Usage: "claim a distance of at least `E`", DefaultText: "claim a positive one"},
+			&cli.StringFlag{Name: "out", Usage: "write the best network to `FILE` (.json or .onnx)"},
+			&cli.BoolFlag{Name: "cases", Usage: "list the cases of the proof past depth 1 too", DisableDefaultText: true},
+			tolFlag("1e-12"),
+			jsonFlag(),
+		},
+		Action: lemma15,
+	})
+}
+
+func lemma15(c *cli.Context) error {
+	request, err := readLemma15Request(c)
+	if err != nil {
+		return err
+	}
+	out, err := parseFlag(c, "out", parseNetworkPath)
+	if err != nil {
+		return err
+	}
+	result, err := lemmas.Lemma15(c.Context, request)
+	if err != nil {
+		return err
+	}
+	free, err := lemmas.FreeSlopes(c.Context, request)
+	if err != nil {
+		return err
+	}
+	a := newLemma15Answer(request, result)
+	a.FreeSlopes = distanceEnclosure(free.Upper, free.Upper, request).Upper
+	if request.Depth == 1 || c.Bool("cases") {
+		a.Cases = result.Cases()
+	}
+	if a.Out = out; out != "" {
+		if a.OutUpper, err = writeBestNetwork(context.WithoutCancel(c.Context), out, request, result); err != nil {
+			return err
+		}
+	}
+	return printAnswer(c, a, statusOf(result.Verdict))
+}
+
+func readLemma15Request(c *cli.Context) (r lemmas.Request, err error) {
+	if r.Slope, err = parseFlag(c, "slope", number.ParseRat); err != nil {
+		return r, err
+	}
+	if r.TargetSlope, err = parseFlag(c, "target-slope", number.ParseRat); err != nil {
+		return r, err
+	}
+	if r.Depth, err = parseFlag(c, "depth", parseCount); err != nil {
+		return r, err
+	}
+	if r.Eps, err = parseFlag(c, "eps", parseEps); err != nil {
+		return r, err
+	}
+	if r.Tol, err = parseFlag(c, "tol", parseTol); err != nil {
+		return r, err
+	}
+	r.Domain, err = readDomain(c)
+	return r, err
+}
+
+// writeBestNetwork returns a bound on the distance of what it wrote, if that had to be rounded.
+func writeBestNetwork(ctx context.Context, path string, request lemmas.Request, result *lemmas.Result) (string, error) {
+	if !isONNX(path) {
+		return "", writeNetwork(path, result.Network)
+	}
+	rounded, _, err := onnx.Round(result.Network)
+	if err != nil {
+		return "", err
+	}
+	distance, err := result.DistanceOf(ctx, rounded)
+	if err != nil {
+		return "", err
+	}
+	return roundedDistance(distance, distance, request).Upper, writeNetwork(path, rounded)
+}
+
+type lemma15Answer struct {
+	Verdict supnorm.Verdict `json:"verdict"`
+	enclosure
+	Slope       string         `json:"slope"`
+	TargetSlope string         `json:"target_slope"`
+	Domain      string         `json:"domain"`
+	Width       int            `json:"width"`
+	Depth       int            `json:"depth"`
+	Eps         string         `json:"eps,omitempty"`
+	Network     [][2]string    `json:"network"`
+	Alternation []lemma15Point `json:"alternation"`
+	FreeSlopes  string         `json:"free_slopes"`
+	Cells       int            `json:"cells"`
+	Cases       []lemmas.Case  `json:"cases,omitempty"`
+	Paper       *lemmas.Audit  `json:"paper,omitempty"`
+	Reason      string         `json:"reason,omitempty"`
+	Out         string         `json:"out,omitempty"`
+	OutUpper    string         `json:"out_upper,omitempty"`
+
+	result *lemmas.Result
+}
+
+type lemma15Point struct {
+	X     string `json:"x"`
+	Error string `json:"error"`
+}
+
+func newLemma15Answer(request lemmas.Request, result *lemmas.Result) *lemma15Answer {
+	a := &lemma15Answer{
+		Verdict: result.Verdict, enclosure: distanceEnclosure(result.Lower, result.Upper, request),
+		Slope: number.FormatDecimal(request.Slope), TargetSlope: number.FormatDecimal(request.TargetSlope),
+		Domain: result.Claim.Interval, Width: 1, Depth: request.Depth,
+		Network: result.Proof.Witness, Alternation: []lemma15Point{}, Cells: len(result.Proof.Cells),
+		Paper: result.Audit(), Reason: result.Reason, result: result,
+	}
+	if request.Eps != nil {
+		a.Eps = number.FormatDecimal(request.Eps)
+	}
+	for _, v := range result.Alternation() {
+		a.Alternation = append(a.Alternation, lemma15Point{v.X.String(), v.Y.String()})
+	}
+	return a
+}
+
+// distanceEnclosure prints bounds that may be surds, or nil for infinity.
+func distanceEnclosure(lower, upper *fit.Surd, request lemmas.Request) enclosure {
+	e := roundedDistance(lower, upper, request)
+	switch {
+	case lower == nil:
+		e.Exact = fit.Infinite
+	case upper != nil && lower.Cmp(*upper) == 0:
+		value, _, root := lower.Parts()
+		if root == nil {
+			return exactEnclosure(value)
+		}
+		e.Exact, e.decimal = lower.String(), lower.Enclose(64).Lo().Text('g', 12)
+	}
+	return e
+}
+
+// roundedDistance rounds outward, keeping enough digits that the printed numbers show the verdict.
+func roundedDistance(lower, upper *fit.Surd, request lemmas.Request) enclosure {
+	digits := max(digitsFor(request.Tol), digitsFor(nil)+guardDigits)
+	for _, bound := range []*fit.Surd{lower, upper} {
+		if bound == nil || request.Eps == nil {
+			continue
+		}
+		if gap := bound.Sub(fit.Rat(request.Eps)).Abs(); gap.Sign() > 0 && gap.Cmp(*bound) < 0 {
+			relative, _ := gap.Quo(*bound).Enclose(16).Lo().Rat(nil)
+			digits = max(digits, digitsFor(relative))
+		}
+	}
+	text := func(bound *fit.Surd, round func(*interval.Interval) string) string {
+		if bound == nil {
+			return fit.Infinite
+		}
+		// A short rational, or the claim itself, needs no rounding.
+		value, _, root := bound.Parts()
+		if root == nil && (len(number.FormatDecimal(value)) <= digits+guardDigits || request.Eps != nil && value.Cmp(request.Eps) == 0) {
+			return number.FormatDecimal(value)
+		}
+		return round(bound.Enclose(uint(4*digits + 64)))
+	}
+	return enclosure{
+		Lower: text(lower, func(z *interval.Interval) string { return number.FormatDown(z.Lo(), digits) }),
+		Upper: text(upper, func(z *interval.Interval) string { return number.FormatUp(z.Hi(), digits) }),
+	}
+}
+
+func (a *lemma15Answer) writeText(w io.Writer) {
+	fmt.Fprintf(w, "%s: %s\n", a.Verdict, a.claim())
+	writeRow(w, "target", fmt.Sprintf("LeakyReLU_%s on %s", a.TargetSlope, a.Domain))
+	writeRow(w, "networks", fmt.Sprintf("width 1, depth %d, LR = LeakyReLU_%s", a.Depth, a.Slope))
+	writeRow(w, "least", a.statement("distance"))
+	if a.Exact != fit.Infinite {
+		writeRow(w, "best", networkFormula(a.result.Layers))
+	}
+	var peaks []string
+	for _, v := range a.result.Alternation() {
+		peaks = append(peaks, fmt.Sprintf("%s (%c)", shortSurd(v.X), "- +"[v.Y.Sign()+1]))
+	}
+	if len(peaks) > 0 {
+		writeRow(w, "error peaks", "at x = "+strings.Join(peaks, ", "))
+	}
+	writeRow(w, "free slopes", fmt.Sprintf("reach %s, with one neuron of slope %s", a.FreeSlopes, a.TargetSlope))
+	writeRow(w, "written to", a.Out)
+	if a.OutUpper != "" {
+		writeRow(w, "rounded", "to float32, slope included; that network's distance is at most "+a.OutUpper)
+	}
+	switch {
+	case a.Exact == fit.Infinite:
+		writeRow(w, "proof", "no network is parallel to the target at both infinite ends")
+	case a.Cases == nil && a.Cells > 0:
+		writeRow(w, "proof", counted(a.Cells, "range", "ranges")+" of slopes, each checked exactly; --cases lists them")
+	}
+	writeRow(w, "stopped", a.Reason)
+	if a.Cases != nil {
+		a.writeCases(w)
+	}
+	if a.Paper != nil {
+		writeAudit(w, a.Paper)
+	}
+	fmt.Fprintln(w, realArithmetic)
+}
+
+func (a *lemma15Answer) claim() string {
+	holds, fails := "> 0", "= 0"
+	if a.Eps != "" {
+		holds, fails = ">= "+a.Eps, "< "+a.Eps
+	}
+	const distance = "least distance "
+	switch a.Verdict {
+	case supnorm.Proved:
+		return distance + holds
+	case supnorm.Refuted:
+		return distance + fails
+	default:
+		return "whether " + distance + holds
+	}
+}
+
+// shortSurd writes a number exactly if that is readable.
+func shortSurd(x fit.Surd) string {
+	if text := x.String(); len(text) <= readableFraction/2 {
+		return text
+	}
+	return "~" + x.Enclose(64).Lo().Text('g', 12)
+}
+
+func networkFormula(layers []fit.Layer) string {
+	formula := "x"
+	for i, layer := range layers {
+		switch weight := shortSurd(layer.Weight); weight {
+		case "1":
+		case "-1":
+			formula = "-" + formula
+		default:
+			formula = weight + "*" + formula
+		}
+		if sign := layer.Bias.Sign(); sign != 0 {
+			formula += fmt.Sprintf(" %c %s", "- +"[sign+1], shortSurd(layer.Bias.Abs()))
+		}
+		if i < len(layers)-1 {
+			formula = "LR(" + formula + ")"
+		}
+	}
+	return formula
+}
+
+const (
+	oneNeuronCases = `A network is v*LR(w*x + b) + c. Put s = v*w, of either sign; s = 0 is a constant. The
+sign of w and the side of the knee give the cases. Each includes the affine networks,
+whose knee is at an end of the interval or beyond it.`
+	deepCases = `Each case gives the slopes of the pieces in terms of an overall slope s. A piece may
+have no length. Every network is in a case, or is no closer than some member of one.`
+	lemma15Rules = `Let E be the distance, and walk out from 0 to each side, of length L. The error stays
+within [-E, E]. Cut it into runs, on which it only rises (+) or only falls (-), at a
+speed of at least v. A run is at most 2E/v long, wherever the knees are.
+  left, right   so on that side, L <= 2E*sum(1/v)
+  both          if the first runs, of speeds u and u', go opposite ways, they start from one
+                value and share the 2E: L*u + L'*u' <= 2E*(sum(u/v) + sum(u'/v') - 1)`
+)
+
+func (a *lemma15Answer) writeCases(w io.Writer) {
+	cases := deepCases
+	if a.Depth == 1 {
+		cases = oneNeuronCases
+	}
+	fmt.Fprintf(w, "\nLower bound\n%s\n%s\n", cases, lemma15Rules)
+	if a.result.Problem.Inner.Lo == nil || a.result.Problem.Inner.Hi == nil {
+		fmt.Fprintln(w, "Towards an infinite end the network must be parallel to the target, which fixes s.")
+	}
+	fmt.Fprintf(w, "On its range of s, each bound on E below is at least %s.\n", cmp.Or(a.Exact, a.Lower))
+	list := func(texts []string) string { return cmp.Or(strings.Join(texts, ", "), "free") }
+	for i, c := range a.Cases {
+		fmt.Fprintf(w, "\n%s\n", strings.TrimSpace(fmt.Sprintf("Case %d. %s", i+1, c.Name)))
+		fmt.Fprintf(w, "  slopes from 0 leftwards: %s; rightwards: %s\n", list(c.Left), list(c.Right))
+		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "  s\tleft runs\tright runs\trule\tE >=")
+		for _, l := range c.Lines {
+			fmt.Fprintf(table, "  %s to %s\t%s\t%s\t%s\t%s\n", l.From, l.To, list(l.LeftRuns), list(l.RightRuns), l.Rule, l.Bound)
+		}
+		table.Flush()
+	}
+	fmt.Fprintln(w)
+}
+
+func writeAudit(w io.Writer, audit *lemmas.Audit) {
+	fmt.Fprintln(w, "The paper")
+	if audit.EpsHolds {
+		writeRow(w, "its bound", "distance >= "+audit.Eps+" is confirmed")
+	}
+	if !audit.AlgebraHolds {
+		writeRow(w, "its algebra", "fails: with e1 to e4 the errors in its (1) to (4), 10(e1-e2)+(e3-e2)")
+		writeRow(w, "", fmt.Sprintf("is %s, not the printed %s, so a does not cancel", audit.Actual, audit.Printed))
+	}
+}
