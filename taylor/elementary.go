@@ -105,7 +105,12 @@ func (m *machine[T]) sigmoid(x ball[T]) approximant[T] {
 	if m.narrow(q, x) {
 		return q
 	}
+	return m.better(q, m.flat(m.sigmoidImage(x)))
+}
+
+// sigmoidImage encloses the values of the sigmoid on x.
+func (m *machine[T]) sigmoidImage(x ball[T]) ball[T] {
 	half := m.point(m.half)
 	w := m.ballMul(x, half)
-	return m.better(q, m.flat(m.ballAdd(m.ballMul(m.image(Tanh, m.lower(w), m.upper(w)), half), half)))
+	return m.ballAdd(m.ballMul(m.image(Tanh, m.lower(w), m.upper(w)), half), half)
 }

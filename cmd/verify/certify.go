@@ -11,25 +11,28 @@ var _ = register(certifyCommand)
 func certifyCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "certify",
-		Usage:     "enclose the largest error of a network against a target",
-		UsageText: "verify certify NET --target T --domain D [--where C]... [--eps E] [--tol R]",
+		Usage:     "enclose the largest error of a network against a target or another network",
+		UsageText: "verify certify NET (--target T | --against NET2) --domain D [--where C]... [--eps E] [--tol R] [--float32]",
 		ArgsUsage: "NET",
 		Description: `Encloses the sup over D of the largest |NET - T| among the outputs, and gives a
 point where the error is at least the lower bound. With --eps it stops once
-the claim is decided, unless --tol is given too.
+the claim is decided, unless --tol is given too. With --against, T is another
+network. With --float32, an allowance for rounding is added to the upper bound.
 
 Example:
   ` + networkExample + `
   verify certify net.json --target leakyrelu:0.1 --domain -12,inf --eps 0.3`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{
-				Name: "target", Required: true,
+				Name:  "target",
 				Usage: "the function `T`: an activation, rot:K, or expressions joined by ';'",
 			},
+			againstFlag(),
 			domainFlag("the domain `D`, such as -9,inf or '[-1,1]x[0,2]' or '[-1,1]^3' or disk"),
 			whereFlag(),
 			&cli.StringFlag{Name: "eps", Usage: "prove or refute that the error is at most `E`"},
 			tolFlag("1e-3"),
+			float32Flag(),
 			jsonFlag(),
 		},
 		Action: certify,
@@ -46,24 +49,18 @@ func certify(c *cli.Context) (err error) {
 			return err
 		}
 	}
-	var problem supnorm.Problem
-	if problem.Domain, err = readDomain(c); err != nil {
-		return err
-	}
-	if problem.Network, err = readNetwork(c.Args().First()); err != nil {
-		return err
-	}
-	if problem.Target, err = readTarget(c, problem.Network.Inputs()); err != nil {
+	s, err := readSubject(c)
+	if err != nil {
 		return err
 	}
 
 	var erase func()
 	options.Progress, erase = watchProgress(c.App.ErrWriter)
 	defer erase()
-	result, err := supnorm.Certify(c.Context, problem, options)
+	found, err := s.measure(c, options)
 	if err != nil {
 		return err
 	}
-	asked := question{c.String("target"), problem.Domain.String(), options.Eps, options.Tol}
-	return printAnswer(c, newSupAnswer(asked, problem.Network, result), statusOf(result.Verdict))
+	asked := question{s.name, s.Domain.String(), options.Eps, options.Tol}
+	return printAnswer(c, newSupAnswer(asked, s.Network, found.Result), statusOf(found.Verdict))
 }

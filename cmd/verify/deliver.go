@@ -1,17 +1,64 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"math/big"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/compare"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/network/onnx"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/rounding"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
 // deliver writes problem.Network, whose error result encloses, and returns the network that
-// the file denotes with the result for that very network. A non-nil eps is a promise.
+// the file denotes with the result for that very network. A non-nil eps is a promise, which
+// for ONNX covers the file as float32 runs it; if that is not proved, nothing is written.
 // problem.Target may be nil if the target is no expression.
-func deliver(_ *cli.Context, path string, problem supnorm.Problem, _ *big.Rat, result *supnorm.Result) (*network.Network, *supnorm.Result, error) {
-	return problem.Network, result, problem.Network.WriteFile(path)
+func deliver(c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat, result *supnorm.Result) (*network.Network, *supnorm.Result, error) {
+	if !isONNX(path) {
+		return problem.Network, result, writeNetwork(path, problem.Network)
+	}
+	refuse := func(why string) (*network.Network, *supnorm.Result, error) {
+		return nil, nil, fmt.Errorf("%s was not written: %s; write a .json file, which holds the network exactly", path, why)
+	}
+	switch {
+	case !problem.Domain.Bounded():
+		return refuse("ONNX runs in float32, which needs a bounded domain")
+	case eps != nil && result.Verdict != supnorm.Proved:
+		return refuse(fmt.Sprintf("even in real arithmetic the claim is %s, with %s", result.Verdict, supEnclosure(result, eps, nil).statement("error")))
+	}
+	rounded, _, err := onnx.Round(problem.Network)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s was not written: %w", path, err)
+	}
+	options := supnorm.Options{Eps: eps, Threads: threads()}
+	// The file's error is enclosed as closely as the command enclosed that of the original.
+	if tol, _ := parseFlag(c, "tol", parseTol); compare.Judge(result, supnorm.Options{Tol: tol}) == supnorm.Enclosed {
+		options.Tol = cmp.Or(tol, big.NewRat(1, 1000))
+	}
+	var erase func()
+	options.Progress, erase = watchProgress(c.App.ErrWriter)
+	defer erase()
+	promised, err := rounding.Promise(c.Context, problem, result, rounded, options)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s was not written: %w", path, err)
+	}
+	if eps != nil && promised.Verdict != supnorm.Proved {
+		return refuse(brokenPromise(promised, eps))
+	}
+	return rounded, promised, writeNetwork(path, rounded)
+}
+
+func brokenPromise(result *supnorm.Result, eps *big.Rat) string {
+	if result.Verdict == supnorm.Refuted {
+		return "with its weights rounded to float32 the error exceeds " + number.FormatDecimal(eps)
+	}
+	_, allowance := rounding.SplitMethod(result)
+	return fmt.Sprintf("an error of %s in float32 is not certified, because %s (upper bound %s, allowance %s)",
+		number.FormatDecimal(eps), result.Reason, number.FormatUp(result.Upper, 2*guardDigits), allowance)
 }

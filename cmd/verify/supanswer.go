@@ -14,6 +14,7 @@ import (
 type supAnswer struct {
 	Verdict supnorm.Verdict `json:"verdict"`
 	enclosure
+	Allowance    string   `json:"allowance,omitempty"`
 	Witness      []string `json:"witness"`
 	Width        int      `json:"width"`
 	Depth        int      `json:"depth"`
@@ -42,10 +43,10 @@ func newSupAnswer(q question, net *network.Network, result *supnorm.Result) *sup
 		Depth:     net.Depth(),
 		Target:    oneLine(q.target),
 		Domain:    q.domain,
-		Method:    result.Method,
 		Boxes:     result.Boxes,
 		Reason:    result.Reason,
 	}
+	a.showAllowance(result, q.eps, q.tol)
 	if q.eps != nil {
 		a.Eps = number.FormatDecimal(q.eps)
 	}
@@ -55,6 +56,7 @@ func newSupAnswer(q question, net *network.Network, result *supnorm.Result) *sup
 func (a *supAnswer) writeText(w io.Writer) {
 	fmt.Fprintf(w, "%s: %s on %s\n", a.Verdict, a.claim(), a.Domain)
 	writeRow(w, "error", a.statement("sup"))
+	writeRow(w, "allowance", a.Allowance)
 	writeRow(w, "witness", a.witness())
 	writeRow(w, "target", a.Target)
 	writeRow(w, "network", fmt.Sprintf("width %d, depth %d", a.Width, a.Depth))
@@ -66,7 +68,7 @@ func (a *supAnswer) writeText(w io.Writer) {
 	}
 	writeRow(w, "method", method)
 	writeRow(w, "stopped", a.Reason)
-	fmt.Fprintln(w, realArithmetic)
+	fmt.Fprintln(w, a.arithmetic())
 }
 
 func (a *supAnswer) claim() string {

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/compare"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/supnorm"
+	"github.com/minwidth/minwidth/twin"
+)
+
+func againstFlag() cli.Flag {
+	return &cli.StringFlag{Name: "against", Usage: "compare with the network `NET2`, in place of --target"}
+}
+
+// subject is what certify measures: a network against Target or, if that is nil, against other.
+type subject struct {
+	supnorm.Problem
+	other *network.Network
+	name  string // of the target or the other network, as typed
+
+	// subdivision is that of the last comparison, if its bound came layer by layer.
+	subdivision twin.Subdivision
+}
+
+func readSubject(c *cli.Context) (s *subject, err error) {
+	switch {
+	case c.IsSet("target") && c.IsSet("against"):
+		return nil, errors.New("--target and --against both name what to compare with; keep one")
+	case !c.IsSet("target") && !c.IsSet("against"):
+		return nil, fmt.Errorf("missing --target or --against; usage: %s", c.Command.UsageText)
+	}
+	s = &subject{name: cmp.Or(c.String("target"), "the network in "+c.String("against"))}
+	if s.Domain, err = readDomain(c); err != nil {
+		return nil, err
+	}
+	if s.Network, err = readNetwork(c.Args().First()); err != nil {
+		return nil, err
+	}
+	if s.other, err = parseFlag(c, "against", readNetwork); err != nil {
+		return nil, err
+	}
+	s.Target, err = readTarget(c, s.Network.Inputs())
+	return s, err
+}
+
+// search encloses the sup in real arithmetic.
+func (s *subject) search(ctx context.Context, options supnorm.Options) (*supnorm.Result, error) {
+	if s.other == nil {
+		return supnorm.Certify(ctx, s.Problem, options)
+	}
+	result, err := compare.Certify(ctx, s.Network, s.other, s.Domain, options)
+	if err != nil {
+		return nil, err
+	}
+	s.subdivision = result.Subdivision
+	return &result.Result, nil
+}

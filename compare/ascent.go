@@ -1,0 +1,83 @@
+package compare
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// Gradient ascent only proposes points, so it may be sloppy.
+const (
+	climbers               = 32
+	leastSteps, mostSteps  = 12, 200
+	ascentWork, neuronWork = 2e9, 400 // in multiplications
+	// Steps shrink from the first share of a side to the last.
+	firstStep, lastStep = 0.3, 1e-3
+	momentum            = 0.6
+)
+
+// ascend returns a point of the box [low, high] at which the networks are far apart. Each
+// climber starts at random and follows the signs of the gradient of one output's difference.
+// The first of them takes the centre, and all turn to their largest difference halfway.
+func ascend(ctx context.Context, a, b *network.Network, low, high []float64) []float64 {
+	arithmetic, rng := vector.New(vector.Best()), rand.New(rand.NewPCG(1, 2))
+	first, second := taylor.NewSketch(arithmetic, a, climbers), taylor.NewSketch(arithmetic, b, climbers)
+	x, heading := make([]float64, len(low)*climbers), make([]float64, len(low)*climbers)
+	for i := range x {
+		share := rng.Float64()
+		if i%climbers == 0 {
+			share = 0.5
+		}
+		x[i] = low[i/climbers]*(1-share) + high[i/climbers]*share
+	}
+	outputs, steps := a.Outputs(), stepsFor(a, b)
+	best, farthest := make([]float64, len(low)), -1.0
+	weights := make([]float64, outputs*climbers)
+	for step := 0; step < steps && (step == 0 || ctx.Err() == nil); step++ {
+		difference := first.At(x)
+		arithmetic.Sub(difference, difference, second.At(x))
+		clear(weights)
+		for c := range climbers {
+			largest := c
+			for i := c; i < len(difference); i += climbers {
+				if math.Abs(difference[i]) > math.Abs(difference[largest]) {
+					largest = i
+				}
+			}
+			if size := math.Abs(difference[largest]); size > farthest || farthest < 0 {
+				farthest = size
+				for i := range best {
+					best[i] = x[i*climbers+c]
+				}
+			}
+			if 2*step < steps && c < 2*outputs {
+				weights[c/2*climbers+c] = float64(1 - 2*(c%2))
+			} else {
+				weights[largest] = math.Copysign(1, difference[largest])
+			}
+		}
+		length := firstStep * math.Pow(lastStep/firstStep, math.Pow(float64(step)/float64(steps), 2))
+		up, down := first.Gradient(weights), second.Gradient(weights)
+		for i := range x {
+			side := i / climbers
+			if heading[i] = momentum*heading[i] + up[i] - down[i]; math.Abs(heading[i]) > 0 {
+				x[i] = min(max(x[i]+math.Copysign(length*(high[side]-low[side]), heading[i]), low[side]), high[side])
+			}
+		}
+	}
+	return best
+}
+
+func stepsFor(nets ...*network.Network) int {
+	work := 0
+	for _, net := range nets {
+		for _, l := range net.Layers {
+			work += climbers * (2*len(l.Weights) + neuronWork*l.Outputs)
+		}
+	}
+	return min(max(ascentWork/work, leastSteps), mostSteps, 30+10*nets[0].Inputs())
+}

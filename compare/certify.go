@@ -1,0 +1,227 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/bisect"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/supnorm"
+	"github.com/minwidth/minwidth/taylor"
+	"github.com/minwidth/minwidth/twin"
+)
+
+const (
+	// headStart is how long the search runs before the layer-by-layer bound is refined beside it.
+	headStart = time.Second
+	// unaskedWork limits refinement with many inputs and no claim to a few seconds.
+	unaskedWork = 2e10
+)
+
+// Result encloses the distance.
+type Result struct {
+	supnorm.Result
+	// Subdivision is set if Upper is the bound that [twin.Distance] proves on it. Otherwise the
+	// networks are [twin.Identical], or Upper comes from a search of their [twin.Difference].
+	Subdivision twin.Subdivision
+}
+
+// Certify encloses the sup over the domain of the largest |a - b| among the outputs, with the
+// conventions of [supnorm.Certify]. With more than 16 varying inputs no search could finish,
+// so it ends, if need be undecided, once the layer-by-layer bound stops improving.
+func Certify(ctx context.Context, a, b *network.Network, domain *expr.Domain, options supnorm.Options) (*Result, error) {
+	if err := twin.Comparable(a, b); err != nil {
+		return nil, err
+	}
+	if len(domain.Sides) != a.Inputs() {
+		return nil, fmt.Errorf("the domain has dimension %d, but the networks' input has dimension %d", len(domain.Sides), a.Inputs())
+	}
+	c := &comparison{a: a, b: b, domain: domain, options: options}
+	varying := len(taylor.Varying(domain.Sides))
+	switch {
+	case twin.Identical(a, b):
+		return c.identical(ctx)
+	case !domain.Bounded() || varying == 0:
+		return c.search(ctx)
+	}
+	var err error
+	if c.layerwise, err = newLayerwise(ctx, a, b, domain); err != nil {
+		return nil, err
+	}
+	c.lower, c.witness = farthest(ctx, a, b, domain)
+	if !c.settled() {
+		c.layerwise.refineBriefly(ctx, c.goal())
+	}
+	switch {
+	case c.settled() && !c.maybeExact():
+		return c.result(""), nil
+	case varying > bisect.ManyInputs:
+		work := math.Inf(1)
+		if options.Eps == nil || Judge(&c.result("").Result, options) != supnorm.Undecided {
+			work = unaskedWork
+		}
+		c.layerwise.refine(ctx, c.goal(), work)
+		return c.result(reasonOf(ctx, fmt.Sprintf("%d inputs are too many to subdivide; a smaller box gives closer bounds", varying))), nil
+	}
+	return c.race(ctx)
+}
+
+// comparison is the state of one call of Certify.
+type comparison struct {
+	a, b    *network.Network
+	domain  *expr.Domain
+	options supnorm.Options
+
+	layerwise layerwise
+	lower     *big.Float
+	witness   []expr.Const // nil if no point of the domain was found
+}
+
+func (c *comparison) identical(ctx context.Context) (*Result, error) {
+	witness := centre(c.domain)
+	if !c.domain.Contains(witness) {
+		// The search finds a point that meets the constraints, or shows that there is none.
+		zero := &network.Network{Layers: []network.Layer{{
+			Inputs: len(witness), Outputs: 1, Weights: make([]expr.Const, len(witness)),
+			Bias: make([]expr.Const, 1), Activations: make([]activation.Activation, 1),
+		}}}
+		found, err := certifyAgainstZero(ctx, zero, c.domain, supnorm.Options{Threads: c.options.Threads})
+		if err != nil {
+			return nil, err
+		}
+		witness = found.Witness
+	}
+	result := supnorm.Result{Lower: new(big.Float), Upper: new(big.Float), Exact: new(big.Rat), Witness: witness, Method: "the networks are identical"}
+	result.Verdict = Judge(&result, c.options)
+	return &Result{Result: result}, nil
+}
+
+// maybeExact reports whether exact arithmetic is likely to give the sup itself.
+func (c *comparison) maybeExact() bool {
+	for _, act := range slices.Concat(c.a.Activations(), c.b.Activations()) {
+		if _, linear := act.Linear(); !linear {
+			return false
+		}
+	}
+	return c.a.Inputs() == 1
+}
+
+// goal is about the largest upper bound that would end the work.
+func (c *comparison) goal() float64 {
+	const margin = 1 - 0x1p-20
+	lower, _ := c.lower.Float64()
+	tol, _ := tolerance(c.options).Float64()
+	goal := lower * (1 + tol*margin)
+	if c.options.Eps != nil {
+		if eps, _ := c.options.Eps.Float64(); c.options.Tol == nil || lower <= eps && eps < goal {
+			goal = eps * margin
+		}
+	}
+	return goal
+}
+
+// result is what the layer-by-layer bound and the witness show. The reason is kept only if
+// that is less than what was asked.
+func (c *comparison) result(reason string) *Result {
+	bound := c.layerwise.bound()
+	result := &Result{Subdivision: bound.Subdivision, Result: supnorm.Result{
+		Lower: c.lower, Upper: bound.Upper, Witness: c.witness, Method: "the difference, layer by layer",
+		Boxes: int64(len(bound.Subdivision)+1) / 2,
+	}}
+	result.Verdict = Judge(&result.Result, c.options)
+	if !meets(&result.Result, c.options) {
+		result.Reason = reason
+	}
+	return result
+}
+
+func (c *comparison) settled() bool {
+	return c.witness != nil && meets(&c.result("").Result, c.options)
+}
+
+// race searches the difference. If that takes long, it refines the layer-by-layer bound
+// meanwhile, and whichever meets the goal first stops the other.
+func (c *comparison) race(ctx context.Context) (*Result, error) {
+	both, stop := context.WithCancel(ctx)
+	defer stop()
+	var refining sync.WaitGroup
+	refining.Go(func() {
+		select {
+		case <-both.Done():
+		case <-time.After(headStart):
+			if c.layerwise.refine(both, c.goal(), math.Inf(1)); c.settled() {
+				stop()
+			}
+		}
+	})
+	found, err := c.search(both)
+	if !errors.Is(err, twin.ErrTooLarge) {
+		stop()
+	}
+	refining.Wait()
+	switch {
+	case errors.Is(err, twin.ErrTooLarge):
+		return c.result(reasonOf(ctx, "the two networks are too large to search together")), nil
+	case err != nil:
+		return nil, err
+	case found.Reason == "":
+		return c.tightened(found), nil
+	}
+	if found.Witness != nil && (c.witness == nil || found.Lower.Cmp(c.lower) > 0) {
+		c.lower, c.witness = found.Lower, found.Witness
+	}
+	result := c.tightened(found)
+	result.Lower, result.Witness = c.lower, c.witness
+	if verdict := Judge(&result.Result, c.options); verdict != supnorm.Undecided {
+		result.Verdict = verdict
+	}
+	if meets(&result.Result, c.options) {
+		result.Reason = ""
+	}
+	return result, nil
+}
+
+// tightened takes the layer-by-layer bound where it is the better one.
+func (c *comparison) tightened(found *Result) *Result {
+	own := c.result("")
+	if found.Exact != nil || found.Upper.Cmp(own.Upper) <= 0 {
+		return found
+	}
+	own.Verdict, own.Lower, own.Witness, own.Reason = found.Verdict, found.Lower, found.Witness, found.Reason
+	return own
+}
+
+func (c *comparison) search(ctx context.Context) (*Result, error) {
+	difference, err := twin.Difference(c.a, c.b)
+	if err != nil {
+		return nil, err
+	}
+	found, err := certifyAgainstZero(ctx, difference, c.domain, c.options)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Result: *found}, nil
+}
+
+func certifyAgainstZero(ctx context.Context, net *network.Network, domain *expr.Domain, options supnorm.Options) (*supnorm.Result, error) {
+	zero := &expr.Program{Inputs: net.Inputs(), Nodes: []expr.Node{{Op: expr.OpNumber, Value: new(big.Rat)}}, Outputs: make([]int, net.Outputs())}
+	return supnorm.Certify(ctx, supnorm.Problem{Network: net, Target: zero, Domain: domain}, options)
+}
+
+func reasonOf(ctx context.Context, otherwise string) string {
+	switch {
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return "the time limit was reached"
+	case ctx.Err() != nil:
+		return "the run was interrupted"
+	}
+	return otherwise
+}

@@ -1,0 +1,85 @@
+package taylor
+
+import "slices"
+
+// form is a layer's values as an affine function of symbols, each of which is some number
+// in [-1,1]. Forms that share symbols keep their correlation through every linear map.
+type form[T any] struct {
+	// rows has the constant term and then a coefficient for each symbol, each a whole layer.
+	rows []T
+	// fresh is each neuron's coefficient on a symbol of its own, which rows does not list yet.
+	fresh []T
+}
+
+func (f form[T]) constant() []T { return f.rows[:len(f.fresh)] }
+
+// radius bounds the distance of f from its constant term.
+func (s sheet[T]) radius(f form[T]) []T {
+	n := len(f.fresh)
+	return s.mulAddUp(f.fresh, s.one, s.sumUp(f.rows[n:], n))
+}
+
+// extent bounds the sum of the magnitudes of f's terms.
+func (s sheet[T]) extent(f form[T]) []T { return s.mulAddUp(f.constant(), s.one, s.radius(f)) }
+
+// linearMap is a matrix as rounded. Its rounded product with a form, plus at most two more
+// additions, differs from the true one by at most slack times the form's extent.
+type linearMap[T any] struct{ mid, magnitude, slack matrix[T] }
+
+func (m *machine[T]) linearMap(entries ball[T], rows, cols int) linearMap[T] {
+	magnitude, slack := make([]T, len(entries.mid)), make([]T, len(entries.mid))
+	m.arithmetic.AbsMulAddUp(magnitude, entries.mid, m.one, entries.rad)
+	m.arithmetic.AbsMulAddUp(slack, entries.mid, m.gamma(cols+3), entries.rad)
+	return linearMap[T]{m.matrix(entries.mid, rows, cols), m.matrix(magnitude, rows, cols), m.matrix(slack, rows, cols)}
+}
+
+// memory says which symbols outlive a layer: the first few, which are the inputs', and the
+// newest. The others are merged into each neuron's own error, which forgets their correlation.
+type memory struct{ first, most int }
+
+// mapped returns the rows of w·f, and a bound on how far they are from the true image.
+// The fresh symbols become rows, unless there is no room for them.
+func (s sheet[T]) mapped(w linearMap[T], f form[T], keep memory) (rows, err []T) {
+	in, out := len(f.fresh), s.span(w.mid.rows)
+	err = s.multiplyUp(w.slack, s.extent(f))
+	old, fresh := len(f.rows)/in-1, w.mid.cols
+	first := min(keep.first, old, keep.most)
+	var forgotten []T
+	if first+fresh > keep.most {
+		fresh, forgotten = 0, s.abs(f.fresh)
+	}
+	newest := min(old-first, keep.most-first-fresh)
+	head, middle, tail := f.rows[:(1+first)*in], f.rows[(1+first)*in:(1+old-newest)*in], f.rows[(1+old-newest)*in:]
+	if len(middle) > 0 || forgotten != nil {
+		lost := s.full(s.sumUp(middle, in), in)
+		if forgotten != nil {
+			lost = s.addUp(lost, forgotten)
+		}
+		err = s.addUp(err, s.multiplyUp(w.magnitude, lost))
+	}
+	rows = s.take((1 + first + newest + fresh) * out)
+	s.multiply(rows[:(1+first)*out], w.mid, head)
+	s.multiply(rows[(1+first)*out:][:newest*out], w.mid, tail)
+	if fresh > 0 {
+		s.columns(rows[(1+first+newest)*out:], w.mid, f.fresh)
+	}
+	return rows, err
+}
+
+// scaledRows multiplies each layer in rows by k, rounding once.
+func (s sheet[T]) scaledRows(rows, k []T) []T {
+	dst := s.take(len(rows))
+	for i := range len(rows) / len(k) {
+		s.arithmetic.Mul(row(dst, i, len(k)), row(rows, i, len(k)), k)
+	}
+	return dst
+}
+
+// hold copies values out of the arena, into space if that is large enough.
+func (m *machine[T]) hold(space, values []T) []T {
+	return m.copyTo(slices.Grow(space[:0], len(values))[:len(values)], values)
+}
+
+func (f *form[T]) store(m *machine[T], rows, fresh []T) {
+	f.rows, f.fresh = m.hold(f.rows, rows), m.hold(f.fresh, fresh)
+}

@@ -1,0 +1,146 @@
+package taylor
+
+import (
+	"slices"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/network"
+)
+
+// Limits on the symbols that a [Twin] keeps.
+const (
+	rememberedLayers = 64
+	mostSymbols      = 2048
+	mostCoefficients = 1 << 22
+)
+
+// Twin bounds how far a network is from a twin of the same shape, layer by layer. The twin
+// has other constants, or is the network itself as float32 runs it. It serves one goroutine.
+type Twin[T any] struct {
+	machine *machine[T]
+	box     box[T]
+	layers  []twinLayer[T]
+	// single says that the twin is the float32 one, which has these constants.
+	single                         bool
+	singleUnit, singleFloor, limit []T
+
+	// y is the network's values, and the twin's are y + shared + own. The symbols of shared
+	// are those of y; the float32 twin has no such part.
+	y, shared, own form[T]
+	// terms bounds Σ|terms| for each float32 sum of the last layer.
+	terms []T
+}
+
+type twinLayer[T any] struct {
+	weights, twinWeights linearMap[T]
+	bias                 ball[T]
+	runs                 []twinRun[T]
+	keep                 memory
+
+	// The twin's constants less the network's,
+	weightChange linearMap[T]
+	biasChange   ball[T]
+	// or else its float32 arithmetic, and the largest sum that cannot overflow.
+	single *singleLayer[T]
+	reach  []T
+}
+
+// twinRun is a stretch of neurons in which neither network changes its activation.
+type twinRun[T any] struct {
+	first, neurons int
+	function, twin function[T]
+	slopes         slopes[T]
+	gap            gap[T]
+}
+
+// NewTwin compares two networks whose layers have the same sizes, on a bounded box.
+func NewTwin[T any](arithmetic Arithmetic[T], net, twin *network.Network, sides []expr.Side) *Twin[T] {
+	if !slices.EqualFunc(net.Layers, twin.Layers, func(a, b network.Layer) bool { return a.Inputs == b.Inputs && a.Outputs == b.Outputs }) {
+		panic("taylor: twins differ in shape")
+	}
+	return newTwin(arithmetic, net, sides, func(m *machine[T], i int, l *twinLayer[T], weights, bias ball[T]) {
+		other := &twin.Layers[i]
+		otherWeights := m.encloseAll(other.Weights)
+		l.twinWeights = m.linearMap(otherWeights, other.Outputs, other.Inputs)
+		l.weightChange = m.linearMap(m.lastingBall(m.ballSub(otherWeights, weights)), other.Outputs, other.Inputs)
+		l.biasChange = m.addend(m.ballSub(m.encloseAll(other.Bias), bias))
+		l.runs = m.twinRuns(&net.Layers[i], other, m.gapBetween)
+	})
+}
+
+// NewFloat32Twin compares a network with itself as float32 runs it, on a bounded box.
+func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *network.Network, sides []expr.Side) *Twin[T] {
+	var plain *singleLayer[T]
+	t := newTwin(arithmetic, net, sides, func(m *machine[T], i int, l *twinLayer[T], weights, bias ball[T]) {
+		source := &net.Layers[i]
+		l.twinWeights, l.single, l.reach = l.weights, m.singleLayer(source, weights, bias, plain), m.singleReach(source)
+		l.runs = m.twinRuns(source, source, func(a, _ activation.Activation) gap[T] { return m.singleGap(a) })
+		if plain = nil; IsAffine(source) {
+			plain = l.single
+		}
+	})
+	m := t.machine
+	t.single, t.singleUnit, t.singleFloor, t.limit = true, m.dyadic(1, singleUnit), m.dyadic(2, singleFloor), m.dyadic(1, singleLimit)
+	return t
+}
+
+// newTwin rounds the network, and lets complete add the twin to each layer.
+func newTwin[T any](arithmetic Arithmetic[T], net *network.Network, sides []expr.Side,
+	complete func(m *machine[T], i int, l *twinLayer[T], weights, bias ball[T]),
+) *Twin[T] {
+	m := newMachine(arithmetic, 0, 1)
+	t := &Twin[T]{machine: m, box: m.box(sides), layers: make([]twinLayer[T], len(net.Layers))}
+	window := min(rememberedLayers*net.Width(), mostSymbols)
+	for i := range net.Layers {
+		before, source, l := m.mark(), &net.Layers[i], &t.layers[i]
+		weights, bias := m.encloseAll(source.Weights), m.encloseAll(source.Bias)
+		l.weights, l.bias = m.linearMap(weights, source.Outputs, source.Inputs), m.addend(bias)
+		l.keep = memory{first: len(sides), most: min(len(sides)+window, mostCoefficients/source.Outputs)}
+		if source.Inputs == 1 && source.Outputs == 1 {
+			l.keep.most = len(sides) // a lone neuron's errors merge without loss
+		}
+		complete(m, i, l, weights, bias)
+		m.release(before)
+	}
+	return t
+}
+
+// addend returns a lasting ball whose radius also covers its part in rounding an addition.
+func (m *machine[T]) addend(b ball[T]) ball[T] { return m.lastingBall(m.rounded(b.mid, b.rad)) }
+
+func (m *machine[T]) twinRuns(l, twin *network.Layer, gapOf func(a, b activation.Activation) gap[T]) (runs []twinRun[T]) {
+	for i := range l.Outputs {
+		a, b := l.Activation(i), twin.Activation(i)
+		if i == 0 || !a.Equal(l.Activation(i-1)) || !b.Equal(twin.Activation(i-1)) {
+			r := twinRun[T]{first: i, function: m.activation(a), slopes: m.slopes(a), gap: gapOf(a, b)}
+			if r.twin = r.function; !a.Equal(b) {
+				r.twin = m.activation(b)
+			}
+			runs = append(runs, r)
+		}
+		runs[len(runs)-1].neurons++
+	}
+	return runs
+}
+
+// Cost is a hint: about how many multiplications a cell takes, and how many lanes it holds.
+func (t *Twin[T]) Cost() (work, lanes int) {
+	const perNeuron = 300
+	symbols := 0
+	for _, l := range t.layers {
+		w := l.weights.mid
+		work += w.rows * (2*(symbols+4)*(w.cols+8) + perNeuron)
+		symbols = min(symbols+w.cols, l.keep.most)
+		lanes = max(lanes, w.rows*(symbols+1), w.cols)
+	}
+	if !t.single {
+		work *= 2
+	}
+	return work, lanes
+}
+
+// IsAffine reports whether every activation of a layer is the identity.
+func IsAffine(l *network.Layer) bool {
+	return !slices.ContainsFunc(l.Activations, func(a activation.Activation) bool { return a.Kind() != activation.Identity })
+}

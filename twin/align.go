@@ -1,0 +1,127 @@
+package twin
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// ErrTooLarge reports that two networks do not fit side by side.
+var ErrTooLarge = errors.New("the two networks together exceed the limits on one network; compare smaller ones")
+
+// Comparable returns an error unless two networks are valid and agree in inputs and outputs.
+func Comparable(a, b *network.Network) error {
+	if err := errors.Join(a.Validate(), b.Validate()); err != nil {
+		return err
+	}
+	if a.Inputs() != b.Inputs() || a.Outputs() != b.Outputs() {
+		return fmt.Errorf("one network maps dimension %d to %d, but the other maps %d to %d; compare networks with the same inputs and outputs",
+			a.Inputs(), a.Outputs(), b.Inputs(), b.Outputs())
+	}
+	return nil
+}
+
+// Identical reports whether two networks have equal layers, however their numbers are written.
+func Identical(a, b *network.Network) bool { return slices.EqualFunc(a.Layers, b.Layers, equalLayers) }
+
+func equalLayers(a, b network.Layer) bool {
+	if a.Inputs != b.Inputs || a.Outputs != b.Outputs {
+		return false
+	}
+	for i := range a.Outputs {
+		if !a.Activation(i).Equal(b.Activation(i)) {
+			return false
+		}
+	}
+	return slices.EqualFunc(a.Bias, b.Bias, equalConstants) && slices.EqualFunc(a.Weights, b.Weights, equalConstants)
+}
+
+func equalConstants(a, b expr.Const) bool {
+	if a == b {
+		return true
+	}
+	order, certain := a.Cmp(b)
+	return certain && order == 0
+}
+
+// budget hands out layers of zeros until they would exceed the limit on weights.
+type budget struct{ spent int }
+
+func (b *budget) zeros(inputs, outputs int) (network.Layer, error) {
+	if b.spent += inputs * outputs; b.spent > network.MaxWeights {
+		return network.Layer{}, ErrTooLarge
+	}
+	return network.Layer{
+		Inputs: inputs, Outputs: outputs, Activations: make([]activation.Activation, outputs),
+		Weights: make([]expr.Const, inputs*outputs), Bias: make([]expr.Const, outputs),
+	}, nil
+}
+
+// place copies src into dst, from the given neuron and input on.
+func place(dst, src *network.Layer, neuron, input int) {
+	copy(dst.Bias[neuron:], src.Bias)
+	for i := range src.Outputs {
+		copy(dst.Row(neuron + i)[input:], src.Row(i))
+		dst.Activations[neuron+i] = src.Activation(i)
+	}
+}
+
+// sameDepth inserts identity layers into the shorter list: opposite a layer without an
+// activation if there is one, so that like layers meet, and otherwise at the end.
+func sameDepth(a, b []network.Layer) (alignedA, alignedB []network.Layer, err error) {
+	if len(a) > len(b) {
+		alignedB, alignedA, err = sameDepth(b, a)
+		return alignedA, alignedB, err
+	}
+	var room budget
+	size := a[0].Inputs
+	for i := range b {
+		if len(a) == len(b)-i || len(a) > 0 && (!taylor.IsAffine(&b[i]) || taylor.IsAffine(&a[0]) && a[0].Outputs == b[i].Outputs && len(a) > 1) {
+			alignedA, size, a = append(alignedA, a[0]), a[0].Outputs, a[1:]
+			continue
+		}
+		identity, err := room.zeros(size, size)
+		if err != nil {
+			return nil, nil, err
+		}
+		for j := range size {
+			identity.Row(j)[j] = expr.FromInt(1)
+		}
+		alignedA = append(alignedA, identity)
+	}
+	return alignedA, b, nil
+}
+
+// sameShape returns the same two functions as networks whose layers have equal sizes. The
+// neurons that it adds feed nothing.
+func sameShape(a, b *network.Network) (paddedA, paddedB *network.Network, err error) {
+	if err := Comparable(a, b); err != nil {
+		return nil, nil, err
+	}
+	first, second, err := sameDepth(a.Layers, b.Layers)
+	if err != nil {
+		return nil, nil, err
+	}
+	first, second = slices.Clone(first), slices.Clone(second)
+	var room budget
+	for i := range first {
+		inputs, outputs := max(first[i].Inputs, second[i].Inputs), max(first[i].Outputs, second[i].Outputs)
+		for _, l := range []*network.Layer{&first[i], &second[i]} {
+			if l.Inputs == inputs && l.Outputs == outputs {
+				continue
+			}
+			padded, err := room.zeros(inputs, outputs)
+			if err != nil {
+				return nil, nil, err
+			}
+			place(&padded, l, 0, 0)
+			*l = padded
+		}
+	}
+	return &network.Network{Layers: first}, &network.Network{Layers: second}, nil
+}
