@@ -1,0 +1,219 @@
+package approximate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/minwidth/minwidth/approximate/internal/machine"
+	"github.com/minwidth/minwidth/approximate/internal/sample"
+	"github.com/minwidth/minwidth/defined"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+// job is a request being served.
+type job struct {
+	Request
+	dialect         machine.Dialect
+	target          *sample.Target
+	inputs, outputs int
+	eps             float64
+	// points are spread over the domain in random order. missed are those at which
+	// certification refuted a network.
+	points, missed []sample.Point
+	// nearest is the network that missed by least, as far as samples show.
+	nearest *draft
+	// obstacle says why the last route to give a reason failed.
+	obstacle string
+}
+
+// draft is a network that has not been certified.
+type draft struct {
+	net   *network.Network
+	route string
+	miss  float64
+}
+
+// Build tries the routes that serve the request, the shallowest first, and certifies the very
+// network that it returns. If none gets there, or ctx ends, the verdict is undecided. An error
+// means that the request is ill-posed or past a limit.
+func Build(ctx context.Context, r Request) (*Result, error) {
+	j, err := newJob(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	if refuted, err := j.refute(ctx); refuted != nil || err != nil {
+		return refuted, err
+	}
+	search, cancel := leavingTime(ctx)
+	defer cancel()
+	for _, route := range j.routes() {
+		if result, err := j.follow(search, route); result != nil || err != nil {
+			return result, err
+		}
+	}
+	if result, err := j.train(search); result != nil || err != nil {
+		return result, err
+	}
+	if search.Err() != nil {
+		j.obstacle = "the time limit or an interrupt ended the search"
+	}
+	return j.giveUp(ctx)
+}
+
+func newJob(ctx context.Context, r Request) (*job, error) {
+	if err := r.validate(); err != nil {
+		return nil, err
+	}
+	j := &job{Request: r, dialect: machine.DialectOf(r.Act), inputs: r.Target.Inputs, outputs: len(r.Target.Outputs)}
+	least, err := DefaultWidth(r.Act, j.inputs, j.outputs)
+	if err != nil {
+		return nil, err
+	}
+	j.Width = cmp.Or(r.Width, least)
+	if err := defined.Check(ctx, r.Target, r.Domain); err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	if j.target, err = sample.New(r.Target, r.Domain); err != nil {
+		return nil, err
+	}
+	if j.points = j.target.Scatter(min(4000*j.inputs*j.inputs*j.inputs, 60_000)); len(j.points) == 0 {
+		return nil, sample.ErrOverflow
+	}
+	size := 0.0
+	for _, p := range j.points {
+		size = max(size, floats.Norm(p.Y, math.Inf(1)))
+	}
+	const resolution = 1e-13
+	if j.eps = min(sample.Float(r.Eps), 1e200); j.eps <= resolution*size {
+		return nil, fmt.Errorf("networks are built in float64, which cannot resolve this eps in a target of size %.3g; give an eps above %.1g", size, 2*resolution*size)
+	}
+	return j, nil
+}
+
+// leavingTime ends a little before ctx's deadline, so that the nearest miss can be certified.
+func leavingTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	if deadline, ok := ctx.Deadline(); ok {
+		return context.WithDeadline(ctx, deadline.Add(-time.Until(deadline)/8))
+	}
+	return context.WithCancel(ctx)
+}
+
+// follow fits, compiles and certifies along one route, a little more tightly after each
+// refutation. It returns nil if the route does not get there.
+func (j *job) follow(ctx context.Context, r route) (*Result, error) {
+	const attempts = 8
+	tol := j.eps * j.share()
+	for attempt := 0; attempt < attempts && ctx.Err() == nil; attempt++ {
+		plan := r.fit(ctx, tol)
+		if plan == nil {
+			break
+		}
+		d := j.compile(ctx, r, plan)
+		if d == nil {
+			break
+		}
+		if j.keep(d); d.miss > j.eps {
+			break
+		}
+		result, err := j.certify(ctx, d, supnorm.Options{Eps: j.Eps})
+		if err != nil || result.Verdict == supnorm.Proved {
+			return result, err
+		}
+		if result.Verdict != supnorm.Refuted {
+			j.obstacle = "certification stopped: " + result.Reason
+			break
+		}
+		d.miss, _ = result.Lower.Float64()
+		if p, ok := j.target.At(j.target.Unit(result.Witness)); ok {
+			j.missed = append(j.missed, p)
+		}
+		tol *= 0.92
+	}
+	return nil, nil
+}
+
+// share is the part of eps that a fit may use up. The rest is for what the samples miss and
+// for inexact hinges, and it keeps certification quick.
+func (j *job) share() float64 {
+	switch {
+	case j.Float32:
+		return 0.7
+	case j.inputs == 1:
+		return 0.95
+	default:
+		return 0.9
+	}
+}
+
+func (j *job) keep(d *draft) {
+	if j.nearest == nil || d.miss < j.nearest.miss {
+		j.nearest = d
+	}
+}
+
+// compile runs the plan with ever finer hinges, until that no longer changes the network's
+// values, and takes the coarsest that will do, since its weights are the most moderate.
+func (j *job) compile(ctx context.Context, r route, p *plan) *draft {
+	probes := slices.Concat(j.points[:min(len(j.points), 300*j.inputs*j.inputs)], j.missed, p.probes)
+	var best *draft
+	var last *network.Network
+	var lastValues [][]float64
+	for fineness := 1e-2; fineness > 1e-14 && ctx.Err() == nil; fineness /= 10 {
+		m := machine.New(r.dialect, j.Width, fineness, j.target, probes)
+		net, values := m.Finish(p.run(m))
+		if net == nil {
+			break
+		}
+		change, miss := 0.0, p.miss
+		for i, value := range lastValues {
+			change = max(change, floats.Distance(value, values[i], math.Inf(1)))
+			miss = max(miss, floats.Distance(value, probes[i].Y, math.Inf(1)))
+		}
+		if last != nil && change <= max(j.eps, p.miss)/40 {
+			return &draft{last, r.name, miss}
+		}
+		if last != nil && (best == nil || miss < best.miss) {
+			best = &draft{last, r.name, miss}
+		}
+		last, lastValues = net, values
+	}
+	j.obstacle = "the weights of the construction are beyond float64"
+	return best
+}
+
+func (j *job) certify(ctx context.Context, d *draft, options supnorm.Options) (*Result, error) {
+	options.Threads, options.Progress = j.Threads, j.Progress
+	problem := supnorm.Problem{Network: d.net, Target: j.Target, Domain: j.Domain}
+	result, err := supnorm.Certify(ctx, problem, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Result: *result, Problem: problem, Options: options, Width: j.Width, Route: d.route}, nil
+}
+
+// giveUp encloses the error of the nearest miss, and says what would work.
+func (j *job) giveUp(ctx context.Context) (*Result, error) {
+	const patience = 20 * time.Second
+	result := &Result{Result: supnorm.Result{Lower: new(big.Float), Upper: new(big.Float).SetInf(false)}, Width: j.Width}
+	if j.nearest != nil {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		var err error
+		if result, err = j.certify(ctx, j.nearest, supnorm.Options{Eps: j.Eps, Tol: big.NewRat(1, 20)}); err != nil || result.Verdict == supnorm.Proved {
+			return result, err
+		}
+	}
+	result.Verdict = supnorm.Undecided
+	result.Reason = cmp.Or(j.obstacle, "no route reached eps at this width")
+	result.Advice = j.advice(result.Upper)
+	return result, nil
+}
+

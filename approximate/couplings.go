@@ -1,0 +1,158 @@
+package approximate
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/approximate/internal/fit"
+	"github.com/minwidth/minwidth/approximate/internal/machine"
+	"github.com/minwidth/minwidth/approximate/internal/sample"
+)
+
+// grower returns a function that grows one flow for these outputs further at each call, and
+// takes in the points that have been missed.
+func (j *job) grower(shape fit.Shape, outputs []int, limit int) func(context.Context, float64) (*fit.Flow, float64) {
+	var g *fit.Grower
+	joined := 0
+	return func(ctx context.Context, tol float64) (*fit.Flow, float64) {
+		if g == nil {
+			g = fit.NewGrower(shape, sample.Select(j.points, outputs), j.target.Random)
+		}
+		for _, p := range sample.Select(j.missed[joined:], outputs) {
+			g.Join(p)
+		}
+		joined = len(j.missed)
+		return g.Reach(ctx, tol, limit)
+	}
+}
+
+// affineParts returns what a flow of couplings gives without its units.
+func (j *job) affineParts(m *machine.Machine, flow *fit.Flow) []machine.Form {
+	var forms []machine.Form
+	for _, row := range flow.Readout {
+		forms = append(forms, m.Form(row[flow.Width], row[:j.inputs]...))
+	}
+	return forms
+}
+
+// affine needs no hidden layer, so it serves every width and activation.
+func (j *job) affine() route {
+	grow := j.grower(fit.Couplings(j.inputs, j.outputs, false), span(0, j.outputs), 0)
+	return route{"an affine map", j.dialect, func(ctx context.Context, tol float64) *plan {
+		flow, miss := grow(ctx, tol)
+		return &plan{miss: miss, run: func(m *machine.Machine) []machine.Form { return j.affineParts(m, flow) }}
+	}}
+}
+
+// couplings keeps the inputs, and adds to the outputs a sum of hinges of them.
+func (j *job) couplings(d machine.Dialect) route {
+	name := map[machine.Style]string{
+		machine.Kink:      "additive couplings (Hwang's Lemma 13; Theorem 21)",
+		machine.Square:    "additive couplings with quadratic hinges (Theorem 21)",
+		machine.Rectifier: "hinges in spare neurons (Theorem 21)",
+	}[d.Style]
+	grow := j.grower(fit.Couplings(j.inputs, j.outputs, d.Style == machine.Square), span(0, j.outputs), fit.MaxUnits)
+	return route{name, d, func(ctx context.Context, tol float64) *plan {
+		flow, miss := grow(ctx, tol)
+		return &plan{miss: miss, run: func(m *machine.Machine) []machine.Form {
+			j.addFlow(m, flow, span(j.inputs, j.inputs+j.outputs), span(j.inputs+j.outputs, j.Width))
+			return j.outputRegisters(m)
+		}}
+	}}
+}
+
+// addFlow adds the outputs of a flow of couplings to those registers.
+func (j *job) addFlow(m *machine.Machine, flow *fit.Flow, outputs, spares []int) {
+	for k, part := range j.affineParts(m, flow) {
+		m.Add(outputs[k], part)
+	}
+	units := slices.Clone(flow.Units)
+	for i, u := range units {
+		units[i].Push = slices.Clone(u.Push)
+		for k, row := range flow.Readout {
+			units[i].Push[k] *= row[flow.Write+k]
+		}
+	}
+	j.couple(m, units, outputs, spares)
+}
+
+// couple adds units of the inputs to the outputs. A layer makes one hinge in each spare
+// register and, unless it is a Rectifier's, as many in the inputs themselves as are independent.
+// Those bend the inputs, which Lemma 13 undoes in a second layer. A bend that is weak enough
+// need not be undone, at the price of large weights.
+func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int) {
+	weak := m.Style == machine.Square || m.Family.Fixed == nil && m.Family.Kind == activation.LeakyReLU && !j.Float32
+	ratio, inPlace := m.Strong(), j.inputs
+	switch {
+	case m.Style == machine.Rectifier:
+		ratio, inPlace = 0, 0
+	case len(spares) >= j.inputs && m.Style == machine.Kink:
+		inPlace = 0
+	case weak:
+		ratio = 1 - m.Fineness
+	}
+	for units = slices.Clone(units); len(units) > 0; {
+		var hinges, undoing []machine.Hinge
+		add := func(h machine.Hinge, u fit.Unit) {
+			for k, push := range u.Push {
+				h.Push[outputs[k]] = push
+			}
+			hinges = append(hinges, h)
+		}
+		for _, spare := range spares[:min(len(spares), len(units))] {
+			m.Set(spare, m.Form(units[0].Offset, units[0].Normal...))
+			h := m.Hinge(m.Register(spare))
+			h.Push[spare] = ratio - 1
+			add(h, units[0])
+			units = units[1:]
+		}
+		var group []fit.Unit
+		group, units = independent(units, inPlace)
+		for i, dual := range duals(group) {
+			side := m.Form(group[i].Offset, group[i].Normal...)
+			floats.Scale(ratio-1, dual)
+			add(m.Hinge(side, dual...), group[i])
+			floats.Scale(-1/ratio, dual)
+			undoing = append(undoing, m.Hinge(side, dual...))
+		}
+		m.Bend(ratio, hinges...)
+		if !weak && len(undoing) > 0 && len(units) > 0 {
+			m.Bend(1/ratio, undoing...)
+		}
+	}
+}
+
+// independent takes up to count units whose normals are far from dependent.
+func independent(units []fit.Unit, count int) (taken, rest []fit.Unit) {
+	const apart = 0.25
+	var basis [][]float64
+	for _, u := range units {
+		if len(taken) < count {
+			if across := orthogonal(u.Normal, basis); floats.Norm(across, 2) >= apart {
+				taken, basis = append(taken, u), append(basis, unit(across))
+				continue
+			}
+		}
+		rest = append(rest, u)
+	}
+	return taken, rest
+}
+
+// duals returns for each unit the vector on which its normal is 1 and the others' are 0.
+func duals(units []fit.Unit) [][]float64 {
+	vectors := make([][]float64, len(units))
+	for i, u := range units {
+		var basis [][]float64
+		for k, other := range units {
+			if k != i {
+				basis = append(basis, unit(orthogonal(other.Normal, basis)))
+			}
+		}
+		vectors[i] = orthogonal(u.Normal, basis)
+		floats.Scale(1/floats.Dot(vectors[i], u.Normal), vectors[i])
+	}
+	return vectors
+}

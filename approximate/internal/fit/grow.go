@@ -1,0 +1,202 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/minwidth/minwidth/approximate/internal/sample"
+)
+
+const (
+	// maxFree is the most parameters that move at once. A step costs their square.
+	maxFree = 720
+	// MaxUnits is the most units that a flow grows to.
+	MaxUnits = 3000
+)
+
+// Grower fits a flow by inserting units that do nothing at first, so that growth never loses
+// what has been reached. It descends on a few of its points, and joins the worst of the rest.
+type Grower struct {
+	flow   *Flow
+	random *rand.Rand
+	// scale divides the targets, so that pushes and offsets are of one size.
+	scale        float64
+	pool, joined []sample.Point
+	// best has the least error so far, which is reached.
+	best    *Flow
+	reached float64
+}
+
+// NewGrower starts from the affine map that fits the points, which must be in random order.
+func NewGrower(shape Shape, points []sample.Point, random *rand.Rand) *Grower {
+	g := &Grower{flow: &Flow{Shape: shape}, random: random, reached: math.Inf(1)}
+	inputs, outputs := len(points[0].U), len(points[0].Y)
+	for _, p := range points {
+		g.scale = max(g.scale, floats.Distance(p.Y, points[0].Y, math.Inf(1))/2)
+	}
+	g.scale = cmp.Or(g.scale, 1)
+	for _, p := range points {
+		g.pool = append(g.pool, g.scaled(p))
+	}
+	for k := range outputs {
+		row := make([]float64, shape.Width+1)
+		for i := inputs; i < shape.Width && shape.Write == 0; i++ {
+			row[i] = random.NormFloat64() / 2
+		}
+		if shape.Write > 0 {
+			row[shape.Write+k] = 1
+		}
+		row[shape.Width] = g.pool[0].Y[k]
+		g.flow.Readout = append(g.flow.Readout, row)
+	}
+	return g
+}
+
+func (g *Grower) scaled(p sample.Point) sample.Point {
+	return sample.Point{U: p.U, Y: floats.ScaleTo(make([]float64, len(p.Y)), 1/g.scale, p.Y)}
+}
+
+// Join adds a point that the samples missed.
+func (g *Grower) Join(p sample.Point) {
+	g.pool, g.joined = append(g.pool, g.scaled(p)), append(g.joined, g.scaled(p))
+	g.reached = math.Inf(1)
+}
+
+// Reach grows the flow until its error at every point is within tol. It gives up past limit
+// units, if growth has stopped paying, or when ctx ends. It returns the best flow and its error.
+func (g *Grower) Reach(ctx context.Context, tol float64, limit int) (*Flow, float64) {
+	const near = 1.5
+	tol /= g.scale
+	markUnits, markError := len(g.flow.Units), math.Inf(1)
+	for worst := g.reached; ; {
+		power := 2
+		if worst < 4*tol {
+			power = 4
+		}
+		worst = g.improve(ctx, power)
+		for power = 6; tol < worst && worst < near*tol && power <= 24; power *= 2 {
+			worst = g.improve(ctx, power)
+		}
+		units := len(g.flow.Units)
+		if units >= 2*markUnits+24 {
+			if g.reached > 0.85*markError {
+				break
+			}
+			markUnits, markError = units, g.reached
+		}
+		if g.reached <= tol || units >= limit || ctx.Err() != nil {
+			break
+		}
+		share := min(0.2, max(0.04, (worst/tol-1)/8))
+		for range 1 + int(share*float64(units)) {
+			g.insert()
+		}
+	}
+	flow := g.best.clone()
+	for _, row := range flow.Readout {
+		floats.Scale(g.scale, row)
+	}
+	return flow, g.reached * g.scale
+}
+
+// points returns those on which the flow is fitted.
+func (g *Grower) points() []sample.Point {
+	inputs := len(g.pool[0].U)
+	count := min(len(g.pool), 100*inputs+(4+5*inputs)*len(g.flow.Units))
+	return slices.Concat(g.pool[:count], g.joined)
+}
+
+// improve descends, and returns the largest error in the whole pool.
+func (g *Grower) improve(ctx context.Context, power int) float64 {
+	const steps = 16
+	units, window := g.random.Perm(len(g.flow.Units)), max(1, maxFree/g.flow.unitSize())
+	rounds := 1 + len(units)/(window+1)
+	for i := range rounds {
+		free := units[i*len(units)/rounds : (i+1)*len(units)/rounds]
+		g.flow = descend(ctx, g.flow, free, g.points(), power, max(3, steps/rounds))
+	}
+	errors := g.flow.errors(g.pool)
+	worst := slices.Max(errors)
+	if worst < g.reached || g.best == nil {
+		g.best, g.reached = g.flow.clone(), worst
+	}
+	// The worst point of each part of the pool joins, if the fitted points do not show as much.
+	known := slices.Max(g.flow.errors(g.points()))
+	size := max(1, len(errors)/(16+len(units)))
+	for start := 0; start < len(errors); start += size {
+		if i := start + floats.MaxIdx(errors[start:min(start+size, len(errors))]); errors[i] > 0.97*known {
+			g.joined = append(g.joined, g.pool[i])
+		}
+	}
+	g.joined = g.joined[max(0, len(g.joined)-200-6*len(units)):]
+	return worst
+}
+
+// insert adds, of some random units, the one along which the squared error falls fastest.
+func (g *Grower) insert() {
+	const candidates, most = 32, 1500
+	f, points := g.flow, g.points()
+	points = points[max(0, len(points)-most):]
+	place := len(f.Units)
+	if f.Write == 0 {
+		place = g.random.IntN(place + 1)
+	}
+	states, gradients := f.gradientsAt(place, points)
+	best, bestScore := Unit{}, -1.0
+	sides, values, pull := make([]float64, len(points)), make([]float64, len(points)), make([]float64, f.Width-f.Write)
+	for range candidates {
+		u := Unit{Normal: make([]float64, f.Read), Push: make([]float64, len(pull))}
+		for i := range u.Normal {
+			u.Normal[i] = g.random.NormFloat64()
+		}
+		through, rival := g.random.IntN(len(points)), g.random.IntN(len(points))
+		if floats.Norm(gradients[rival], 2) > floats.Norm(gradients[through], 2) {
+			through = rival
+		}
+		u.Offset = -floats.Dot(u.Normal, states[through])
+		for i, state := range states {
+			sides[i] = floats.Dot(u.Normal, state) + u.Offset
+			values[i], _ = f.hinge(max(sides[i], 0))
+		}
+		// What is affine in the side is there already.
+		intercept, slope := stat.LinearRegression(sides, values, nil, false)
+		clear(pull)
+		size := 1e-4 * floats.Dot(values, values)
+		for i, value := range values {
+			value -= intercept + slope*sides[i]
+			floats.AddScaled(pull, value, gradients[i])
+			size += value * value
+		}
+		if score := floats.Dot(pull, pull) / size; score > bestScore || best.Normal == nil || math.IsNaN(bestScore) {
+			best, bestScore = u, score
+		}
+	}
+	f.tidy(&best)
+	f.Units = slices.Insert(f.Units, place, best)
+}
+
+// gradientsAt returns at each point the registers that a unit at that place would read, and
+// the gradient of the squared error by those that it would write.
+func (f *Flow) gradientsAt(place int, points []sample.Point) (states, gradients [][]float64) {
+	p := f.newPass()
+	for _, point := range points {
+		f.run(p, point.U)
+		gradient := make([]float64, f.Width)
+		for k, y := range point.Y {
+			floats.AddScaled(gradient, p.out[k]-y, f.Readout[k][:f.Width])
+		}
+		state := p.v
+		for j := len(f.Units) - 1; j >= place; j-- {
+			f.back(p, j, gradient)
+			state = p.states[j*f.Read:]
+		}
+		states, gradients = append(states, slices.Clone(state[:f.Read])), append(gradients, gradient[f.Write:])
+	}
+	return states, gradients
+}

@@ -1,0 +1,145 @@
+package machine
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/approximate/internal/sample"
+)
+
+// Style is the way in which an activation makes a hinge.
+type Style int
+
+const (
+	// None is for an activation with no straight part, which cannot carry a register.
+	None Style = iota
+	// Kink bends by a ratio of slopes, and can undo the bend: LeakyReLU, and ELU or SELU
+	// near a kink at 0.
+	Kink
+	// Rectifier flattens one side, with the ratio 0: ReLU, clips, and Softplus or GELU
+	// seen from afar.
+	Rectifier
+	// Square is an ELU or CELU without a kink, which near 0 is s + s²/2 on one side.
+	// Its hinges push by max(s,0)², and are weak.
+	Square
+)
+
+// Dialect is an activation together with a way to use it.
+type Dialect struct {
+	Style  Style
+	Family activation.Family
+	// Ratio is in (0,1) if the hinges of a Kink are held to its powers, and otherwise 0.
+	Ratio float64
+}
+
+// DialectOf returns the best way to use a family.
+func DialectOf(family activation.Family) Dialect {
+	d := Dialect{Family: family}
+	a := d.activation(1)
+	switch left := leftSlope(a); {
+	case family.Fixed == nil && (a.Kind() == activation.LeakyReLU || a.Kind() == activation.ELU || a.Kind() == activation.SELU):
+		d.Style = Kink
+	case left > 0 && left != 1:
+		d.Style, d.Ratio = Kink, min(left, 1/left)
+	case left == 1 && a.Kind() != activation.LeakyReLU:
+		d.Style = Square
+	case left == 0:
+		d.Style = Rectifier
+	}
+	return d
+}
+
+// activation returns the member of the family that serves for a left slope.
+func (d Dialect) activation(slope float64) activation.Activation {
+	if d.Family.Fixed != nil {
+		return *d.Family.Fixed
+	}
+	parameter, _ := decimal(slope).Rat()
+	params := map[activation.Kind][]*big.Rat{
+		activation.LeakyReLU: {parameter},
+		activation.ELU:       {parameter},
+		activation.SELU:      {big.NewRat(1, 1), parameter},
+		activation.CELU:      {big.NewRat(1, 1)},
+		activation.Softplus:  {big.NewRat(1, 1)},
+		activation.Clip:      {new(big.Rat), nil},
+	}[d.Family.Kind]
+	a, _ := activation.New(d.Family.Kind, params...) // the parameters are valid
+	return a
+}
+
+// leftSlope returns the slope left of the corner over that on the right, or NaN without a corner.
+func leftSlope(a activation.Activation) float64 {
+	if e, ok := a.Exponential(); ok {
+		slope := new(big.Rat).Mul(e.Scale, e.Rate)
+		return sample.Float(slope.Quo(slope, e.Slope))
+	}
+	if low, _, ok := a.Clamp(); ok && low != nil {
+		return 0
+	}
+	switch a.Kind() {
+	case activation.LeakyReLU:
+		return sample.Float(a.Params()[0])
+	case activation.Softplus, activation.GELU, activation.GELUTanh:
+		return 0
+	}
+	return math.NaN()
+}
+
+// profile describes an activation σ near its corner: σ(corner + z) is corner + gain·z for z
+// from straight to straight + room, and it curves on the scale of unit.
+type profile struct {
+	corner, gain, straight, room float64
+	// unit is 0 if σ is piecewise linear.
+	unit float64
+}
+
+func profileOf(a activation.Activation) profile {
+	p := profile{gain: 1, room: math.Inf(1)}
+	if e, ok := a.Exponential(); ok {
+		p.gain, p.unit = sample.Float(e.Slope), 1/sample.Float(e.Rate)
+	}
+	if low, high, ok := a.Clamp(); ok {
+		if p.corner = sample.Float(low); high != nil {
+			p.room = sample.Float(high) - p.corner
+		}
+	}
+	switch a.Kind() {
+	case activation.Softplus:
+		p.unit = 1 / sample.Float(a.Params()[0])
+		p.straight = 40 * p.unit
+	case activation.GELU, activation.GELUTanh:
+		p.unit, p.straight = 1, 10
+	}
+	return p
+}
+
+// bent returns the scales with which out·σ(in·s) is the hinge's own coordinate afterwards,
+// s + (ratio-1)·max(s,0), for |s| ≤ reach.
+func (m *Machine) bent(a activation.Activation, ratio, reach float64) (in, out float64) {
+	p := profileOf(a)
+	scale := 1.0
+	switch {
+	case m.Style == Square:
+		scale = 2 * (1 - ratio) * p.unit
+	case p.unit == 0:
+		scale = min(1, powerOfTen(p.room/reach))
+	case m.Style == Kink:
+		scale = powerOfTen(m.Fineness * p.unit / reach)
+	default:
+		scale = powerOfTen(p.unit / (m.Fineness * reach))
+	}
+	if m.Style == Kink && (leftSlope(a) < 1) != (ratio < 1) {
+		return scale, ratio / (scale * p.gain)
+	}
+	return -scale, -1 / (scale * p.gain)
+}
+
+// powerOfTen returns the greatest one up to x, which leaves decimals as short as they were.
+func powerOfTen(x float64) float64 {
+	return math.Pow10(int(math.Floor(math.Log10(min(max(x, 1e-300), 1e300)))))
+}
+
+// Monotone reports whether no activation of the family ever decreases. The slopes of the
+// LeakyReLU family are positive.
+func (d Dialect) Monotone() bool { return d.activation(1).Monotone() }

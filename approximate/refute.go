@@ -1,0 +1,56 @@
+package approximate
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/minwidth/minwidth/counterexample"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+// refute returns a result if no network of this width can be within eps.
+//
+// With inputs ≤ outputs, a network no wider than its outputs can be padded to that width
+// (Proposition 5) and moved a little so that every matrix has full rank (Theorem 8). If its
+// activation never decreases, it is then a uniform limit of injective maps on the domain, and
+// so no closer to the target than they are.
+func (j *job) refute(ctx context.Context) (*Result, error) {
+	if j.Width > j.outputs || j.inputs > j.outputs || j.outputs > 2*j.inputs || !j.dialect.Monotone() {
+		return nil, nil
+	}
+	found, err := counterexample.Margin(ctx, j.Target, j.Domain)
+	if err != nil || found.Margin == nil || found.Margin.Cmp(j.Eps) <= 0 {
+		return nil, err
+	}
+	return &Result{
+		Result: supnorm.Result{
+			Verdict: supnorm.Refuted,
+			Lower:   new(big.Float).SetPrec(128).SetMode(big.ToNegativeInf).SetRat(found.Margin),
+			Upper:   new(big.Float).SetInf(false),
+			Method:  "Lemma 11: the target crosses itself, and networks this narrow are limits of injective maps",
+		},
+		Width: j.Width, Margin: found.Margin, Advice: j.advice(nil),
+	}, nil
+}
+
+// advice names a width that has a route, and an eps that a network reached, if reached is finite.
+func (j *job) advice(reached *big.Float) string {
+	var options []string
+	least, _ := DefaultWidth(j.Act, j.inputs, j.outputs) // newJob has met any error
+	switch direct := j.inputs + j.outputs; {
+	case j.Width < least:
+		options = append(options, fmt.Sprintf("width %d has a route for every target", least))
+	case j.Width < direct:
+		options = append(options, fmt.Sprintf("width %d has a direct route", direct))
+	}
+	if reached != nil && !reached.IsInf() {
+		options = append(options, fmt.Sprintf("eps %s was reached at width %d", number.FormatUp(reached, 2), j.Width))
+	}
+	if len(options) == 0 {
+		return "give a larger eps, a greater width or more time"
+	}
+	return strings.Join(options, "; ")
+}

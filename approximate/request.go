@@ -1,0 +1,87 @@
+package approximate
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/approximate/internal/machine"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/supnorm"
+	"github.com/minwidth/minwidth/width"
+)
+
+// Limits on a request.
+const (
+	MaxDimension = 32 // inputs, and outputs
+	MaxWidth     = 256
+)
+
+// Request asks for a network within Eps of Target on a bounded Domain.
+type Request struct {
+	Target *expr.Program
+	Domain *expr.Domain
+	Act    activation.Family
+	Eps    *big.Rat
+	// Width is that of every hidden layer; 0 means [DefaultWidth].
+	Width int
+	// Float32 spends layers to keep the weights moderate and to leave part of Eps for
+	// rounding. It proves nothing about float32 by itself.
+	Float32 bool
+	// Threads and Progress are as in supnorm.Options.
+	Threads  int
+	Progress func(supnorm.Progress)
+}
+
+// Result is a network with its certified error, or the reason that there is none.
+type Result struct {
+	// Result holds the verdict on the request. Its bounds are on the error of Problem.Network
+	// if there is one, and otherwise on the error of every network of that width.
+	supnorm.Result
+	// Problem and Options are those of the last certification. Unless the verdict is proved,
+	// Problem.Network is the nearest miss, or nil.
+	Problem supnorm.Problem
+	Options supnorm.Options
+	// Width is the width that was asked for, or its default.
+	Width int
+	// Route says how the network was made.
+	Route string
+	// Margin is set if the verdict is refuted: no network of that width is closer than this.
+	Margin *big.Rat
+	// Advice names the nearest request that can be met, if this one was not.
+	Advice string
+}
+
+// DefaultWidth returns the least width at which there is a route for every target of these sizes.
+func DefaultWidth(act activation.Family, inputs, outputs int) (int, error) {
+	switch machine.DialectOf(act).Style {
+	case machine.Kink:
+		return min(inputs+outputs, max(2*inputs+1, outputs)), nil
+	case machine.Rectifier, machine.Square:
+		return inputs + outputs, nil
+	}
+	bounds, err := width.Bounds(act, inputs, outputs)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", act, err)
+	}
+	return bounds.Upper, nil
+}
+
+func (r Request) validate() error {
+	switch {
+	case r.Target == nil || r.Domain == nil || r.Eps == nil:
+		return errors.New("a request needs a target, a domain and an eps")
+	case r.Target.Inputs != len(r.Domain.Sides):
+		return fmt.Errorf("the target's input has dimension %d, but the domain has dimension %d", r.Target.Inputs, len(r.Domain.Sides))
+	case r.Eps.Sign() <= 0:
+		return errors.New("an approximation needs a positive eps; give one such as 0.01")
+	case !r.Domain.Bounded():
+		return errors.New("the constructions need a bounded domain; give finite ends, or use verify bound for one activation on a half-line")
+	case max(r.Target.Inputs, len(r.Target.Outputs)) > MaxDimension:
+		return fmt.Errorf("the target has more than the limit of %d inputs or outputs; give a smaller one", MaxDimension)
+	case r.Width < 0 || r.Width > MaxWidth:
+		return fmt.Errorf("width %d is outside the limits; give one from 1 to %d", r.Width, MaxWidth)
+	}
+	return nil
+}

@@ -1,0 +1,46 @@
+package approximate
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+func scaled(c float64, v []float64) []float64 { return floats.ScaleTo(make([]float64, len(v)), c, v) }
+
+// plus returns u + c·v.
+func plus(u []float64, c float64, v []float64) []float64 {
+	return floats.AddScaledTo(make([]float64, len(u)), u, c, v)
+}
+
+func unit(v []float64) []float64 { return scaled(1/floats.Norm(v, 2), v) }
+
+// orthogonal returns the part of v that is orthogonal to an orthonormal basis.
+func orthogonal(v []float64, basis [][]float64) []float64 {
+	v = slices.Clone(v)
+	for _, b := range basis {
+		floats.AddScaled(v, -floats.Dot(v, b), b)
+	}
+	return v
+}
+
+// completed extends independent vectors to a basis, by unit vectors orthogonal to them.
+func completed(vectors ...[]float64) [][]float64 {
+	n := len(vectors[0])
+	var basis [][]float64
+	for _, v := range vectors {
+		basis = append(basis, unit(orthogonal(v, basis)))
+	}
+	for len(basis) < n {
+		longest := make([]float64, n)
+		for i := range n {
+			axis := make([]float64, n)
+			axis[i] = 1
+			if axis = orthogonal(axis, basis); floats.Norm(axis, 2) > floats.Norm(longest, 2) {
+				longest = axis
+			}
+		}
+		basis = append(basis, unit(longest))
+	}
+	return append(slices.Clone(vectors), basis[len(vectors):]...)
+}

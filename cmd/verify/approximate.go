@@ -1,0 +1,164 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/approximate"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+var _ = register(approximateCommand)
+
+func approximateCommand() *cli.Command {
+	return limited(&cli.Command{
+		Name:      "approximate",
+		Usage:     "build a minimum-width network for a function and certify its error",
+		UsageText: "verify approximate --target T --domain D [--where C]... --act A --eps E [--width W] [--out FILE]",
+		Description: `Builds a network within E of T on D, names the route that it took, and certifies
+the very network that it writes. Unless that is proved, it writes nothing, and
+gives the reason and the nearest request that works.
+
+Example:
+  verify approximate --target 'sin(5*x)' --domain -1,1 --act relu --eps 0.01 --out sine.json`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{
+				Name: "target", Required: true,
+				Usage: "the function `T`: an activation, rot:K, or expressions joined by ';'",
+			},
+			domainFlag("the bounded domain `D`, such as -1,1 or '[-1,1]x[0,2]' or disk"),
+			whereFlag(),
+			&cli.StringFlag{
+				Name: "act", Required: true,
+				Usage: "the activation `A`; without its parameter, each layer chooses its own",
+			},
+			&cli.StringFlag{Name: "eps", Required: true, Usage: "build for, and claim, an error of at most `E`"},
+			&cli.StringFlag{
+				Name: "width", Usage: "use `W` neurons in each hidden layer",
+				DefaultText: "the least with a route for every target",
+			},
+			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
+			jsonFlag(),
+		},
+		Action: approximateTarget,
+	})
+}
+
+func approximateTarget(c *cli.Context) error {
+	request, err := readApproximateRequest(c)
+	if err != nil {
+		return err
+	}
+	out, err := parseFlag(c, "out", parseNetworkPath)
+	if err != nil {
+		return err
+	}
+	request.Float32 = strings.EqualFold(filepath.Ext(out), ".onnx")
+
+	var erase func()
+	request.Progress, erase = watchProgress(c.App.ErrWriter)
+	defer erase()
+	result, err := approximate.Build(c.Context, request)
+	if err != nil {
+		return err
+	}
+	asked := question{c.String("target"), request.Domain.String(), request.Eps, nil}
+	net, bounds := result.Problem.Network, &result.Result
+	if net == nil {
+		return printAnswer(c, newUnbuiltAnswer(asked, result), statusOf(result.Verdict))
+	}
+	if out != "" && bounds.Verdict == supnorm.Proved {
+		if net, bounds, err = deliver(c, out, result.Problem, request.Eps, bounds); err != nil {
+			return err
+		}
+	}
+	a := &approximateAnswer{supAnswer: newSupAnswer(asked, net, bounds), Advice: result.Advice}
+	a.Construction, a.LargestWeight = result.Route, strings.TrimPrefix(net.LargestWeight().String(), "-")
+	if bounds.Verdict != supnorm.Proved {
+		a.Width = result.Width
+	}
+	if bounds.Verdict == supnorm.Proved {
+		a.Out = out
+	}
+	return printAnswer(c, a, statusOf(bounds.Verdict))
+}
+
+func readApproximateRequest(c *cli.Context) (r approximate.Request, err error) {
+	r.Threads = threads()
+	if r.Act, err = parseFlag(c, "act", activation.ParseFamily); err != nil {
+		return r, err
+	}
+	if r.Eps, err = parseFlag(c, "eps", parseEps); err != nil {
+		return r, err
+	}
+	if r.Width, err = parseFlag(c, "width", parseCount); err != nil {
+		return r, err
+	}
+	if r.Domain, err = readDomain(c); err != nil {
+		return r, err
+	}
+	r.Target, err = readTarget(c, len(r.Domain.Sides))
+	return r, err
+}
+
+// approximateAnswer describes the network that was built or, if undecided, the nearest miss.
+type approximateAnswer struct {
+	*supAnswer
+	LargestWeight string `json:"largest_weight"`
+	Advice        string `json:"advice,omitempty"`
+}
+
+func (a *approximateAnswer) writeText(w io.Writer) {
+	if a.Advice == "" {
+		a.supAnswer.writeText(w)
+		return
+	}
+	writeShortfall(w, a.supAnswer, a.Advice, "nearest", fmt.Sprintf("%s at depth %d, by %s", a.statement("sup"), a.Depth, a.Construction))
+}
+
+// unbuiltAnswer has no network. Its bounds are on the error of every network of that width.
+type unbuiltAnswer struct {
+	*supAnswer
+	Margin string `json:"margin,omitempty"`
+	Advice string `json:"advice"`
+}
+
+func newUnbuiltAnswer(q question, result *approximate.Result) *unbuiltAnswer {
+	a := &unbuiltAnswer{Advice: result.Advice, supAnswer: &supAnswer{
+		Verdict: result.Verdict, enclosure: enclosure{Lower: "0", Upper: "inf"}, Witness: []string{}, Width: result.Width,
+		Target: oneLine(q.target), Domain: q.domain, Eps: number.FormatDecimal(q.eps), Method: result.Method, Reason: result.Reason,
+	}}
+	if result.Margin != nil {
+		a.Margin = number.FormatRat(result.Margin)
+		a.Lower = a.Margin
+	}
+	return a
+}
+
+func (a *unbuiltAnswer) writeText(w io.Writer) {
+	margin := ""
+	if a.Margin != "" {
+		margin = "none is closer than " + a.Margin + ", at any depth"
+	}
+	writeShortfall(w, a.supAnswer, a.Advice, "margin", margin)
+}
+
+// writeShortfall tells of a request that was not met, with one row on how far off it is.
+func writeShortfall(w io.Writer, a *supAnswer, advice, label, distance string) {
+	verb, reason := "was found", a.Reason
+	if a.Verdict == supnorm.Refuted {
+		verb, reason = "exists", a.Method
+	}
+	fmt.Fprintf(w, "%s: no network of width %d within %s of the target on %s %s\n", a.Verdict, a.Width, a.Eps, a.Domain, verb)
+	writeRow(w, "target", a.Target)
+	writeRow(w, label, distance)
+	writeRow(w, "reason", reason)
+	writeRow(w, "instead", advice)
+	fmt.Fprintln(w, "No file was written.")
+}
