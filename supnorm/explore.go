@@ -15,18 +15,30 @@ const (
 	climbSteps        = 12
 )
 
+// A shard cannot count on its own cells to turn up a good witness, so it explores widely: with
+// more samples, and with more climbs on cheaper models.
+const (
+	wideSamples = 4
+	wideClimbs  = 32
+	wideOrder   = 2
+)
+
 // explore samples the box and climbs from the best points. It reports whether the error
 // seemed the same at all of them.
-func (w *worker[T]) explore() (constant bool) {
+func (w *worker[T]) explore(widely bool) (constant bool) {
 	w.prepare()
 	n, lanes := w.tier.variables, w.tier.sampleLanes
 	var starts []start
 	least, most, noise := math.Inf(1), math.Inf(-1), math.Inf(-1)
-	for range w.tier.sampleBatches {
+	// Maxima are often on faces, so a fifth or a half of the coordinates land there.
+	batches, reach := w.tier.sampleBatches, 1.25
+	if widely {
+		batches, reach = wideSamples*batches, 2
+	}
+	for range batches {
 		points := make([]float64, n*lanes)
 		for i := range points {
-			// Maxima are often on faces, so a fifth of the coordinates land there.
-			points[i] = max(-1, min(1, 2.5*w.random.Float64()-1.25))
+			points[i] = max(-1, min(1, 2*reach*w.random.Float64()-reach))
 		}
 		r := w.evaluate(w.fromFloats(points))
 		for i, lower := range r.lower {
@@ -39,7 +51,13 @@ func (w *worker[T]) explore() (constant bool) {
 	constant = len(starts) == 0 || most <= noise+4 || most-least <= math.Exp2(max(noise-most+4, -40))
 	if floats, ok := any(w).(*worker[float64]); ok && n > 1 && len(starts) > 0 {
 		slices.SortFunc(starts, func(a, b start) int { return cmp.Compare(b.lower, a.lower) })
-		climb(floats, starts)
+		encloser, climbs := floats.boxes, w.Block()
+		if t := floats.tier; widely {
+			order := min(wideOrder, t.order)
+			encloser = taylor.NewEncloser(floats.arithmetic(), t.compiled(), t.sides, order)
+			climbs = min(w.padded(wideClimbs), tune(t.problem, n, order, w.Block()).lanes)
+		}
+		climb(floats, encloser, starts, climbs)
 	}
 	return constant
 }
@@ -63,8 +81,8 @@ func (w *worker[T]) fromFloats(x []float64) []T {
 
 // climb is a trust-region ascent from the first starts, one in each lane: it moves to the
 // peak of a model of a small cell round the point, or else shrinks the cell.
-func climb(w *worker[float64], starts []start) {
-	n, lanes := w.tier.variables, w.Block()
+func climb(w *worker[float64], encloser *taylor.Encloser[float64], starts []start, lanes int) {
+	n := w.tier.variables
 	at, lower, reach := make([]float64, n*lanes), make([]float64, lanes), make([]float64, lanes)
 	for i := range lanes {
 		s := starts[min(i, len(starts)-1)]
@@ -77,7 +95,7 @@ func climb(w *worker[float64], starts []start) {
 			r := reach[k%lanes]
 			cells.Center[k], cells.Radius[k] = max(r-1, min(1-r, x)), r
 		}
-		next := w.boxes.Bound(w.boxes.Enclose(cells)).Peak
+		next := encloser.Bound(encloser.Enclose(cells)).Peak
 		for k, t := range next {
 			next[k] = max(-1, min(1, cells.Center[k]+t*cells.Radius[k]))
 		}

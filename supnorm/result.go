@@ -52,6 +52,9 @@ func (r *run) snapshot(ctx context.Context) (*Result, error) {
 	if constant != nil && result.Witness != nil {
 		return exactResult(r.goal, constant, result.Witness, certificate.Constant), nil
 	}
+	if r.recorder.isPartial() && upper.Cmp(result.Lower) < 0 { // the witness is in another share
+		upper, withinEps, result.Upper = result.Lower, !r.goal.exceedsEps(result.Lower), result.Lower
+	}
 	lowerTo := func(c ceiling) {
 		if c.upper.Cmp(upper) < 0 || c.withinEps && !withinEps {
 			upper, withinEps, result.Upper = c.upper, c.withinEps, c.upper

@@ -138,7 +138,7 @@ type planter struct {
 func (s *search) plant() {
 	rec := s.recorder
 	p := planter{search: s, rest: certificate.Tree(certificate.Open)}
-	if rec.Shard.Count > 1 && s.problem.Domain.Bounded() {
+	if rec.isPartial() && s.problem.Domain.Bounded() {
 		p.rest, s.occupied = rec.Shard.top(s.variables), true
 	}
 	if key := fmt.Sprint(s.sides); rec.past != nil && rec.past.trees[key] != "" {
@@ -183,7 +183,7 @@ func (p *planter) plant(cell *certificate.Cell, at trace) {
 		rec.close(at.node)
 	case step.Op == certificate.Closed:
 		p.open(cell, p.closed, trace{at.node, at.node})
-	case step.Op == certificate.Absent && rec.Shard.Count > 1:
+	case step.Op == certificate.Absent && rec.isPartial():
 		rec.nodes[at.node].absent = true
 	case at.source != 0:
 		p.open(cell, p.bounded, at)

@@ -16,7 +16,7 @@ type Shard struct{ Index, Count int }
 const MaxShards = 4096
 
 // subtreesPerShard is the least number of cells in a share. More balance better, and cost more.
-const subtreesPerShard = 64
+const subtreesPerShard = 32
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
@@ -29,6 +29,9 @@ func (s Shard) validate() error {
 	}
 	return nil
 }
+
+// isPartial reports whether other shards have some of the domain.
+func (r *recorder) isPartial() bool { return r != nil && r.Shard.Count > 1 }
 
 // top halves the box along each variable in turn, in the same way for every shard. Each run of
 // Count neighbouring cells is dealt out one to a shard, from a start that varies, so that every

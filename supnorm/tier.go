@@ -215,13 +215,14 @@ func (t *tierOf[T]) sources(yield func(nodeID)) *big.Float {
 func (t *tierOf[T]) explore(thread int) bool {
 	t.mu.Lock()
 	w := t.worker(thread)
+	widely := t.recorder.isPartial() && t.boxes == 0
 	var worst [][]T
 	for _, e := range t.fresh.heap[:min(len(t.fresh.heap), 4)] {
 		worst = append(worst, e.cell.box)
 	}
 	dives := t.boxes >= diveAfter && len(worst) > 0
 	t.mu.Unlock()
-	constant := w.explore()
+	constant := w.explore(widely)
 	if floats, ok := any(w).(*worker[float64]); ok && dives {
 		dive(floats, any(worst).([][]float64))
 	}
