@@ -3,8 +3,10 @@ package network
 import (
 	"context"
 	"iter"
+	"math"
 	"math/big"
 	"slices"
+	"sync"
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/interval"
@@ -45,8 +47,12 @@ func (e elimination[T]) run(ctx context.Context, rows int) (Rank, []T) {
 	return RankFull, nil
 }
 
-// prime is small enough that a product of two residues, plus a third, fits a uint64.
-const prime = 1<<32 - 5
+// prime is small enough that a residue plus lazySteps products of two fits a uint64, so that
+// the inner loop of the elimination need not divide.
+const (
+	prime     = 1<<26 - 5
+	lazySteps = 1 << 11
+)
 
 // dependentModuloPrime returns some of the rational rows m that are dependent
 // modulo the prime. If there are none, and ctx has not ended, then m is
@@ -57,23 +63,22 @@ func dependentModuloPrime(ctx context.Context, m matrix) matrix {
 	_, stuck := elimination[uint64]{
 		// Each row is followed by its coefficients as a combination of the rows of m.
 		load: func(i int) []uint64 {
-			row := make([]uint64, 0, len(m[i])+i+1)
-			for n := range integerMultiple(m[i]) {
-				row = append(row, n.Mod(n, modulus).Uint64())
-			}
-			return append(row[:len(row)+i], 1)
+			row := make([]uint64, len(m[i])+i+1)
+			setResidues(row, m[i])
+			row[len(row)-1] = 1
+			return row
 		},
 		reduce: func(row []uint64, pivots []pivot[uint64]) {
 			p := pivots[len(pivots)-1]
-			if row[p.column] == 0 {
-				return
+			if len(pivots)%lazySteps == 0 {
+				reduceModulo(row)
 			}
-			factor := (prime - row[p.column]) * inverses[len(pivots)-1] % prime
-			for k := p.column; k < len(p.row); k++ {
-				row[k] = (row[k] + factor*p.row[k]) % prime
+			if entry := row[p.column] % prime; entry != 0 {
+				addMultiple(row[p.column:], p.row[p.column:], (prime-entry)*inverses[len(pivots)-1]%prime)
 			}
 		},
 		choose: func(row []uint64) int {
+			reduceModulo(row)
 			column := slices.IndexFunc(row[:len(m[0])], func(x uint64) bool { return x != 0 })
 			if column >= 0 {
 				x := new(big.Int).SetUint64(row[column])
@@ -91,6 +96,61 @@ func dependentModuloPrime(ctx context.Context, m matrix) matrix {
 		}
 	}
 	return dependent
+}
+
+func reduceModulo(row []uint64) {
+	for k := range row {
+		row[k] %= prime
+	}
+}
+
+// addMultiple adds factor times other to the start of row.
+func addMultiple(row, other []uint64, factor uint64) {
+	for len(other) >= 4 && len(row) >= 4 {
+		row[0] += factor * other[0]
+		row[1] += factor * other[1]
+		row[2] += factor * other[2]
+		row[3] += factor * other[3]
+		row, other = row[4:], other[4:]
+	}
+	for k, x := range other {
+		row[k] += factor * x
+	}
+}
+
+// setResidues stores the residues of an integer multiple of a rational row.
+func setResidues(residues []uint64, row []expr.Const) {
+	if !slices.ContainsFunc(row, func(c expr.Const) bool { return !isFloat64(c) }) {
+		// Every float64 is an integer times 2^-1074.
+		powers := powersOfTwo()
+		for k, c := range row {
+			x, _ := c.Float64()
+			bits := math.Float64bits(math.Abs(x))
+			shift := max(bits>>52, 1) - 1
+			if residues[k] = (bits - shift<<52) % prime * powers[shift] % prime; x < 0 {
+				residues[k] = (prime - residues[k]) % prime
+			}
+		}
+		return
+	}
+	modulus, k := big.NewInt(prime), 0
+	for n := range integerMultiple(row) {
+		residues[k] = n.Mod(n, modulus).Uint64()
+		k++
+	}
+}
+
+var powersOfTwo = sync.OnceValue(func() []uint64 {
+	powers := []uint64{1}
+	for k := range 2046 {
+		powers = append(powers, 2*powers[k]%prime)
+	}
+	return powers
+})
+
+func isFloat64(c expr.Const) bool {
+	_, rad := c.Float64()
+	return rad == 0
 }
 
 // independentExactly uses Bareiss's elimination, in which every entry is a minor

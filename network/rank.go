@@ -106,6 +106,9 @@ func (m matrix) usedColumns() int {
 
 func hasIrrational(row []expr.Const) bool {
 	return slices.ContainsFunc(row, func(c expr.Const) bool {
+		if isFloat64(c) {
+			return false
+		}
 		_, ok := c.Rat()
 		return !ok
 	})

@@ -22,6 +22,8 @@ func TestFullRank(t *testing.T) {
 		`[[1, 2], [2, 4], [0, 1e-400]]`:                                  RankFull,
 		`[[1, 2, 3], [2, 4, 6]]`:                                         RankDeficient,
 		`[[1, 2, 3], [4, 5, 6], [7, 8, 9]]`:                              RankDeficient,
+		`[["2^-1074", "-2^-1022"], [-3, "3*2^52"]]`:                      RankDeficient,
+		`[["2^-1074", "2^-1022"], [-3, "3*2^52"]]`:                       RankFull,
 		`[["sqrt(2)", 1], [1, "sqrt(3)"]]`:                               RankFull,
 		`[["sqrt(2)", 1], [2, "sqrt(2)"]]`:                               RankUnknown,
 		`[["pi", 1], [0, 0]]`:                                            RankDeficient,

@@ -29,16 +29,12 @@ func (n *Network) Activations() []activation.Activation {
 	return distinct
 }
 
-// Parameters returns the number of weights and biases, without the zeros that fill
-// out the matrix of a scaling layer.
+// Parameters returns the number of weights and biases, with the zeros that fill
+// out the matrix of a scaling layer, since work and memory follow them too.
 func (n *Network) Parameters() int {
 	count := 0
 	for i := range n.Layers {
-		if l := &n.Layers[i]; l.Scaling {
-			count += 2 * l.Outputs
-		} else {
-			count += len(l.Weights) + len(l.Bias)
-		}
+		count += len(n.Layers[i].Weights) + len(n.Layers[i].Bias)
 	}
 	return count
 }

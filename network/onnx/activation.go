@@ -98,6 +98,27 @@ func (n *node) clip() (value, error) {
 	return n.operands[0].activated(clamp(min(low, high), high)), nil // the upper bound prevails
 }
 
+// extreme reads Min or Max with a constant, which is a clip with one end.
+func (n *node) extreme() (value, error) {
+	x, c := n.operands[0], n.operands[1]
+	if x.stage == nil {
+		x, c = c, x
+	}
+	if c.stage != nil {
+		return x, errBranches
+	}
+	ends, x, err := n.broadcast(c, x)
+	if err != nil {
+		return x, err
+	}
+	return x.activated(mapped(ends, func(end float64) activation.Activation {
+		if n.GetOpType() == "Min" {
+			return clamp(math.Inf(-1), end)
+		}
+		return clamp(end, math.Inf(1))
+	})...), nil
+}
+
 // clamp returns the activation that clips to low <= high, by its most familiar name.
 func clamp(low, high float64) activation.Activation {
 	switch [2]float64{low, high} {

@@ -70,11 +70,7 @@ func (n *node) product(a, b value, transposeA, transposeB bool) (y value, err er
 func (n *node) gemm() (value, error) {
 	a, b, c := n.operands[0], n.operands[1], n.operands[2]
 	if len(a.shape) != 2 || len(b.shape) != 2 {
-		// Runtimes reject this, but MATLAB's and old PyTorch's files mean a flattened sample.
-		if a.stage == nil || len(b.shape) != 2 {
-			return a, fmt.Errorf("the shapes %v and %v are not both matrices; export the model again", a.shape, b.shape)
-		}
-		a.shape = shape{a.shape.size() / a.shape.fromEnd(0), a.shape.fromEnd(0)}
+		return a, fmt.Errorf("the shapes %v and %v are not both matrices; flatten the sample first", a.shape, b.shape)
 	}
 	y, err := n.product(a, b, n.int("transA", 0) != 0, n.int("transB", 0) != 0)
 	if err != nil {

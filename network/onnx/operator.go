@@ -43,6 +43,8 @@ func operatorNamed(name string) operator {
 		return operator{(*node).hardSigmoid, "x", "alpha beta", 1}
 	case "Clip":
 		return operator{(*node).clip, "x??", "min max", 1}
+	case "Min", "Max":
+		return operator{(*node).extreme, "xx", "", 1}
 	case "PRelu":
 		return operator{(*node).prelu, "xc", "", 1}
 	case "Where":

@@ -94,7 +94,8 @@ func (n *node) scaler() (value, error) {
 	return x.plus(negatives(offset)).times(scale), nil
 }
 
-// batchNormalization reads scale·(x - mean)/sqrt(variance + epsilon) + bias.
+// batchNormalization reads scale·(x/σ - mean/σ) + bias, where σ² = variance + epsilon. Runtimes
+// scale x and the mean before they subtract, so the layers must show the size of both terms.
 func (n *node) batchNormalization() (value, error) {
 	x := n.operands[0]
 	if n.int("training_mode", 0) != 0 || n.opset < 7 && n.int("is_test", 0) == 0 || !all(n.GetOutput()[1:], "") {
@@ -112,14 +113,16 @@ func (n *node) batchNormalization() (value, error) {
 	if new(big.Rat).Add(rat(slices.Min(variance)), epsilon).Sign() <= 0 {
 		return x, errors.New("a variance plus epsilon is not positive; export the model again")
 	}
-	inverse := mapped(variance, func(v float64) expr.Const {
-		square := rat(v)
-		return timesRoot(big.NewRat(1, 1), square.Inv(square.Add(square, epsilon)))
-	})
-	if !all(mean, 0) {
-		x = x.then(stage{bias: mapped(negatives(mean), expr.FromFloat64)})
+	normal := stage{scale: make([]expr.Const, len(mean)), bias: make([]expr.Const, len(mean))}
+	for i := range mean {
+		square := rat(variance[i])
+		square.Inv(square.Add(square, epsilon))
+		normal.scale[i] = timesRoot(big.NewRat(1, 1), square)
+		if mean[i] != 0 {
+			normal.bias[i] = timesRoot(rat(-mean[i]), square)
+		}
 	}
-	return x.then(stage{scale: inverse}).then(stage{scale: mapped(scale, expr.FromFloat64), bias: mapped(bias, expr.FromFloat64)}), nil
+	return x.then(normal).then(stage{scale: mapped(scale, expr.FromFloat64), bias: mapped(bias, expr.FromFloat64)}), nil
 }
 
 var errTraining = errors.New("it is in training mode; export the model for inference, as after model.eval()")
