@@ -4,7 +4,7 @@ PEERS ?= ../shared/bench
 
 export CGO_ENABLED := 0
 
-.PHONY: build test lint generate cross bench
+.PHONY: build test lint generate cross dist bench
 
 build:
 	go build -o bin/ ./cmd/verify
@@ -20,6 +20,9 @@ generate:
 
 cross:
 	.ci/cross
+
+dist:
+	.ci/dist
 
 bench: build
 	go run ./bench -peers '$(PEERS)' $(CASES)
