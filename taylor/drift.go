@@ -65,131 +65,33 @@ func (t *Twin[T]) start(s sheet[T], cells []Cell) {
 	t.y.store(s.machine, x.mid, x.rad)
 	t.shared.store(s.machine, zero, zero)
 	t.own.store(s.machine, zero, zero)
+	moved := x
 	if t.single {
 		t.own.store(s.machine, zero, s.mulAddUp(s.magnitude(x), t.singleUnit, t.singleFloor))
+		moved.rad = s.addUp(x.rad, t.own.fresh)
 	}
+	t.storeValues(s, x, moved)
+}
+
+func (t *Twin[T]) storeValues(s sheet[T], values, twinValues ball[T]) {
+	t.values = ball[T]{s.hold(t.values.mid, values.mid), s.hold(t.values.rad, values.rad)}
+	t.twinValues = ball[T]{s.hold(t.twinValues.mid, twinValues.mid), s.hold(t.twinValues.rad, twinValues.rad)}
+}
+
+// apart bounds |d| by the plain intervals alone.
+func (t *Twin[T]) apart(s sheet[T]) []T { return s.magnitude(s.ballSub(t.twinValues, t.values)) }
+
+// twinSize bounds the twin's values. It is lost where a float32 one may have overflowed.
+func (t *Twin[T]) twinSize(s sheet[T]) []T {
+	size := s.magnitude(t.twinValues)
+	return s.pick(size, t.limit, size, s.lost)
 }
 
 // distance bounds |d|. It is lost where a float32 value may have overflowed.
 func (t *Twin[T]) distance(s sheet[T]) []T {
-	if !t.single {
-		return s.addUp(s.extent(t.shared), s.extent(t.own))
-	}
-	distance := s.extent(t.own)
-	return s.pick(s.addUp(s.extent(t.y), distance), t.limit, distance, s.lost)
-}
-
-// sums describes z and δ. Each is the sum of its rows, give or take its error.
-type sums[T any] struct {
-	z, shared, own []T // shared is nil for the float32 twin
-	zErr, shiftErr []T
-	// The balls hold z, δ and z+δ.
-	values, shift, moved ball[T]
-}
-
-func (t *Twin[T]) sums(s sheet[T], l *twinLayer[T]) (u sums[T]) {
-	neurons := l.weights.mid.rows
-	n := s.span(neurons)
-	addBias := func(rows, err []T, bias ball[T]) []T {
-		s.arithmetic.Add(rows[:n], rows[:n], s.perNeuron(bias.mid, neurons))
-		return s.addUp(err, s.perNeuron(bias.rad, neurons))
-	}
-	u.z, u.zErr = s.mapped(l.weights, t.y, l.keep)
-	u.zErr = addBias(u.z, u.zErr, l.bias)
-	u.values = ball[T]{u.z[:n], s.radius(form[T]{u.z, u.zErr})}
-	u.own, u.shiftErr = s.mapped(l.twinWeights, t.own, l.keep)
+	distance := s.tighter(s.addUp(s.extent(t.shared), s.extent(t.own)), t.apart(s))
 	if t.single {
-		y := s.addUp(s.extent(t.y), t.distance(s))
-		if l.single.folds {
-			y = s.max(y, t.terms)
-		}
-		z := s.addUp(s.magnitude(u.values), s.extent(form[T]{u.own, u.shiftErr}))
-		noise, terms := l.single.noise(s, l.weights.magnitude, y, z, l.reach)
-		t.terms = s.hold(t.terms, terms)
-		u.shiftErr = s.addUp(u.shiftErr, noise)
-		u.shift = ball[T]{s.zero, s.extent(form[T]{u.own, u.shiftErr})}
-		u.moved = ball[T]{u.values.mid, s.addUp(u.values.rad, u.shift.rad)}
-		return u
+		return s.pick(t.twinSize(s), t.limit, distance, s.lost)
 	}
-	carried, carriedErr := s.mapped(l.twinWeights, t.shared, l.keep)
-	change, changeErr := s.mapped(l.weightChange, t.y, l.keep)
-	u.shared = s.add(carried, change)
-	u.shiftErr = addBias(u.shared, s.addUp(u.shiftErr, s.addUp(carriedErr, changeErr)), l.biasChange)
-	own := s.extent(form[T]{u.own, u.shiftErr})
-	u.shift = ball[T]{u.shared[:n], s.radius(form[T]{u.shared, own})}
-	moved := form[T]{s.add(u.z, u.shared), s.addUp(own, u.zErr)}
-	u.moved = ball[T]{moved.constant(), s.mulAddUp(s.extent(moved), s.unit, s.radius(moved))}
-	return u
-}
-
-// line is value + slope·(z - mid) ± err on a ball of z.
-type line[T any] struct{ value, slope, err []T }
-
-// throughRuns applies the activations. It returns lines for the network's on u.values and,
-// unless it is the float32 one, for the twin's on u.moved; and d as slope·δ ± err.
-func (t *Twin[T]) throughRuns(s sheet[T], l *twinLayer[T], u sums[T]) (net, twin, drift line[T]) {
-	n := len(u.zErr)
-	for _, q := range []*line[T]{&net, &twin, &drift} {
-		*q = line[T]{s.copyTo(s.take(n), s.zero), s.copyTo(s.take(n), s.zero), s.copyTo(s.take(n), s.zero)}
-	}
-	shift := s.magnitude(u.shift)
-	for _, r := range l.runs {
-		before := s.mark()
-		part := func(b ball[T]) ball[T] {
-			return ball[T]{s.part(b.mid, r.first, r.neurons), s.part(b.rad, r.first, r.neurons)}
-		}
-		set := func(q line[T], value, slope, err []T) {
-			s.setPart(q.value, r.first, r.neurons, value)
-			s.setPart(q.slope, r.first, r.neurons, slope)
-			s.setPart(q.err, r.first, r.neurons, err)
-		}
-		linearize := func(dst line[T], f function[T], x ball[T]) {
-			q := s.economized(f(s.machine, x), x.rad)
-			set(dst, q.coef[0], s.coefficient(q, 1), q.err)
-		}
-		values, moved := part(u.values), part(u.moved)
-		linearize(net, r.function, values)
-		if !t.single {
-			linearize(twin, r.twin, moved)
-		}
-		low, high := s.lower(moved), s.upper(moved)
-		slopes := r.slopes(s.machine, s.min(low, s.lower(values)), s.max(high, s.upper(values)))
-		set(drift, s.zero, slopes.mid, s.mulAddUp(slopes.rad, s.part(shift, r.first, r.neurons), r.gap.on(s.machine, low, high)))
-		s.release(before)
-	}
-	return net, twin, drift
-}
-
-// advance moves the forms through a layer.
-func (t *Twin[T]) advance(s sheet[T], l *twinLayer[T]) {
-	u := t.sums(s, l)
-	net, twin, drift := t.throughRuns(s, l, u)
-	n := len(u.zErr)
-	y := s.scaledRows(u.z, net.slope)
-	s.copyTo(y[:n], net.value)
-	yErr := s.mulAddUp(net.slope, s.mulAddUp(u.values.rad, s.unit, u.zErr), net.err)
-	t.y.store(s.machine, y, yErr)
-
-	// Each coefficient of d is rounded at most three times.
-	shiftErr := s.mulAddUp(s.magnitude(u.shift), s.gamma(3), u.shiftErr)
-	bySlope := s.mulAddUp(drift.slope, shiftErr, drift.err)
-	if t.single {
-		t.own.store(s.machine, s.scaledRows(u.own, drift.slope), bySlope)
-		return
-	}
-
-	// The difference of the lines is (twin.slope - net.slope)·z + twin.slope·δ, up to a constant.
-	// It has the error of y with the opposite sign, and an error of its own.
-	constant := s.sub(twin.value, net.value)
-	rounding := s.mulAddUp(s.mulAddUp(net.slope, s.one, twin.slope), u.values.rad, s.mulAddUp(twin.slope, u.moved.mid, constant))
-	byLines := s.mulAddUp(twin.slope, s.addUp(u.zErr, shiftErr), s.mulAddUp(rounding, s.gamma(4), twin.err))
-	cost := s.addUp(byLines, yErr)
-	rival := s.orElse(cost, bySlope)
-	choose := func(ifSlope, ifLines []T) []T { return s.pick(bySlope, rival, ifSlope, ifLines) }
-
-	slope := choose(drift.slope, twin.slope)
-	shared := s.add(s.scaledRows(u.shared, slope), s.scaledRows(u.z, choose(s.zero, s.sub(twin.slope, net.slope))))
-	s.copyTo(shared[:n], choose(shared[:n], constant))
-	t.shared.store(s.machine, shared, choose(s.zero, s.neg(yErr)))
-	t.own.store(s.machine, s.scaledRows(u.own, slope), choose(bySlope, byLines))
+	return distance
 }

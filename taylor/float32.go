@@ -78,15 +78,15 @@ func (m *machine[T]) numbers(values []float64) []T {
 }
 
 // singleLayer is given the layer before only if that has no activation.
-func (m *machine[T]) singleLayer(l *network.Layer, weights, bias ball[T], before *singleLayer[T]) *singleLayer[T] {
-	s := &singleLayer[T]{folds: before != nil && l.Inputs == l.Outputs, terms: make([]int, l.Outputs)}
-	perWeight := make([]float64, len(l.Weights))
-	for i, w := range l.Weights {
+func (m *machine[T]) singleLayer(l *network.Layer, c constants[T], before *singleLayer[T]) *singleLayer[T] {
+	_, diagonal := l.Diagonal()
+	s := &singleLayer[T]{folds: before != nil && diagonal, terms: make([]int, l.Outputs)}
+	perWeight := make([]float64, len(c.exact))
+	for i, w := range c.exact {
 		if w.IsZero() {
 			continue
 		}
-		s.terms[i/l.Inputs]++
-		s.folds = s.folds && i/l.Inputs == i%l.Inputs
+		s.terms[i/c.rowLength()]++
 		perWeight[i] = roundings(w)
 		if !isPowerOfTwo(w) {
 			perWeight[i]++ // the product
@@ -107,11 +107,11 @@ func (m *machine[T]) singleLayer(l *network.Layer, weights, bias ball[T], before
 		perBias[i], partial[i], last[i], count[i] = roundings(b), max(k-2, 0)/2, min(max(k-1, 0), 1), k+1
 	}
 	// A few roundings in a row err by at most their number times v·(1 + 2^-20).
-	v, floor := m.dyadic(1<<20+1, singleUnit-20), m.dyadic(4, singleFloor)
-	s.products = m.matrix(m.lasting(m.mulAddUp(m.mulUp(m.numbers(perWeight), v), m.magnitude(weights), floor)), l.Outputs, l.Inputs)
+	v, floor := m.dyadic(1<<20+1, singleUnit-20), m.dyadic(1, singleFloor)
+	s.products = m.matrix(m.lasting(m.mulAddUp(m.mulUp(m.numbers(perWeight), v), m.magnitude(c.weights), floor)), c.shape)
 	k := m.numbers(count)
-	s.bias = m.lasting(m.magnitude(bias))
-	s.fixed = m.lasting(m.mulAddUp(m.mulUp(m.numbers(perBias), v), s.bias, m.mulUp(k, floor)))
+	s.bias = m.lasting(m.magnitude(c.bias))
+	s.fixed = m.lasting(m.mulAddUp(m.mulUp(m.numbers(perBias), v), s.bias, m.mulUp(k, m.dyadic(3, singleFloor))))
 	s.partial, s.last = m.lasting(m.mulUp(m.numbers(partial), v)), m.lasting(m.mulUp(m.numbers(last), v))
 	s.pad = m.lasting(m.divUp(m.one, m.positive(m.subDown(m.one, m.mulUp(k, v)))))
 	return s
@@ -180,7 +180,7 @@ func (m *machine[T]) flushed(g gap[T]) gap[T] {
 	if g.always == nil {
 		g.always = m.zero
 	}
-	g.always = m.lasting(m.addUp(g.always, m.dyadic(4, singleFloor)))
+	g.always = m.lasting(m.addUp(g.always, m.dyadic(2, singleFloor)))
 	return g
 }
 

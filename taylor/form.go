@@ -26,11 +26,24 @@ func (s sheet[T]) extent(f form[T]) []T { return s.mulAddUp(f.constant(), s.one,
 // additions, differs from the true one by at most slack times the form's extent.
 type linearMap[T any] struct{ mid, magnitude, slack matrix[T] }
 
-func (m *machine[T]) linearMap(entries ball[T], rows, cols int) linearMap[T] {
+func (m *machine[T]) linearMap(entries ball[T], size shape) linearMap[T] {
 	magnitude, slack := make([]T, len(entries.mid)), make([]T, len(entries.mid))
 	m.arithmetic.AbsMulAddUp(magnitude, entries.mid, m.one, entries.rad)
-	m.arithmetic.AbsMulAddUp(slack, entries.mid, m.gamma(cols+3), entries.rad)
-	return linearMap[T]{m.matrix(entries.mid, rows, cols), m.matrix(magnitude, rows, cols), m.matrix(slack, rows, cols)}
+	m.arithmetic.AbsMulAddUp(slack, entries.mid, m.gamma(size.rowLength()+3), entries.rad)
+	return linearMap[T]{m.matrix(entries.mid, size), m.matrix(magnitude, size), m.matrix(slack, size)}
+}
+
+// affineImage encloses w·x + bias, where the bias comes from addend.
+func (s sheet[T]) affineImage(w linearMap[T], bias, x ball[T]) ball[T] {
+	rows := w.mid.rows
+	rad := s.addUp(s.multiplyUp(w.magnitude, x.rad), s.multiplyUp(w.slack, s.abs(x.mid)))
+	mid := s.multiply(s.take(len(rad)), w.mid, x.mid)
+	return ball[T]{s.add(mid, s.perNeuron(bias.mid, rows)), s.addUp(rad, s.perNeuron(bias.rad, rows))}
+}
+
+// common encloses what two balls share. The second may be lost.
+func (m *machine[T]) common(a, b ball[T]) ball[T] {
+	return m.between(m.neg(m.tighter(m.neg(m.lower(b)), m.neg(m.lower(a)))), m.tighter(m.upper(b), m.upper(a)))
 }
 
 // memory says which symbols outlive a layer: the first few, which are the inputs', and the
@@ -38,14 +51,14 @@ func (m *machine[T]) linearMap(entries ball[T], rows, cols int) linearMap[T] {
 type memory struct{ first, most int }
 
 // mapped returns the rows of w·f, and a bound on how far they are from the true image.
-// The fresh symbols become rows, unless there is no room for them.
+// The fresh symbols become rows, unless there is no room for them or w keeps them apart.
 func (s sheet[T]) mapped(w linearMap[T], f form[T], keep memory) (rows, err []T) {
 	in, out := len(f.fresh), s.span(w.mid.rows)
 	err = s.multiplyUp(w.slack, s.extent(f))
 	old, fresh := len(f.rows)/in-1, w.mid.cols
 	first := min(keep.first, old, keep.most)
 	var forgotten []T
-	if first+fresh > keep.most {
+	if first+fresh > keep.most || w.mid.diagonal {
 		fresh, forgotten = 0, s.abs(f.fresh)
 	}
 	newest := min(old-first, keep.most-first-fresh)

@@ -21,15 +21,34 @@ func (s sheet[T]) perNeuron(values []T, neurons int) []T {
 	return s.spread(values[:neurons], s.cells)
 }
 
-// matrix holds its entries by rows, and again by columns with both sizes padded by zeros.
+// shape is that of a matrix. A diagonal one lists only its diagonal.
+type shape struct {
+	rows, cols int
+	diagonal   bool
+}
+
+// rowLength counts the listed entries of a row.
+func (s shape) rowLength() int {
+	if s.diagonal {
+		return 1
+	}
+	return s.cols
+}
+
+// matrix holds its entries by rows and, unless it is diagonal, again by columns with both
+// sizes padded by zeros.
 type matrix[T any] struct {
-	rows, cols    int
+	shape
 	byRow, byCols []T
 }
 
-func (m *machine[T]) matrix(entries []T, rows, cols int) matrix[T] {
-	height := m.padded(rows)
-	w := matrix[T]{rows, cols, entries[:rows*cols], m.copyTo(make([]T, height*m.padded(cols)), m.zero)}
+// matrix keeps the entries, which are padded to whole blocks.
+func (m *machine[T]) matrix(entries []T, size shape) matrix[T] {
+	if size.diagonal {
+		return matrix[T]{shape: size, byRow: entries}
+	}
+	rows, cols, height := size.rows, size.cols, m.padded(size.rows)
+	w := matrix[T]{size, entries[:rows*cols], m.copyTo(make([]T, height*m.padded(cols)), m.zero)}
 	for i := range rows {
 		for j := range cols {
 			m.arithmetic.Set(&w.byCols[j*height+i], &entries[i*cols+j])
@@ -42,6 +61,8 @@ func (m *machine[T]) matrix(entries []T, rows, cols int) matrix[T] {
 func (s sheet[T]) multiply(dst []T, w matrix[T], src []T) []T {
 	switch {
 	case len(src) == 0:
+	case w.diagonal:
+		s.copyTo(dst, s.scaledRows(src, s.perNeuron(w.byRow, w.rows)))
 	case s.sideways():
 		s.arithmetic.MatMul(dst, src, w.byCols, len(src)/s.span(w.cols), s.span(w.cols), s.span(w.rows))
 	default:
@@ -53,7 +74,7 @@ func (s sheet[T]) multiply(dst []T, w matrix[T], src []T) []T {
 // multiplyUp bounds w·x, where neither has a negative entry.
 func (s sheet[T]) multiplyUp(w matrix[T], x []T) []T {
 	product := s.multiply(s.take(s.span(w.rows)), w, x)
-	return s.mulAddUp(product, s.gamma(w.cols), product)
+	return s.mulAddUp(product, s.gamma(w.rowLength()), product)
 }
 
 // columns sets the j-th layer in dst to column j of w times neuron j of x.

@@ -28,13 +28,16 @@ type Twin[T any] struct {
 	// y is the network's values, and the twin's are y + shared + own. The symbols of shared
 	// are those of y; the float32 twin has no such part.
 	y, shared, own form[T]
+	// Plain intervals for the two networks' values. They are exact for one neuron, and keep
+	// the forms from outgrowing the activations' ranges.
+	values, twinValues ball[T]
 	// terms bounds Σ|terms| for each float32 sum of the last layer.
 	terms []T
 }
 
 type twinLayer[T any] struct {
 	weights, twinWeights linearMap[T]
-	bias                 ball[T]
+	bias, twinBias       ball[T]
 	runs                 []twinRun[T]
 	keep                 memory
 
@@ -48,10 +51,11 @@ type twinLayer[T any] struct {
 
 // twinRun is a stretch of neurons in which neither network changes its activation.
 type twinRun[T any] struct {
-	first, neurons int
-	function, twin function[T]
-	slopes         slopes[T]
-	gap            gap[T]
+	first, neurons         int
+	function, twin         function[T]
+	slopes                 slopes[T]
+	monotone, twinMonotone bool
+	gap                    gap[T]
 }
 
 // NewTwin compares two networks whose layers have the same sizes, on a bounded box.
@@ -59,22 +63,22 @@ func NewTwin[T any](arithmetic Arithmetic[T], net, twin *network.Network, sides 
 	if !slices.EqualFunc(net.Layers, twin.Layers, func(a, b network.Layer) bool { return a.Inputs == b.Inputs && a.Outputs == b.Outputs }) {
 		panic("taylor: twins differ in shape")
 	}
-	return newTwin(arithmetic, net, sides, func(m *machine[T], i int, l *twinLayer[T], weights, bias ball[T]) {
-		other := &twin.Layers[i]
-		otherWeights := m.encloseAll(other.Weights)
-		l.twinWeights = m.linearMap(otherWeights, other.Outputs, other.Inputs)
-		l.weightChange = m.linearMap(m.lastingBall(m.ballSub(otherWeights, weights)), other.Outputs, other.Inputs)
-		l.biasChange = m.addend(m.ballSub(m.encloseAll(other.Bias), bias))
-		l.runs = m.twinRuns(&net.Layers[i], other, m.gapBetween)
+	return newTwin(arithmetic, net, twin, sides, func(m *machine[T], i int, l *twinLayer[T], own constants[T]) {
+		other := m.constantsOf(&twin.Layers[i], own.shape)
+		l.twinWeights, l.twinBias = m.linearMap(other.weights, own.shape), m.addend(other.bias)
+		l.weightChange = m.linearMap(m.lastingBall(m.ballSub(other.weights, own.weights)), own.shape)
+		l.biasChange = m.addend(m.ballSub(other.bias, own.bias))
+		l.runs = m.twinRuns(&net.Layers[i], &twin.Layers[i], m.gapBetween)
 	})
 }
 
 // NewFloat32Twin compares a network with itself as float32 runs it, on a bounded box.
 func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *network.Network, sides []expr.Side) *Twin[T] {
 	var plain *singleLayer[T]
-	t := newTwin(arithmetic, net, sides, func(m *machine[T], i int, l *twinLayer[T], weights, bias ball[T]) {
+	t := newTwin(arithmetic, net, net, sides, func(m *machine[T], i int, l *twinLayer[T], own constants[T]) {
 		source := &net.Layers[i]
-		l.twinWeights, l.single, l.reach = l.weights, m.singleLayer(source, weights, bias, plain), m.singleReach(source)
+		l.twinWeights, l.twinBias = l.weights, l.bias
+		l.single, l.reach = m.singleLayer(source, own, plain), m.singleReach(source)
 		l.runs = m.twinRuns(source, source, func(a, _ activation.Activation) gap[T] { return m.singleGap(a) })
 		if plain = nil; IsAffine(source) {
 			plain = l.single
@@ -86,24 +90,45 @@ func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *network.Network, sides
 }
 
 // newTwin rounds the network, and lets complete add the twin to each layer.
-func newTwin[T any](arithmetic Arithmetic[T], net *network.Network, sides []expr.Side,
-	complete func(m *machine[T], i int, l *twinLayer[T], weights, bias ball[T]),
+func newTwin[T any](arithmetic Arithmetic[T], net, twin *network.Network, sides []expr.Side,
+	complete func(m *machine[T], i int, l *twinLayer[T], own constants[T]),
 ) *Twin[T] {
 	m := newMachine(arithmetic, 0, 1)
 	t := &Twin[T]{machine: m, box: m.box(sides), layers: make([]twinLayer[T], len(net.Layers))}
 	window := min(rememberedLayers*net.Width(), mostSymbols)
 	for i := range net.Layers {
 		before, source, l := m.mark(), &net.Layers[i], &t.layers[i]
-		weights, bias := m.encloseAll(source.Weights), m.encloseAll(source.Bias)
-		l.weights, l.bias = m.linearMap(weights, source.Outputs, source.Inputs), m.addend(bias)
+		own := m.constantsOf(source, shape{source.Outputs, source.Inputs, isWideDiagonal(source) && isWideDiagonal(&twin.Layers[i])})
+		l.weights, l.bias = m.linearMap(own.weights, own.shape), m.addend(own.bias)
 		l.keep = memory{first: len(sides), most: min(len(sides)+window, mostCoefficients/source.Outputs)}
 		if source.Inputs == 1 && source.Outputs == 1 {
 			l.keep.most = len(sides) // a lone neuron's errors merge without loss
 		}
-		complete(m, i, l, weights, bias)
+		complete(m, i, l, own)
 		m.release(before)
 	}
 	return t
+}
+
+// constants are a layer's weights, as a matrix of some shape lists them, and its bias.
+type constants[T any] struct {
+	shape
+	exact         []expr.Const
+	weights, bias ball[T]
+}
+
+func (m *machine[T]) constantsOf(l *network.Layer, size shape) constants[T] {
+	exact := l.Weights
+	if size.diagonal {
+		exact, _ = l.Diagonal()
+	}
+	return constants[T]{size, exact, m.encloseAll(exact), m.encloseAll(l.Bias)}
+}
+
+func isWideDiagonal(l *network.Layer) bool {
+	const wide = 128
+	_, diagonal := l.Diagonal()
+	return diagonal && l.Outputs >= wide
 }
 
 // addend returns a lasting ball whose radius also covers its part in rounding an addition.
@@ -114,6 +139,7 @@ func (m *machine[T]) twinRuns(l, twin *network.Layer, gapOf func(a, b activation
 		a, b := l.Activation(i), twin.Activation(i)
 		if i == 0 || !a.Equal(l.Activation(i-1)) || !b.Equal(twin.Activation(i-1)) {
 			r := twinRun[T]{first: i, function: m.activation(a), slopes: m.slopes(a), gap: gapOf(a, b)}
+			r.monotone, r.twinMonotone = a.Monotone(), b.Monotone()
 			if r.twin = r.function; !a.Equal(b) {
 				r.twin = m.activation(b)
 			}
@@ -126,11 +152,11 @@ func (m *machine[T]) twinRuns(l, twin *network.Layer, gapOf func(a, b activation
 
 // Cost is a hint: about how many multiplications a cell takes, and how many lanes it holds.
 func (t *Twin[T]) Cost() (work, lanes int) {
-	const perNeuron = 300
+	const perNeuron = 600
 	symbols := 0
 	for _, l := range t.layers {
 		w := l.weights.mid
-		work += w.rows * (2*(symbols+4)*(w.cols+8) + perNeuron)
+		work += w.rows * (2*(symbols+4)*(w.rowLength()+8) + perNeuron)
 		symbols = min(symbols+w.cols, l.keep.most)
 		lanes = max(lanes, w.rows*(symbols+1), w.cols)
 	}

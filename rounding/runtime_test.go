@@ -1,0 +1,124 @@
+package rounding_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/nettest"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/network/onnx"
+)
+
+func needRuntime(t *testing.T) {
+	if os.Getenv("ONNX_PYTHON") == "" {
+		t.Skip("needs onnxruntime; run make float32-check")
+	}
+}
+
+// runtimeRatio checks that onnxruntime, on the file, stays within the allowance of net. It
+// returns the allowance over the largest deviation seen.
+func runtimeRatio(t *testing.T, file string, net *network.Network, domain *expr.Domain, count int) float64 {
+	rng, reference := rand.New(rand.NewPCG(4, 4)), nettest.Evaluator(net)
+	var inputs []float32
+	var exact []float64
+	for range count {
+		x := nettest.Sample(rng, domain)
+		for _, coordinate := range x {
+			inputs = append(inputs, float32(coordinate))
+		}
+		exact = append(exact, reference(x)...)
+	}
+	stdin, err := binary.Append(nil, binary.LittleEndian, inputs)
+	require.NoError(t, err)
+	run := exec.CommandContext(t.Context(), os.Getenv("ONNX_PYTHON"), "testdata/run.py", file, strconv.Itoa(net.Inputs()))
+	run.Stdin, run.Stderr = bytes.NewReader(stdin), os.Stderr
+	stdout, err := run.Output()
+	require.NoError(t, err)
+	outputs := make([]float32, 2*len(exact))
+	_, err = binary.Decode(stdout, binary.LittleEndian, outputs)
+	require.NoError(t, err)
+
+	seen := max(nettest.Distance(exact, widened(outputs[:len(exact)])), nettest.Distance(exact, widened(outputs[len(exact):])))
+	allowance := allowanceOf(t, net, domain)
+	t.Logf("allowance %.3g, largest deviation %.3g, ratio %.3g", allowance, seen, allowance/seen)
+	assert.LessOrEqual(t, seen, allowance)
+	return allowance / seen
+}
+
+func written(t *testing.T, net *network.Network) string {
+	file := filepath.Join(t.TempDir(), "net.onnx")
+	require.NoError(t, onnx.WriteFile(file, net))
+	return file
+}
+
+func TestRuntimeOnTheBenchmark(t *testing.T) {
+	needRuntime(t)
+	text, err := os.ReadFile("../bench/cases.json")
+	require.NoError(t, err)
+	var cases []struct{ Name, Net, Domain string }
+	require.NoError(t, json.Unmarshal(text, &cases))
+	for _, c := range cases {
+		if strings.HasSuffix(c.Name, "-1e-30") {
+			continue
+		}
+		t.Run(c.Name, func(t *testing.T) {
+			net, err := network.ReadFile("../bench/" + c.Net)
+			require.NoError(t, err)
+			assert.Less(t, runtimeRatio(t, written(t, net), net, nettest.Domain(t, c.Domain), 100_000), 100.0)
+		})
+	}
+}
+
+func TestRuntimeOnCancellation(t *testing.T) {
+	needRuntime(t)
+	for _, layers := range cancelling {
+		t.Run(layers, func(t *testing.T) {
+			net := nettest.Parse(t, layers)
+			assert.Less(t, runtimeRatio(t, written(t, net), net, nettest.Domain(t, "[-1,1]"), 100_000), 20.0)
+		})
+	}
+}
+
+// On a narrow side the allowance is nearly that of the kernel alone.
+func TestRuntimeKernels(t *testing.T) {
+	needRuntime(t)
+	for _, name := range nettest.Activations {
+		for _, side := range []string{"[-20,-1]", "[-1,0]", "[0,1]", "[1,20]"} {
+			t.Run(name+side, func(t *testing.T) {
+				net := nettest.Parse(t, name+" 1,0")
+				runtimeRatio(t, written(t, net), net, nettest.Domain(t, side), 200_000)
+			})
+		}
+	}
+}
+
+func TestRuntimeOnExportedFiles(t *testing.T) {
+	needRuntime(t)
+	files, _ := filepath.Glob("../../shared/samples/onnx/*.onnx")
+	if len(files) == 0 {
+		t.Skip("needs ../shared/samples beside the checkout")
+	}
+	for _, file := range files {
+		if strings.Contains(file, "twoBranches") || strings.Contains(file, "f64") {
+			continue // not a chain, and not float32
+		}
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			net, err := onnx.ReadFile(file)
+			require.NoError(t, err)
+			runtimeRatio(t, file, net, nettest.Domain(t, fmt.Sprintf("[-1/2,1]^%d", net.Inputs())), 2000)
+		})
+	}
+}

@@ -1,0 +1,170 @@
+package taylor
+
+// sums describes z and δ. Each is the sum of its rows, give or take its error.
+type sums[T any] struct {
+	z, shared, own []T // shared is nil for the float32 twin
+	zErr, shiftErr []T
+	// zRadius and shift bound the sums of the magnitudes of z's variable terms, and of all δ's.
+	zRadius, shift []T
+	// The balls hold z and z+δ. The constant term of z+δ is movedCenter, rounded once.
+	values, moved ball[T]
+	movedCenter   []T
+}
+
+func (t *Twin[T]) sums(s sheet[T], l *twinLayer[T]) (u sums[T]) {
+	neurons := l.weights.mid.rows
+	n := s.span(neurons)
+	addBias := func(rows, err []T, bias ball[T]) []T {
+		s.arithmetic.Add(rows[:n], rows[:n], s.perNeuron(bias.mid, neurons))
+		return s.addUp(err, s.perNeuron(bias.rad, neurons))
+	}
+	u.z, u.zErr = s.mapped(l.weights, t.y, l.keep)
+	u.zErr = addBias(u.z, u.zErr, l.bias)
+	u.zRadius = s.radius(form[T]{u.z, u.zErr})
+	u.values = s.common(s.affineImage(l.weights, l.bias, t.values), ball[T]{u.z[:n], u.zRadius})
+	u.moved = s.affineImage(l.twinWeights, l.twinBias, t.twinValues)
+	u.own, u.shiftErr = s.mapped(l.twinWeights, t.own, l.keep)
+	own := s.extent(form[T]{u.own, u.shiftErr})
+
+	if t.single {
+		u.moved = s.common(u.moved, ball[T]{u.values.mid, s.addUp(u.values.rad, own)})
+		y := t.twinSize(s)
+		if l.single.folds {
+			y = s.max(y, t.terms)
+		}
+		noise, terms := l.single.noise(s, l.weights.magnitude, y, s.magnitude(u.moved), l.reach)
+		t.terms = s.hold(t.terms, terms)
+		u.shiftErr, u.shift, u.moved.rad = s.addUp(u.shiftErr, noise), s.addUp(own, noise), s.addUp(u.moved.rad, noise)
+		return u
+	}
+
+	carried, carriedErr := s.mapped(l.twinWeights, t.shared, l.keep)
+	change, changeErr := s.mapped(l.weightChange, t.y, l.keep)
+	u.shared = s.add(carried, change)
+	sharedErr := addBias(u.shared, s.addUp(carriedErr, changeErr), l.biasChange)
+	own, u.shiftErr = s.addUp(own, sharedErr), s.addUp(u.shiftErr, sharedErr)
+	u.shift = s.extent(form[T]{u.shared, own})
+	moved := form[T]{s.add(u.z, u.shared), s.addUp(own, u.zErr)}
+	u.movedCenter = moved.constant()
+	u.moved = s.common(u.moved, ball[T]{u.movedCenter, s.mulAddUp(s.extent(moved), s.unit, s.radius(moved))})
+	return u
+}
+
+// line is value + slope·(z - centre) ± err, for a centre that its user knows.
+type line[T any] struct{ value, slope, err []T }
+
+// linearized approximates f on x by a line with the given centre, and encloses f(x).
+func (m *machine[T]) linearized(f function[T], x ball[T], centre []T) (line[T], ball[T]) {
+	q := m.economized(f(m, x), x.rad)
+	slope := m.coefficient(q, 1)
+	value := m.ballAdd(m.ballMul(m.ballSub(m.point(centre), m.point(x.mid)), m.point(slope)), ball[T]{q.coef[0], q.err})
+	return line[T]{value.mid, slope, value.rad}, ball[T]{q.coef[0], m.mulAddUp(slope, x.rad, q.err)}
+}
+
+// rangeOf encloses f(x), by its ends if f never decreases.
+func (m *machine[T]) rangeOf(f function[T], monotone bool, x ball[T]) ball[T] {
+	if !monotone {
+		_, values := m.linearized(f, x, x.mid)
+		return values
+	}
+	at := func(end []T) ball[T] {
+		q := f(m, ball[T]{end, m.full(m.zero, len(end))})
+		return ball[T]{q.coef[0], q.err}
+	}
+	return m.between(m.lower(at(m.lower(x))), m.upper(at(m.upper(x))))
+}
+
+// activated describes a layer's activations on its sums.
+type activated[T any] struct {
+	// net is the network's activation about z's constant term, and twin the twin's about
+	// movedCenter; the float32 twin has none.
+	net, twin          line[T]
+	values, twinValues ball[T]
+	// d is slope·δ ± err.
+	slope, err []T
+}
+
+func (a *activated[T]) vectors() []*[]T {
+	return []*[]T{
+		&a.net.value, &a.net.slope, &a.net.err, &a.twin.value, &a.twin.slope, &a.twin.err,
+		&a.values.mid, &a.values.rad, &a.twinValues.mid, &a.twinValues.rad, &a.slope, &a.err,
+	}
+}
+
+func (t *Twin[T]) activate(s sheet[T], runs []twinRun[T], u sums[T]) (all activated[T]) {
+	for _, vector := range all.vectors() {
+		*vector = s.copyTo(s.take(len(u.zErr)), s.zero)
+	}
+	for _, r := range runs {
+		before := s.mark()
+		a := t.activateRun(s, r, u)
+		whole := all.vectors()
+		for i, part := range a.vectors() {
+			if *part != nil {
+				s.setPart(*whole[i], r.first, r.neurons, *part)
+			}
+		}
+		s.release(before)
+	}
+	return all
+}
+
+func (t *Twin[T]) activateRun(s sheet[T], r twinRun[T], u sums[T]) (a activated[T]) {
+	part := func(layer []T) []T { return s.part(layer, r.first, r.neurons) }
+	values, moved := ball[T]{part(u.values.mid), part(u.values.rad)}, ball[T]{part(u.moved.mid), part(u.moved.rad)}
+	low, high := s.lower(moved), s.upper(moved)
+	gap := r.gap.on(s.machine, low, high)
+	a.net, _ = s.linearized(r.function, values, part(u.z[:len(u.zErr)]))
+	a.values, a.twinValues = s.rangeOf(r.function, r.monotone, values), s.rangeOf(r.twin, r.twinMonotone, moved)
+	if t.single {
+		a.twinValues.rad = s.addUp(a.twinValues.rad, gap)
+	} else {
+		a.twin, _ = s.linearized(r.twin, moved, part(u.movedCenter))
+	}
+	slopes := r.slopes(s.machine, s.min(low, s.lower(values)), s.max(high, s.upper(values)))
+	a.slope, a.err = slopes.mid, s.mulAddUp(slopes.rad, part(u.shift), gap)
+	return a
+}
+
+// advance moves the forms through a layer. Wherever a form's new error alone would exceed the
+// plain interval, that takes its place.
+func (t *Twin[T]) advance(s sheet[T], l *twinLayer[T]) {
+	u := t.sums(s, l)
+	a := t.activate(s, l.runs, u)
+	t.storeValues(s, a.values, a.twinValues)
+	n := len(u.zErr)
+
+	yErr := s.mulAddUp(a.net.slope, s.mulAddUp(u.zRadius, s.unit, u.zErr), a.net.err)
+	orFlat := func(sloped, flat []T) []T { return s.pick(yErr, a.values.rad, sloped, flat) }
+	net := line[T]{orFlat(a.net.value, a.values.mid), orFlat(a.net.slope, s.zero), orFlat(yErr, a.values.rad)}
+	y := s.scaledRows(u.z, net.slope)
+	s.copyTo(y[:n], net.value)
+	t.y.store(s.machine, y, net.err)
+
+	// Each coefficient of d is rounded at most three times.
+	shiftErr, apart := s.mulAddUp(u.shift, s.gamma(3), u.shiftErr), t.apart(s)
+	bySlope := s.mulAddUp(a.slope, shiftErr, a.err)
+	slope := s.pick(bySlope, apart, a.slope, s.zero)
+	bySlope = s.tighter(bySlope, apart)
+	if t.single {
+		zero := s.full(s.zero, n)
+		t.shared.store(s.machine, zero, zero)
+		t.own.store(s.machine, s.scaledRows(u.own, slope), bySlope)
+		return
+	}
+
+	// The difference of the lines is (twin.slope - net.slope)·z + twin.slope·δ, up to a constant.
+	// It has the error of y with the opposite sign, and an error of its own.
+	twin := a.twin
+	constant := s.sub(twin.value, net.value)
+	rounding := s.mulAddUp(s.mulAddUp(net.slope, s.one, twin.slope), u.zRadius, s.mulAddUp(twin.slope, u.movedCenter, constant))
+	byLines := s.mulAddUp(twin.slope, s.addUp(u.zErr, shiftErr), s.mulAddUp(rounding, s.gamma(4), twin.err))
+	rival := s.orElse(s.addUp(byLines, net.err), bySlope)
+	choose := func(ifSlope, ifLines []T) []T { return s.pick(bySlope, rival, ifSlope, ifLines) }
+
+	slope = choose(slope, twin.slope)
+	shared := s.add(s.scaledRows(u.shared, slope), s.scaledRows(u.z, choose(s.zero, s.sub(twin.slope, net.slope))))
+	s.copyTo(shared[:n], choose(shared[:n], constant))
+	t.shared.store(s.machine, shared, choose(s.zero, s.neg(net.err)))
+	t.own.store(s.machine, s.scaledRows(u.own, slope), choose(bySlope, byLines))
+}
