@@ -96,9 +96,13 @@ func (s *search) climb(c candidate, softness float64) candidate {
 		for _, move := range []float64{step, -step} {
 			for j := range 2 * s.inputs {
 				k, i := j/s.inputs, j%s.inputs
-				for _, ends := range []span{{-move, 0}, {0, move}} {
+				shifts, length := []span{{-move, 0}, {0, move}}, best.boxes[k][i].width()
+				if length == 0 { // a point moves whole
+					shifts, length = []span{{move, move}}, best.boxes[1-k][i].width()
+				}
+				for _, shift := range shifts {
 					next, side := best.clone(), best.boxes[k][i]
-					next.boxes[k][i] = span{s.sides[i].clamp(side.lo + ends.lo*side.width()), s.sides[i].clamp(side.hi + ends.hi*side.width())}
+					next.boxes[k][i] = span{s.sides[i].clamp(side.lo + shift.lo*length), s.sides[i].clamp(side.hi + shift.hi*length)}
 					if next.boxes[k][i] == side {
 						continue
 					}

@@ -83,6 +83,14 @@ func (s *search) adopt(o *Obstruction) candidate {
 		}
 		c.rows = append(c.rows, weights)
 	}
+	if o.Claim.Product != nil && s.outputs == 2*s.inputs {
+		// The paper's x rises along its first arc, and its y falls along the second.
+		for j := range s.outputs {
+			k, i := j/s.inputs, j%s.inputs
+			c.rows = append(c.rows, make([]float64, s.outputs))
+			c.rows[j][2*i+k] = float64(1 - 2*k)
+		}
+	}
 	return c
 }
 

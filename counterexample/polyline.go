@@ -113,7 +113,8 @@ func (p polyline) meetings() []meeting {
 func (p polyline) shares(i, j int) (along, across float64, ok bool) {
 	u, v, offset := p[i+1].minus(p[i]), p[j+1].minus(p[j]), p[j].minus(p[i])
 	along, across = offset.cross(v)/u.cross(v), offset.cross(u)/u.cross(v)
-	return along, across, max(math.Abs(along-0.5), math.Abs(across-0.5)) <= 0.5+1e-9 && u.sineTo(v) > 1e-12
+	parallel := math.Abs(u.cross(v)) <= 1e-12*math.Abs(u.x*v.y)
+	return along, across, !parallel && max(math.Abs(along-0.5), math.Abs(across-0.5)) <= 0.5+1e-9
 }
 
 func (p polyline) parameters(m meeting) pair {

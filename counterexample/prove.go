@@ -71,6 +71,11 @@ func (s *search) settle(c candidate, grain float64) draft {
 			move := grain * side.width()
 			lo := shortest(span{side.lo - move/1e6, side.lo + move}, s.inner[i])
 			hi := shortest(span{side.hi - move, side.hi + move/1e6}, s.inner[i])
+			if side.width() == 0 {
+				move = grain * c.boxes[1-k][i].width() / 10
+				lo = shortest(span{side.lo - move, side.lo + move}, s.inner[i])
+				hi = lo
+			}
 			d.boxes[k][i] = span{toFloat(lo), toFloat(hi)}
 			d.exact[k] = append(d.exact[k], [2]string{number.FormatDecimal(lo), number.FormatDecimal(hi)})
 		}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -206,8 +208,8 @@ func (a *lemma11Answer) writeText(w io.Writer) {
 }
 
 func (a *lemma11Answer) writeCrossing(w io.Writer) {
-	o := a.obstruction
-	writeRow(w, "crossing", fmt.Sprintf("near s = %s and t = %s", roughly(o.Near[0]), roughly(o.Near[1])))
+	near := roughly(a.obstruction.Near)
+	writeRow(w, "crossing", "near s = "+near[0]+" and t = "+near[1])
 	writeRow(w, "margin", a.Margin+" in the sup norm: any closer map f has f(s) = f(t) for some")
 	a.Crossing.write(w)
 	method := "Poincaré-Miranda, after a linear change of coordinates"
@@ -220,13 +222,17 @@ func (a *lemma11Answer) writeCrossing(w io.Writer) {
 func (a *lemma11Answer) writePaper(w io.Writer) {
 	r := a.result
 	arcs := describeBox(a.Crossing.First) + " ∪ " + describeBox(a.Crossing.Second)
-	writeRow(w, "(1) holds", "g maps exactly "+power("("+arcs+")", a.Inputs)+" into the closed unit cube")
+	if a.Inputs > 1 {
+		arcs = power("("+arcs+")", a.Inputs)
+	}
+	writeRow(w, "(1) holds", "g maps exactly "+arcs+" into the closed unit cube")
 	for k, product := range r.Products {
 		writeRow(w, fmt.Sprintf("(%d) holds", k+2), "every product is at most "+product.RatString())
 	}
 	writeRow(w, "paper", fmt.Sprintf("M = %s, and Appendix B.1 covers distances below eps = %s", a.M, a.PaperEps))
 	writeRow(w, "margin", a.Margin+" in the sup norm: the signs of (6) survive any smaller change")
 	if !a.Sharp {
+		writeRow(w, "sharp", "checked only when n = 2m")
 		return
 	}
 	var vertices, times []string
@@ -264,14 +270,20 @@ func power(set string, exponent int) string {
 	return set + "^" + strconv.Itoa(exponent)
 }
 
-// roughly writes an estimated point.
-func roughly(point []float64) string {
-	coordinates := make([]string, len(point))
-	for i, x := range point {
-		coordinates[i] = strconv.FormatFloat(x, 'g', 6, 64)
+// roughly writes two estimated points, to about six digits of the distance between them.
+func roughly(points [2][]float64) (written [2]string) {
+	blur := 0.0
+	for i, x := range points[0] {
+		blur = max(blur, 1e-6*math.Abs(x-points[1][i]))
 	}
-	if len(point) == 1 {
-		return coordinates[0]
+	for k, point := range points {
+		coordinates := make([]string, len(point))
+		for i, x := range point {
+			coordinates[i] = number.FormatDecimal(number.ShortestDecimal(new(big.Rat).SetFloat64(x-blur), new(big.Rat).SetFloat64(x+blur)))
+		}
+		if written[k] = strings.Join(coordinates, ", "); len(point) > 1 {
+			written[k] = "(" + written[k] + ")"
+		}
 	}
-	return "(" + strings.Join(coordinates, ", ") + ")"
+	return written
 }
