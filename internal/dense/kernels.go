@@ -7,6 +7,8 @@ const (
 	Tile = 4
 	// Block is the number of lanes that are processed together.
 	Block = 8
+	// Run is the number of lanes whose exponentials are taken together.
+	Run = 32
 )
 
 // RoundUp returns the least multiple of unit that is at least n.
@@ -43,10 +45,10 @@ func (k *Kernels) Dots(dst []float64, dstStride int, a []float64, aRows int, b [
 }
 
 // Exponential sets value to gain*z where z ≥ 0 and scale*expm1(rate*z) elsewhere, to within
-// 1e-12 of scale, and slope to its derivative. The length is a positive multiple of Block,
+// 1e-12 of scale, and slope to its derivative. The length is a positive multiple of Run,
 // and value may be z.
 func (k *Kernels) Exponential(value, slope, z []float64, gain, scale, rate float64) {
-	if len(z) == 0 || len(z)%Block != 0 || len(value) != len(z) || len(slope) != len(z) {
+	if len(z) == 0 || len(z)%Run != 0 || len(value) != len(z) || len(slope) != len(z) {
 		panic("dense: ragged vector")
 	}
 	k.exponential(value, slope, z, gain, scale, rate)

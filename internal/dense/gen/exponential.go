@@ -34,14 +34,6 @@ func exponentialTable() operand.Mem {
 
 func (s isa) exponential(table operand.Mem) {
 	s.begin("exponential", "(value, slope, z []float64, gain, scale, rate float64)")
-	// AVX-512 has the registers to hold the table.
-	var constant [seriesRow + degree + 1]operand.Op
-	for row := range constant {
-		constant[row] = table.Offset(64 * row)
-		if s.wide() {
-			constant[row] = s.load(table.Offset(64 * row))
-		}
-	}
 	spread := func(name string) reg.VecVirtual {
 		r := s.register()
 		argument, err := build.Param(name).Resolve()
@@ -54,41 +46,67 @@ func (s isa) exponential(table operand.Mem) {
 	gain, scale, rate, zero := spread("gain"), spread("scale"), spread("rate"), s.zero()
 	value, slope, z := base("value"), base("slope"), base("z")
 	lanes, i := build.Load(build.Param("z").Len(), build.GP64()), build.GP64()
-	at := func(slice reg.Register) operand.Mem { return operand.Mem{Base: slice, Index: i, Scale: 8} }
 	build.XORQ(i, i)
 
+	// Each step waits for the one before it, so several vectors go through them side by side.
+	type chain struct {
+		offset  int
+		r, k, e reg.VecVirtual
+	}
+	chains := make([]chain, s.width/2)
+	for n := range chains {
+		chains[n] = chain{8 * s.width * n, s.register(), s.register(), s.register()}
+	}
+	each := func(step func(c chain)) {
+		for _, c := range chains {
+			step(c)
+		}
+	}
+	at := func(slice reg.Register, c chain) operand.Mem {
+		return operand.Mem{Base: slice, Index: i, Scale: 8, Disp: c.offset}
+	}
+	constant := func(row int) reg.VecVirtual { return s.load(table.Offset(64 * row)) }
+
 	build.Label("loop")
-	x, r, k, whole, e := s.load(at(z)), s.register(), s.register(), s.register(), s.register()
-	build.VMINPD(x, zero, r)
-	build.VMULPD(rate, r, r)
-	build.VMAXPD(constant[floorRow], r, r)
-	build.VMOVUPD(constant[shiftRow], k)
-	build.VFMADD231PD(constant[log2eRow], r, k)
-	build.VSUBPD(constant[shiftRow], k, whole)
-	build.VFNMADD231PD(constant[ln2Row], whole, r)
-	build.VMOVUPD(constant[seriesRow+degree], e)
+	each(func(c chain) {
+		build.VMINPD(at(z, c), zero, c.r)
+		build.VMULPD(rate, c.r, c.r)
+		build.VMAXPD(table.Offset(64*floorRow), c.r, c.r)
+	})
+	shift, log2e, ln2 := constant(shiftRow), constant(log2eRow), constant(ln2Row)
+	each(func(c chain) {
+		build.VMOVAPD(shift, c.k)
+		build.VFMADD231PD(log2e, c.r, c.k)
+		build.VSUBPD(shift, c.k, c.e)
+		build.VFNMADD231PD(ln2, c.e, c.r)
+		build.VMOVUPD(table.Offset(64*(seriesRow+degree)), c.e)
+	})
 	for n := degree - 1; n >= 0; n-- {
-		build.VFMADD213PD(constant[seriesRow+n], r, e)
+		coefficient := constant(seriesRow + n)
+		each(func(c chain) { build.VFMADD213PD(coefficient, c.r, c.e) })
 	}
-	build.VPSLLQ(operand.U8(52), k, k)
-	build.VPADDQ(k, e, e)
-	build.VMULPD(scale, e, e)
+	each(func(c chain) {
+		build.VPSLLQ(operand.U8(52), c.k, c.k)
+		build.VPADDQ(c.k, c.e, c.e)
+		build.VMULPD(scale, c.e, c.e)
 
-	build.VSUBPD(scale, e, whole)
-	build.VMAXPD(x, zero, r)
-	build.VFMADD231PD(gain, r, whole)
-	build.VMOVUPD(whole, at(value))
+		x := s.load(at(z, c))
+		build.VSUBPD(scale, c.e, c.k)
+		build.VMAXPD(x, zero, c.r)
+		build.VFMADD231PD(gain, c.r, c.k)
+		build.VMOVUPD(c.k, at(value, c))
 
-	build.VMULPD(rate, e, e)
-	if s.wide() {
-		negative := build.K()
-		build.VPMOVQ2M(x, negative)
-		build.VBLENDMPD(e, gain, negative, e)
-	} else {
-		build.VBLENDVPD(x, e, gain, e)
-	}
-	build.VMOVUPD(e, at(slope))
-	build.ADDQ(operand.U8(s.width), i)
+		build.VMULPD(rate, c.e, c.e)
+		if s.wide() {
+			negative := build.K()
+			build.VPMOVQ2M(x, negative)
+			build.VBLENDMPD(c.e, gain, negative, c.e)
+		} else {
+			build.VBLENDVPD(x, c.e, gain, c.e)
+		}
+		build.VMOVUPD(c.e, at(slope, c))
+	})
+	build.ADDQ(operand.U8(s.width*len(chains)), i)
 	build.CMPQ(i, lanes)
 	build.JL(operand.LabelRef("loop"))
 	end()

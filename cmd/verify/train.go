@@ -1,0 +1,211 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/supnorm"
+	"github.com/minwidth/minwidth/train"
+)
+
+var _ = register(trainCommand)
+
+func trainCommand() *cli.Command {
+	return limited(&cli.Command{
+		Name:      "train",
+		Usage:     "train a network on a function and certify its error",
+		UsageText: "verify train --target T --domain D --width W --depth N|A..B [--act A] [--goal G | --eps E] [--optimizer lm|adam] [--seed S] [--out FILE]",
+		Description: `Trains until the mean squared errors on the training and validation points are
+both under G or, with --eps, until the sup error is proved to be at most E.
+At the time limit it keeps the best network so far, undecided. Either way it
+encloses the sup error of the network that it writes.
+
+Example:
+  verify train --target rot:2 --domain disk --width 4 --depth 4 --out rot2.json`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{
+				Name: "target", Required: true,
+				Usage: "the function `T`: an activation, rot:K, or expressions joined by ';'",
+			},
+			domainFlag("the bounded domain `D`, such as -1,1 or '[-1,1]x[0,2]' or disk"),
+			whereFlag(),
+			&cli.StringFlag{Name: "width", Required: true, Usage: "use `W` neurons in each hidden layer"},
+			&cli.StringFlag{Name: "depth", Required: true, Usage: "use `N` hidden layers; A..B searches for the least that succeeds"},
+			&cli.StringFlag{Name: "act", Value: "elu:1", DefaultText: "elu:1", Usage: "the activation `A` of every hidden layer"},
+			&cli.StringFlag{Name: "goal", DefaultText: "1e-4", Usage: "stop when both mean squared errors are under `G`"},
+			&cli.StringFlag{Name: "eps", Usage: "train for the sup error instead, until it is proved at most `E`"},
+			&cli.StringFlag{
+				Name: "optimizer", Value: "lm", DefaultText: "lm",
+				Usage: "`O` is lm for Levenberg-Marquardt with restarts, adam for the paper's method",
+			},
+			&cli.StringFlag{Name: "seed", DefaultText: "0", Usage: "the whole number `S` that fixes every random choice"},
+			&cli.StringFlag{Name: "starts", DefaultText: "no limit", Usage: "with lm, give up a depth after `N` starts"},
+			&cli.StringFlag{Name: "steps", DefaultText: strconv.Itoa(train.MaxSteps), Usage: "with adam, give up a depth after `N` steps"},
+			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
+			tolFlag("1e-3"),
+			jsonFlag(),
+		},
+		Action: trainNetwork,
+	})
+}
+
+func trainNetwork(c *cli.Context) error {
+	request, err := readTrainRequest(c)
+	if err != nil {
+		return err
+	}
+	out, err := parseFlag(c, "out", parseNetworkPath)
+	if err != nil {
+		return err
+	}
+	request.Float32 = isONNX(out)
+
+	defer watchTraining(c.App.ErrWriter, &request)()
+	result, err := train.Fit(c.Context, request)
+	if err != nil {
+		return err
+	}
+	net, bounds := result.Network, &result.Result
+	if out != "" {
+		// A network that missed eps promises nothing, and is still the best so far.
+		promise := request.Eps
+		if !result.Found {
+			promise = nil
+		}
+		problem := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
+		if net, bounds, err = deliver(c, out, problem, promise, bounds); err != nil {
+			return err
+		}
+	}
+	asked := question{c.String("target"), request.Domain.String(), request.Eps, request.Tol}
+	a := newTrainAnswer(newSupAnswer(asked, net, bounds), request, result)
+	a.Out = out
+	return printAnswer(c, a, statusOf(bounds.Verdict))
+}
+
+func readTrainRequest(c *cli.Context) (r train.Request, err error) {
+	r.Threads = threads()
+	var depths [2]int
+	// Each line reads one flag; the first error is the one to report.
+	for _, err := range []error{
+		readInto(&r.Width, c, "width", parseCount),
+		readInto(&depths, c, "depth", parseDepths),
+		readInto(&r.Act, c, "act", parseTrainedActivation),
+		readInto(&r.Goal, c, "goal", parseGoal),
+		readInto(&r.Eps, c, "eps", parseEps),
+		readInto(&r.Tol, c, "tol", parseTol),
+		readInto(&r.Optimizer, c, "optimizer", parseOptimizer),
+		readInto(&r.Seed, c, "seed", parseSeed),
+		readInto(&r.Starts, c, "starts", parseCount),
+		readInto(&r.Steps, c, "steps", parseCount),
+	} {
+		if err != nil {
+			return r, err
+		}
+	}
+	r.MinDepth, r.MaxDepth = depths[0], depths[1]
+	switch {
+	case r.Eps != nil && r.Goal != 0:
+		return r, errors.New("--eps trains for the sup error instead of --goal; give one of them")
+	case r.Optimizer == train.Adam && r.Starts != 0:
+		return r, errors.New("adam makes one start; limit it with --steps")
+	case r.Optimizer == train.LM && r.Steps != 0:
+		return r, errors.New("--steps is for --optimizer adam; limit lm with --starts")
+	case r.Eps == nil && r.Goal == 0:
+		r.Goal = train.DefaultGoal
+	case r.Eps != nil && !c.IsSet("tol"):
+		r.Tol = nil
+	}
+	if r.Domain, err = readDomain(c); err != nil {
+		return r, err
+	}
+	r.Target, err = readTarget(c, len(r.Domain.Sides))
+	return r, err
+}
+
+func readInto[T any](value *T, c *cli.Context, name string, parse func(string) (T, error)) (err error) {
+	*value, err = parseFlag(c, name, parse)
+	return err
+}
+
+func parseDepths(text string) (depths [2]int, err error) {
+	least, most, isRange := strings.Cut(text, "..")
+	if !isRange {
+		most = least
+	}
+	for i, end := range []string{least, most} {
+		if depths[i], err = parseCount(end); err != nil {
+			return depths, fmt.Errorf("%w, or a range such as 2..8", err)
+		}
+	}
+	return depths, nil
+}
+
+// parseTrainedActivation lets a family stand for its usual member, since training fixes one.
+func parseTrainedActivation(text string) (activation.Activation, error) {
+	if family, err := activation.ParseFamily(text); err == nil && family.Kind == activation.LeakyReLU && family.Fixed == nil {
+		text = "leakyrelu:0.2" // as in the paper's Figure 2
+	}
+	return activation.Parse(text)
+}
+
+func parseGoal(text string) (float64, error) {
+	exact, err := number.ParseRat(text)
+	if err != nil {
+		return 0, err
+	}
+	if goal, _ := exact.Float64(); goal > 0 {
+		return min(goal, math.MaxFloat64), nil
+	}
+	return 0, errors.New("no loss can get under that; give a positive goal, such as 1e-4")
+}
+
+func parseOptimizer(text string) (train.Optimizer, error) {
+	for _, optimizer := range []train.Optimizer{train.LM, train.Adam} {
+		if strings.EqualFold(strings.TrimSpace(text), optimizer.String()) {
+			return optimizer, nil
+		}
+	}
+	return train.LM, fmt.Errorf("unknown optimizer %q; give lm or adam", text)
+}
+
+func parseSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a seed; give a whole number from 0 to 2^64-1", text)
+	}
+	return seed, nil
+}
+
+// watchTraining has the request show its progress on a terminal, and returns what erases it.
+func watchTraining(stderr io.Writer, r *train.Request) (erase func()) {
+	showBounds, eraseBounds := watchProgress(stderr)
+	if showBounds == nil {
+		return eraseBounds
+	}
+	line := &progressLine{terminal: stderr, columns: 80, start: time.Now()}
+	r.Progress = func(p train.Progress) {
+		if elapsed := time.Since(line.start); elapsed >= quietPeriod {
+			eraseBounds()
+			line.show(fmt.Sprintf("%v  depth %d, start %d: losses %.2e and %.2e, worst point %.3g",
+				elapsed.Truncate(time.Second), p.Depth, p.Starts, p.TrainMSE, p.ValidationMSE, p.Worst))
+		}
+	}
+	r.Certifying = func(p supnorm.Progress) {
+		line.show("")
+		showBounds(p)
+	}
+	return func() {
+		line.show("")
+		eraseBounds()
+	}
+}
