@@ -1,0 +1,119 @@
+package composed
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/zonotope"
+	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/network"
+)
+
+// Ranges encloses the input of every hidden neuron on the box around the domain, by layer.
+func Ranges(ctx context.Context, net *network.Network, domain *expr.Domain, generators int, prec uint) ([][]*interval.Interval, error) {
+	values := zonotope.New(box(domain, prec), generators, prec)
+	ranges := make([][]*interval.Interval, net.Depth())
+	for l := range ranges {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		layer := &net.Layers[l]
+		values.Affine(zonotope.Weights(layer, prec), encloseAll(layer.Bias, prec))
+		ranges[l] = values.Box()
+		slopes, offsets := make([]*interval.Interval, layer.Outputs), make([]*interval.Interval, layer.Outputs)
+		images := zonotope.Zeros(layer.Outputs, prec)
+		for j, z := range ranges[l] {
+			act := layer.Activation(j)
+			act.Enclose(images[j], z)
+			slopes[j], offsets[j] = relax(act, z, images[j])
+		}
+		values.Bend(slopes, offsets, images)
+	}
+	return ranges, nil
+}
+
+func box(domain *expr.Domain, prec uint) []*interval.Interval {
+	end := func(c *expr.Const) *interval.Interval {
+		if c == nil {
+			return interval.New(prec).SetEntire()
+		}
+		return c.Enclose(interval.New(prec))
+	}
+	sides := zonotope.Zeros(len(domain.Sides), prec)
+	for i, side := range domain.Sides {
+		sides[i].SetBounds(end(side.Lo).Lo(), end(side.Hi).Hi())
+	}
+	return sides
+}
+
+// relax returns a slope and an offset with act(x) in slope·x + offset for every x in z.
+func relax(act activation.Activation, z, image *interval.Interval) (slope, offset *interval.Interval) {
+	prec := z.Prec()
+	if !z.IsBounded() || z.IsPoint() {
+		return interval.New(prec), image
+	}
+	// act(x) - slope·x is monotone between these points.
+	points := []*interval.Interval{interval.New(prec).SetFloat(z.Lo()), interval.New(prec).SetFloat(z.Hi())}
+	at := func(x *interval.Interval) *interval.Interval { return act.Enclose(interval.New(prec), x) }
+	slope = Slopes(act, z)
+	chosen := slope.Lo()
+	if f, ok := act.Linear(); ok {
+		chord := interval.New(prec).Sub(at(points[1]), at(points[0]))
+		chord.Quo(chord, interval.New(prec).Sub(points[1], points[0]))
+		chosen, _ = chord.Intersect(chord, slope).MidRad()
+		for _, knot := range f.Knots() {
+			if z.ContainsRat(knot.X) {
+				points = append(points, interval.New(prec).SetRat(knot.X))
+			}
+		}
+	}
+	slope = interval.New(prec).SetFloat(chosen)
+	for i, x := range points {
+		y := at(x)
+		if y.Sub(y, x.Mul(x, slope)); i == 0 {
+			offset = y
+		}
+		offset.Hull(offset, y)
+	}
+	return slope, offset
+}
+
+// Slopes encloses (act(x) - act(y))/(x - y) for all distinct x and y in z.
+func Slopes(act activation.Activation, z *interval.Interval) *interval.Interval {
+	prec := z.Prec()
+	constant := func(r *big.Rat) *interval.Interval { return interval.New(prec).SetRat(r) }
+	s, one := interval.New(prec), interval.New(prec).SetInt64(1)
+	if f, ok := act.Linear(); ok {
+		f = f.Restrict(Span(z))
+		s.SetRat(f.LeftSlope())
+		for i := 1; i < f.Pieces(); i++ {
+			slope, _ := f.Piece(i)
+			s.Hull(s, constant(slope))
+		}
+		return s
+	}
+	if e, ok := act.Exponential(); ok {
+		if z.Lo().Sign() >= 0 {
+			return constant(e.Slope)
+		}
+		s.Exp(s.Mul(s.Min(s, z), constant(e.Rate)))
+		if s.Mul(s, constant(new(big.Rat).Mul(e.Scale, e.Rate))); z.Hi().Sign() > 0 {
+			s.Hull(s, constant(e.Slope))
+		}
+		return s
+	}
+	switch act.Kind() {
+	case activation.Softplus: // (1 + tanh(βx/2))/2
+		s.Tanh(s.Scale2(s.Mul(z, constant(act.Params()[0])), -1))
+		return s.Scale2(s.Add(s, one), -1)
+	case activation.Tanh:
+		return s.Sub(one, s.Sqr(s.Tanh(z)))
+	case activation.Sigmoid:
+		return s.Scale2(s.Sub(one, s.Sqr(s.Tanh(s.Scale2(z, -1)))), -2)
+	case activation.GELU, activation.GELUTanh: // both derivatives stay in [-0.129, 1.129]
+		return s.Hull(constant(big.NewRat(-13, 100)), constant(big.NewRat(113, 100)))
+	}
+	return s.SetEntire()
+}
