@@ -40,21 +40,24 @@ func (j *job) affineParts(m *machine.Machine, flow *fit.Flow) []machine.Form {
 
 // affine needs no hidden layer, so it serves every width and activation.
 func (j *job) affine() route {
-	grow := j.grower(fit.Couplings(j.inputs, j.outputs, false), span(0, j.outputs), 0)
+	grow := j.grower(fit.Couplings(j.inputs, j.outputs), span(0, j.outputs), 0)
 	return route{"an affine map", j.dialect, func(ctx context.Context, tol float64) *plan {
 		flow, miss := grow(ctx, tol)
 		return &plan{miss: miss, run: func(m *machine.Machine) []machine.Form { return j.affineParts(m, flow) }}
 	}}
 }
 
-// couplings keeps the inputs, and adds to the outputs a sum of hinges of them.
-func (j *job) couplings(d machine.Dialect) route {
+// couplings keeps the inputs, and adds to the outputs a sum of up to limit hinges of them.
+func (j *job) couplings(d machine.Dialect, limit int) route {
 	name := map[machine.Style]string{
 		machine.Kink:      "additive couplings (Hwang's Lemma 13; Theorem 21)",
-		machine.Square:    "additive couplings with quadratic hinges (Theorem 21)",
+		machine.Smooth:    "additive couplings with smooth hinges (Theorem 21)",
 		machine.Rectifier: "hinges in spare neurons (Theorem 21)",
 	}[d.Style]
-	grow := j.grower(fit.Couplings(j.inputs, j.outputs, d.Style == machine.Square), span(0, j.outputs), fit.MaxUnits)
+	shape := fit.Couplings(j.inputs, j.outputs)
+	shape.Smooth = d.Style == machine.Smooth
+	shape.Dragging = shape.Smooth && j.Width == shape.Width
+	grow := j.grower(shape, span(0, j.outputs), limit)
 	return route{name, d, func(ctx context.Context, tol float64) *plan {
 		flow, miss := grow(ctx, tol)
 		return &plan{miss: miss, run: func(m *machine.Machine) []machine.Form {
@@ -69,27 +72,22 @@ func (j *job) addFlow(m *machine.Machine, flow *fit.Flow, outputs, spares []int)
 	for k, part := range j.affineParts(m, flow) {
 		m.Add(outputs[k], part)
 	}
-	units := slices.Clone(flow.Units)
-	for i, u := range units {
-		units[i].Push = slices.Clone(u.Push)
-		for k, row := range flow.Readout {
-			units[i].Push[k] *= row[flow.Write+k]
-		}
-	}
-	j.couple(m, units, outputs, spares)
+	j.couple(m, flow.Units, outputs, spares)
 }
 
 // couple adds units of the inputs to the outputs. A layer makes one hinge in each spare
-// register and, unless it is a Rectifier's, as many in the inputs themselves as are independent.
-// Those bend the inputs, which Lemma 13 undoes in a second layer. A bend that is weak enough
-// need not be undone, at the price of large weights.
+// register, and a Kink makes as many in the inputs themselves as are independent. Those bend the
+// inputs, which Lemma 13 undoes in a second layer. A bend that is weak enough need not be undone,
+// at the price of large weights. The bend of a smooth hinge stays, and the fit has allowed for it.
 func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int) {
-	weak := m.Style == machine.Square || m.Family.Fixed == nil && m.Family.Kind == activation.LeakyReLU && !j.Float32
+	weak := m.Family.Fixed == nil && m.Family.Kind == activation.LeakyReLU && !j.Float32
 	ratio, inPlace := m.Strong(), j.inputs
 	switch {
 	case m.Style == machine.Rectifier:
 		ratio, inPlace = 0, 0
-	case len(spares) >= j.inputs && m.Style == machine.Kink:
+	case m.Style == machine.Smooth:
+		ratio, inPlace = 1-fit.Softness/2, max(0, 1-len(spares))
+	case len(spares) >= j.inputs:
 		inPlace = 0
 	case weak:
 		ratio = 1 - m.Fineness
@@ -119,7 +117,7 @@ func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int
 			undoing = append(undoing, m.Hinge(side, dual...))
 		}
 		m.Bend(ratio, hinges...)
-		if !weak && len(undoing) > 0 && len(units) > 0 {
+		if m.Style == machine.Kink && !weak && len(undoing) > 0 && len(units) > 0 {
 			m.Bend(1/ratio, undoing...)
 		}
 	}
@@ -131,7 +129,7 @@ func independent(units []fit.Unit, count int) (taken, rest []fit.Unit) {
 	var basis [][]float64
 	for _, u := range units {
 		if len(taken) < count {
-			if across := orthogonal(u.Normal, basis); floats.Norm(across, 2) >= apart {
+			if across := orthogonal(unit(u.Normal), basis); floats.Norm(across, 2) >= apart {
 				taken, basis = append(taken, u), append(basis, unit(across))
 				continue
 			}

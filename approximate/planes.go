@@ -28,7 +28,7 @@ func (j *job) planes(d machine.Dialect) route {
 		if bowl == nil {
 			bowl = j.shallowestBowl()
 			others = slices.Delete(span(0, j.outputs), bowl.Output, bowl.Output+1)
-			grow = j.grower(fit.Couplings(j.inputs, len(others), false), others, fit.MaxUnits)
+			grow = j.grower(fit.Couplings(j.inputs, len(others)), others, fit.MaxUnits)
 		}
 		var planes [][]float64
 		if bowl, planes = j.cover(ctx, bowl, tol*(1-bowlShare)); planes == nil {

@@ -18,7 +18,7 @@ import (
 // activation never decreases, it is then a uniform limit of injective maps on the domain, and
 // so no closer to the target than they are.
 func (j *job) refute(ctx context.Context) (*Result, error) {
-	if j.Width > j.outputs || j.inputs > j.outputs || j.outputs > 2*j.inputs || !j.dialect.Monotone() {
+	if j.Width > j.outputs || j.inputs > j.outputs || j.outputs > 2*j.inputs || !j.dialect.Member().Monotone() {
 		return nil, nil
 	}
 	found, err := counterexample.Margin(ctx, j.Target, j.Domain)

@@ -58,7 +58,7 @@ func DefaultWidth(act activation.Family, inputs, outputs int) (int, error) {
 	switch machine.DialectOf(act).Style {
 	case machine.Kink:
 		return min(inputs+outputs, max(2*inputs+1, outputs)), nil
-	case machine.Rectifier, machine.Square:
+	case machine.Rectifier, machine.Smooth:
 		return inputs + outputs, nil
 	}
 	bounds, err := width.Bounds(act, inputs, outputs)

@@ -2,7 +2,10 @@ package approximate
 
 import (
 	"context"
+	"math"
 
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/approximate/internal/fit"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
 )
@@ -30,14 +33,11 @@ func (j *job) routes() []route {
 	routes := []route{j.affine()}
 	d := j.dialect
 	switch roomy := j.Width >= j.inputs+j.outputs; {
-	case roomy && d.Style == machine.Square:
-		// From afar ELU is a ReLU too, which takes more layers but no cancellation.
-		if !j.Float32 {
-			routes = append(routes, j.couplings(d))
-		}
-		d.Style = machine.Rectifier
-		return append(routes, j.direct(d))
 	case roomy && d.Style != machine.None:
+		routes = append(routes, j.smooth()...)
+		if d.Style == machine.Smooth {
+			d.Style = machine.Rectifier // which it is from afar
+		}
 		return append(routes, j.direct(d))
 	case d.Style != machine.Kink || j.Width < max(j.inputs, j.outputs):
 		return routes
@@ -49,6 +49,21 @@ func (j *job) routes() []route {
 	return append(routes, j.invertible()...)
 }
 
+// smooth lists the route by smooth hinges if it may be the shallowest. Their error falls as the
+// cube of their spacing, and that of corners as its square; but a Kink makes several in a layer.
+func (j *job) smooth() []route {
+	d, limit := j.dialect, 300
+	free := d.Family.Fixed == nil && (d.Family.Kind == activation.ELU || d.Family.Kind == activation.SELU)
+	if j.Float32 || d.Style != machine.Smooth && !(free && j.inputs == 1) {
+		return nil
+	}
+	if tol := j.eps * j.share(); j.inputs == 1 {
+		limit = min(limit, len(fit.Polyline(j.trace(tol), tol, math.Inf(-1)))-2)
+	}
+	d.Style = machine.Smooth
+	return []route{j.couplings(d, limit)}
+}
+
 // direct is the route of a Kink or a Rectifier with a register for each input and output.
 func (j *job) direct(d machine.Dialect) route {
 	switch spares := j.Width - j.inputs - j.outputs; {
@@ -57,7 +72,7 @@ func (j *job) direct(d machine.Dialect) route {
 	case d.Style == machine.Rectifier && spares == 0:
 		return j.planes(d)
 	default:
-		return j.couplings(d)
+		return j.couplings(d, fit.MaxUnits)
 	}
 }
 

@@ -29,7 +29,7 @@ type descent struct {
 
 // descend returns a better flow after at most that many steps, moving only the free units.
 func descend(ctx context.Context, f *Flow, free []int, points []sample.Point, power, steps int) *Flow {
-	const stall = 0.002
+	const stall, linearFreedom = 0.002, 300
 	d := descent{points: points, power: power, column: slices.Repeat([]int{-1}, len(f.Units))}
 	d.order = len(f.Readout) * (f.Read + 1)
 	for _, j := range free {
@@ -41,11 +41,21 @@ func descend(ctx context.Context, f *Flow, free []int, points []sample.Point, po
 		return f
 	}
 
+	// The outputs are linear in the readout and in the pushes of couplings, which need little damping.
+	freedom := slices.Repeat([]float64{linearFreedom}, d.order)
+	for _, j := range free {
+		own := freedom[d.column[j]:][:f.unitSize()]
+		for i := range own {
+			if i <= f.Read || f.Write == 0 {
+				own[i] = 1
+			}
+		}
+	}
 	kernels := dense.New(vector.Best())
 	solver, loss, damping := kernels.NewCholesky(d.order), d.loss(f), 1e-3
 	for ; steps > 0 && ctx.Err() == nil; steps-- {
 		matrix, gradient := d.linearise(f, kernels)
-		scales := equilibrate(matrix, gradient)
+		scales := equilibrate(matrix, gradient, freedom)
 		before := loss
 		for ; loss == before && damping < 1e4; damping *= 4 {
 			if !solver.Factor(matrix, damping) {
@@ -114,7 +124,8 @@ func (d *descent) linearise(f *Flow, kernels *dense.Kernels) (matrix, gradient [
 		clear(block)
 		lane = 0
 	}
-	p, byRegister, byPush := f.newPass(), make([]float64, f.Width), make([]float64, f.Width-f.Write)
+	p, byRegister, after := f.newPass(), make([]float64, f.Width), make([]float64, f.Width)
+	byPush := after[f.Write:]
 	for _, point := range d.points {
 		f.run(p, point.U)
 		for k, y := range point.Y {
@@ -125,12 +136,12 @@ func (d *descent) linearise(f *Flow, kernels *dense.Kernels) (matrix, gradient [
 				row[(k*(f.Read+1)+i)*stride] = w * x
 			}
 			row[(k*(f.Read+1)+f.Read)*stride] = w
-			floats.ScaleTo(byRegister, w, f.Readout[k][:f.Width])
+			f.seed(byRegister, w, k)
 			for j := len(f.Units) - 1; j >= 0; j-- {
 				if p.sides[j] <= 0 {
 					continue
 				}
-				copy(byPush, byRegister[f.Write:])
+				copy(after, byRegister)
 				bySide := f.back(p, j, byRegister)
 				if d.column[j] < 0 {
 					continue
@@ -141,6 +152,12 @@ func (d *descent) linearise(f *Flow, kernels *dense.Kernels) (matrix, gradient [
 					entries[i*stride] = bySide * x
 				}
 				entries[f.Read*stride] = bySide
+				if f.Dragging {
+					along := 2 * floats.Dot(u.Normal, after[:f.Read]) / floats.Dot(u.Normal, u.Normal)
+					for i, a := range u.Normal {
+						entries[i*stride] += h * u.Drag() * (after[i] - along*a)
+					}
+				}
 				if f.Shears { // tidy will take the normal's part out of the push
 					across = floats.Dot(u.Normal, byPush)
 					for i := range byPush {
@@ -161,15 +178,15 @@ func (d *descent) linearise(f *Flow, kernels *dense.Kernels) (matrix, gradient [
 	return matrix, gradient
 }
 
-// equilibrate scales the system towards a diagonal of ones, and returns the scales.
-func equilibrate(matrix, gradient []float64) []float64 {
+// equilibrate scales the system towards a diagonal of the squares of freedom, and returns the scales.
+func equilibrate(matrix, gradient, freedom []float64) []float64 {
 	n, floor := len(gradient), math.SmallestNonzeroFloat64
 	for i := range n {
 		floor += 1e-3 * matrix[i*n+i] / float64(n)
 	}
 	scales := make([]float64, n)
 	for i := range n {
-		scales[i] = 1 / math.Sqrt(matrix[i*n+i]+floor)
+		scales[i] = freedom[i] / math.Sqrt(matrix[i*n+i]+floor)
 		for j := range i + 1 {
 			matrix[i*n+j] *= scales[i] * scales[j]
 		}

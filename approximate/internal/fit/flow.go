@@ -1,12 +1,17 @@
 package fit
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
 
-// Unit is the map v ↦ v + Push·max(Normal·v + Offset, 0), or with the square of that maximum.
+// Softness is the t of a smooth unit's function 2·(exp(-t·s) - 1 + t·s)/t², which is ELU's
+// departure from the identity, and is s² to first order. Weights grow as 1/t².
+const Softness = 1.0 / 16
+
+// Unit is the map v ↦ v + Push·max(Normal·v + Offset, 0), or with a smooth function of that maximum.
 // Normal spans the registers that a flow reads, and Push those that it writes.
 type Unit struct {
 	Normal, Push []float64
@@ -17,15 +22,18 @@ type Unit struct {
 type Shape struct {
 	// The units read the first Read of Width registers, and write those from Write on.
 	Width, Read, Write int
-	// Squared units push by the square.
-	Squared bool
+	// Smooth units push by the function of [Softness].
+	Smooth bool
+	// Dragging units are smooth, and are made in the registers that they read. So they also move
+	// those along the normal, until the side has fallen by Softness/2 times their function.
+	Dragging bool
 	// Shears keep volume: a unit's Push is orthogonal to its Normal.
 	Shears bool
 }
 
 // Couplings is the shape whose units read the inputs and add to one register for each output.
-func Couplings(inputs, outputs int, squared bool) Shape {
-	return Shape{Width: inputs + outputs, Read: inputs, Write: inputs, Squared: squared}
+func Couplings(inputs, outputs int) Shape {
+	return Shape{Width: inputs + outputs, Read: inputs, Write: inputs}
 }
 
 // Invertible is the shape whose units read and write every register, and can be undone.
@@ -37,7 +45,8 @@ func Invertible(width int, shears bool) Shape {
 type Flow struct {
 	Shape
 	Units []Unit
-	// Readout has for each output the coefficients of the registers, and then a constant.
+	// Readout has for each output the coefficients of the registers, and then a constant. It reads
+	// registers that no unit writes as they were at first.
 	Readout [][]float64
 }
 
@@ -55,14 +64,15 @@ func (f *Flow) clone() *Flow {
 // pass holds one evaluation of a flow.
 type pass struct {
 	v, out []float64
-	// sides has the value of each unit's side, and states the registers that it read.
-	sides, states []float64
+	// sides has the value of each unit's side, states the registers that it read, and last
+	// those that one more unit would read.
+	sides, states, last []float64
 }
 
 func (f *Flow) newPass() *pass {
 	return &pass{
 		v: make([]float64, f.Width), out: make([]float64, len(f.Readout)),
-		sides: make([]float64, len(f.Units)), states: make([]float64, len(f.Units)*f.Read),
+		sides: make([]float64, len(f.Units)), states: make([]float64, len(f.Units)*f.Read), last: make([]float64, f.Read),
 	}
 }
 
@@ -82,8 +92,13 @@ func (f *Flow) run(p *pass, input []float64) {
 			for i, push := range u.Push {
 				written[i] += h * push
 			}
+			if f.Dragging {
+				floats.AddScaled(read, h*u.Drag(), u.Normal)
+			}
 		}
 	}
+	copy(p.last, read)
+	copy(p.v[:f.Write], input)
 	for k, row := range f.Readout {
 		p.out[k] = row[f.Width] + floats.Dot(row[:f.Width], p.v)
 	}
@@ -91,10 +106,20 @@ func (f *Flow) run(p *pass, input []float64) {
 
 // hinge returns the value and the slope of a unit's function at s > 0.
 func (s *Shape) hinge(side float64) (value, slope float64) {
-	if s.Squared {
-		return side * side, 2 * side
+	if s.Smooth {
+		fall := math.Expm1(-Softness * side)
+		return 2 * (fall + Softness*side) / (Softness * Softness), -2 * fall / Softness
 	}
 	return side, 1
+}
+
+// Drag returns the multiple of the normal by which a dragging unit pushes what it reads.
+func (u *Unit) Drag() float64 { return -Softness / 2 / floats.Dot(u.Normal, u.Normal) }
+
+// seed sets gradient to c times that of output k by the registers after the last unit.
+func (f *Flow) seed(gradient []float64, c float64, k int) {
+	floats.ScaleTo(gradient, c, f.Readout[k][:f.Width])
+	clear(gradient[:f.Write])
 }
 
 // back takes a gradient by the registers from after unit j to before it, and returns the
@@ -107,6 +132,9 @@ func (f *Flow) back(p *pass, j int, gradient []float64) float64 {
 	for i, push := range u.Push {
 		bySide += push * gradient[f.Write+i]
 	}
+	if f.Dragging {
+		bySide += u.Drag() * floats.Dot(u.Normal, gradient[:f.Read])
+	}
 	_, slope := f.hinge(p.sides[j])
 	bySide *= slope
 	for i, a := range u.Normal {
@@ -115,14 +143,17 @@ func (f *Flow) back(p *pass, j int, gradient []float64) float64 {
 	return bySide
 }
 
-// tidy gives u a normal of length 1, and the nearest push that the shape allows.
+// tidy gives a unit that is not smooth a normal of length 1, and the nearest push that the
+// shape allows.
 func (s *Shape) tidy(u *Unit) {
 	const leastRatio = 0.02
+	if s.Smooth {
+		return
+	}
 	length := floats.Norm(u.Normal, 2)
 	floats.Scale(1/length, u.Normal)
 	u.Offset /= length
-	gain, _ := s.hinge(length)
-	floats.Scale(gain, u.Push)
+	floats.Scale(length, u.Push)
 	if s.Write > 0 {
 		return
 	}

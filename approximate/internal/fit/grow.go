@@ -102,6 +102,12 @@ func (g *Grower) Reach(ctx context.Context, tol float64, limit int) (*Flow, floa
 	for _, row := range flow.Readout {
 		floats.Scale(g.scale, row)
 	}
+	for k := 0; flow.Write > 0 && k < len(flow.Readout); k++ { // couplings leave each output in its register
+		flow.Readout[k][flow.Write+k] = 1
+		for _, u := range flow.Units {
+			u.Push[k] *= g.scale
+		}
+	}
 	return flow, g.reached * g.scale
 }
 
@@ -155,6 +161,7 @@ func (g *Grower) insert() {
 		for i := range u.Normal {
 			u.Normal[i] = g.random.NormFloat64()
 		}
+		floats.Scale(1/floats.Norm(u.Normal, 2), u.Normal)
 		through, rival := g.random.IntN(len(points)), g.random.IntN(len(points))
 		if floats.Norm(gradients[rival], 2) > floats.Norm(gradients[through], 2) {
 			through = rival
@@ -184,14 +191,15 @@ func (g *Grower) insert() {
 // gradientsAt returns at each point the registers that a unit at that place would read, and
 // the gradient of the squared error by those that it would write.
 func (f *Flow) gradientsAt(place int, points []sample.Point) (states, gradients [][]float64) {
-	p := f.newPass()
+	p, part := f.newPass(), make([]float64, f.Width)
 	for _, point := range points {
 		f.run(p, point.U)
 		gradient := make([]float64, f.Width)
 		for k, y := range point.Y {
-			floats.AddScaled(gradient, p.out[k]-y, f.Readout[k][:f.Width])
+			f.seed(part, p.out[k]-y, k)
+			floats.Add(gradient, part)
 		}
-		state := p.v
+		state := p.last
 		for j := len(f.Units) - 1; j >= place; j-- {
 			f.back(p, j, gradient)
 			state = p.states[j*f.Read:]

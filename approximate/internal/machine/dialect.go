@@ -20,9 +20,9 @@ const (
 	// Rectifier flattens one side, with the ratio 0: ReLU, clips, and Softplus or GELU
 	// seen from afar.
 	Rectifier
-	// Square is an ELU or CELU without a kink, which near 0 is s + s²/2 on one side.
-	// Its hinges push by max(s,0)², and are weak.
-	Square
+	// Smooth is an ELU or CELU without a kink. A hinge of ratio 1 - t/2 pushes by
+	// 2·(exp(-t·s) - 1 + t·s)/t² where s > 0, exactly.
+	Smooth
 )
 
 // Dialect is an activation together with a way to use it.
@@ -43,7 +43,7 @@ func DialectOf(family activation.Family) Dialect {
 	case left > 0 && left != 1:
 		d.Style, d.Ratio = Kink, min(left, 1/left)
 	case left == 1 && a.Kind() != activation.LeakyReLU:
-		d.Style = Square
+		d.Style = Smooth
 	case left == 0:
 		d.Style = Rectifier
 	}
@@ -120,7 +120,7 @@ func (m *Machine) bent(a activation.Activation, ratio, reach float64) (in, out f
 	p := profileOf(a)
 	scale := 1.0
 	switch {
-	case m.Style == Square:
+	case m.Style == Smooth:
 		scale = 2 * (1 - ratio) * p.unit
 	case p.unit == 0:
 		scale = min(1, powerOfTen(p.room/reach))
@@ -140,6 +140,10 @@ func powerOfTen(x float64) float64 {
 	return math.Pow10(int(math.Floor(math.Log10(min(max(x, 1e-300), 1e300)))))
 }
 
-// Monotone reports whether no activation of the family ever decreases. The slopes of the
-// LeakyReLU family are positive.
-func (d Dialect) Monotone() bool { return d.activation(1).Monotone() }
+// Member returns a typical activation of the family. Those of LeakyReLU have positive slopes.
+func (d Dialect) Member() activation.Activation {
+	if d.Family.Kind == activation.LeakyReLU {
+		return d.activation(0.2)
+	}
+	return d.activation(1)
+}
