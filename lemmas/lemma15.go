@@ -135,7 +135,7 @@ func (s *search) lowerBound(ctx context.Context, upper *fit.Surd, eps, tol *big.
 	if eps != nil && fit.Rat(eps).Cmp(tries[0]) > 0 && fit.Rat(eps).Cmp(least) <= 0 {
 		tries = append(tries, fit.Rat(eps))
 	}
-	if _, _, root := least.Parts(); root == nil || upper != nil && upper.Cmp(least) == 0 {
+	if _, _, root := least.Parts(); !s.best.rough && (root == nil || upper != nil && upper.Cmp(least) == 0) {
 		tries = append(tries, least)
 	}
 	for _, lower := range slices.Backward(tries) {

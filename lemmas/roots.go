@@ -57,8 +57,12 @@ func roots(ctx context.Context, p fit.Polynomial, r fit.Range, prec int) (found 
 			all = append(all, centre.Sub(offset), centre.Add(offset))
 		}
 	default:
-		all = isolate(ctx, p, r, prec)
-		for _, root := range all {
+		// Unfolded, a root very near an end of r is found as quickly as any, and told from that end.
+		unfolded, x, w := p.Unfold(r)
+		zero := fit.Int(0)
+		for _, u := range isolate(ctx, unfolded, fit.Range{Lo: &zero}, prec) {
+			root := x.At(u).Quo(w.At(u))
+			all = append(all, root)
 			if p.At(root).Sign() == 0 { // the other roots may be surds
 				return append(roots(ctx, without(p, fit.Polynomial{root.Neg(), fit.Int(1)}), r, prec), root)
 			}

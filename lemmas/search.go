@@ -13,18 +13,18 @@ type family struct {
 	bounds []fit.Bound
 	least  candidate   // the best member seen
 	turns  []candidate // where a bound is stationary or two bounds cross
-	solved bool
-	steps  []fit.Step // a proof that no member is closer than some distance seen, or nil
+	steps  []fit.Step  // a proof that no member is closer than some distance seen, or nil
 }
 
 // candidate is the best function of a cell at one overall slope.
 type candidate struct {
 	cell        fit.Cell // a point if s is an end of its family
 	s, distance fit.Surd
+	rough       bool // s is only near the root that was sought
 }
 
 func evaluate(cell fit.Cell, bounds []fit.Bound, s fit.Surd) candidate {
-	c := candidate{cell, s, fit.Int(0)}
+	c := candidate{cell: cell, s: s, distance: fit.Int(0)}
 	for _, b := range bounds {
 		if value := b.Num.At(s).Quo(b.Den.At(s)); value.Cmp(c.distance) > 0 {
 			c.distance = value
@@ -56,8 +56,8 @@ func minimise(ctx context.Context, p *fit.Problem, prec int) (*search, bool) {
 	}
 	s := &search{problem: p, prec: prec}
 	for cell := range cells {
-		f := &family{Cell: cell, bounds: p.Bounds(cell), solved: isPoint(cell.Range)}
-		if f.solved {
+		f := &family{Cell: cell, bounds: p.Bounds(cell)}
+		if isPoint(f.Range) {
 			f.least = evaluate(cell, f.bounds, *cell.Lo)
 		} else {
 			f.least = evaluate(cell, f.bounds, middle(cell.Range))
@@ -87,7 +87,7 @@ func minimise(ctx context.Context, p *fit.Problem, prec int) (*search, bool) {
 // solve finds the least distance inside a family. That is the greatest of a few rational
 // functions of s, so it is where one is stationary or two cross.
 func (s *search) solve(ctx context.Context, f *family) {
-	if f.solved {
+	if isPoint(f.Range) {
 		return
 	}
 	for i, b := range f.bounds {
@@ -101,6 +101,7 @@ func (s *search) solve(ctx context.Context, f *family) {
 			}
 			for _, root := range roots(ctx, equation, f.Range, s.prec) {
 				turn := evaluate(f.Cell, f.bounds, root)
+				turn.rough = equation.At(root).Sign() != 0
 				f.turns = append(f.turns, turn)
 				s.best.improve(turn)
 			}
@@ -128,13 +129,14 @@ func (f *family) cover(ctx context.Context, lower fit.Surd, cuts int) (steps []f
 	for i, b := range f.bounds {
 		margins[i] = b.Margin(lower)
 	}
-	// Where the bound is attained, bisection would never end: cut there first.
+	// Where the bound is attained, bisection would never end: cut there first. So too at
+	// the slopes that were costly to find.
 	var touching []fit.Surd
 	for _, turn := range f.turns {
 		s, ok := sameRoot(turn.s, lower)
 		_, _, root := s.Parts()
 		_, _, shared := lower.Parts()
-		if ok && (root == nil || shared != nil) && turn.distance.Cmp(lower) == 0 {
+		if ok && (root == nil || shared != nil) && (turn.rough || turn.distance.Cmp(lower) == 0) {
 			touching = append(touching, s)
 		}
 	}

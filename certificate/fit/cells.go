@@ -134,12 +134,8 @@ func (p *Problem) yieldFinite(c Cell, yield func(Cell) bool) bool {
 	if p.Inner.Lo != nil && p.Inner.Hi != nil || parallel(Rat(c.inside())) {
 		return yield(c)
 	}
-	for _, end := range []*Surd{c.Lo, c.Hi} {
-		if end != nil && parallel(*end) && !yield(Cell{c.Left, c.Right, Range{end, end}}) {
-			return false
-		}
-	}
-	return true
+	// The lower end is the upper end of the range before.
+	return c.Hi == nil || !parallel(*c.Hi) || yield(Cell{c.Left, c.Right, Range{c.Hi, c.Hi}})
 }
 
 // inside returns a point of a range with rational ends, which is no end unless both coincide.

@@ -1,5 +1,10 @@
 package fit
 
+import (
+	"math/big"
+	"slices"
+)
+
 // Polynomial lists coefficients from the constant term up. Results have no leading zeros.
 type Polynomial []Surd
 
@@ -12,10 +17,14 @@ func (p Polynomial) Add(q Polynomial) Polynomial {
 	for i, c := range q {
 		sum[i] = sum[i].Add(c)
 	}
-	for len(sum) > 0 && sum[len(sum)-1].Sign() == 0 {
-		sum = sum[:len(sum)-1]
+	return sum.trim()
+}
+
+func (p Polynomial) trim() Polynomial {
+	for len(p) > 0 && p[len(p)-1].Sign() == 0 {
+		p = p[:len(p)-1]
 	}
-	return sum
+	return p
 }
 
 // Sub returns p - q.
@@ -27,15 +36,18 @@ func (p Polynomial) Scale(factor Surd) Polynomial {
 	for i, c := range p {
 		product[i] = c.Mul(factor)
 	}
-	return product.Add(nil)
+	return product.trim()
 }
 
 // Mul returns p·q.
-func (p Polynomial) Mul(q Polynomial) (product Polynomial) {
-	for i := len(q) - 1; i >= 0; i-- {
-		product = append(Polynomial{Int(0)}, product...).Add(p.Scale(q[i]))
+func (p Polynomial) Mul(q Polynomial) Polynomial {
+	product := slices.Repeat(Polynomial{Int(0)}, len(p)+len(q))
+	for i, x := range p {
+		for j, y := range q {
+			product[i+j] = product[i+j].Add(x.Mul(y))
+		}
 	}
-	return product
+	return product.trim()
 }
 
 // At returns p(s).
@@ -50,26 +62,44 @@ func (p Polynomial) At(s Surd) Surd {
 // Range is a closed interval. A nil end is infinite, and at most one is nil.
 type Range struct{ Lo, Hi *Surd }
 
-// Signs reports whether there are negative and positive coefficients in wⁿ·p(x/w), where x/w
-// runs through r as u runs through [0,∞). Without a negative one, p ≥ 0 on r.
-func (p Polynomial) Signs(r Range) (negative, positive bool) {
-	var x Polynomial
-	w := Polynomial{Int(1)}
-	switch {
-	case r.Lo == nil:
-		x = Polynomial{*r.Hi, Int(-1)}
-	case r.Hi == nil:
-		x = Polynomial{*r.Lo, Int(1)}
-	default:
-		x, w = Polynomial{*r.Lo, *r.Hi}, Polynomial{Int(1), Int(1)}
+// Unfold returns a positive multiple of wⁿ·p(x/w), a polynomial in u. As u runs through
+// [0,∞), x/w runs through r, and w is positive.
+func (p Polynomial) Unfold(r Range) (unfolded, x, w Polynomial) {
+	// With whole numbers throughout, no fraction has to be reduced.
+	lo, hi := Polynomial{Int(-1), Int(0)}, Polynomial{Int(1), Int(0)}
+	if r.Lo != nil {
+		lo = Polynomial{*r.Lo, Int(1)}.whole()
 	}
-	var moved Polynomial
+	if r.Hi != nil {
+		hi = Polynomial{*r.Hi, Int(1)}.whole()
+	}
+	if r.Lo == nil {
+		lo, hi = hi, lo
+	}
+	x, w = Polynomial{lo[0], hi[0]}, Polynomial{lo[1], hi[1]}
 	power := Polynomial{Int(1)}
-	for i := len(p) - 1; i >= 0; i-- {
-		moved = moved.Mul(x).Add(power.Scale(p[i]))
+	for _, c := range slices.Backward(p.whole()) {
+		unfolded = unfolded.Mul(x).Add(power.Scale(c))
 		power = power.Mul(w)
 	}
-	for _, c := range moved {
+	return unfolded, x, w
+}
+
+// whole returns a positive multiple of p that has no denominators.
+func (p Polynomial) whole() Polynomial {
+	for i := 0; i < len(p); i++ {
+		if d := p[i].denominator(); d.BitLen() > 1 {
+			p = p.Scale(Rat(new(big.Rat).SetInt(d)))
+		}
+	}
+	return p
+}
+
+// Signs reports whether p has negative and positive coefficients when it is unfolded.
+// Without a negative one, p ≥ 0 on r.
+func (p Polynomial) Signs(r Range) (negative, positive bool) {
+	unfolded, _, _ := p.Unfold(r)
+	for _, c := range unfolded {
 		sign := c.Sign()
 		negative, positive = negative || sign < 0, positive || sign > 0
 	}

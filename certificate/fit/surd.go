@@ -1,9 +1,11 @@
 package fit
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/minwidth/minwidth/interval"
@@ -22,7 +24,7 @@ type Surd struct {
 func Rat(r *big.Rat) Surd { return Surd{a: r} }
 
 // Int returns n.
-func Int(n int) Surd { return Rat(big.NewRat(int64(n), 1)) }
+func Int(n int) Surd { return Rat(new(big.Rat).SetInt64(int64(n))) }
 
 // Sqrt returns √n, for n ≥ 0.
 func Sqrt(n *big.Int) Surd {
@@ -44,6 +46,9 @@ func surd(a, b *big.Rat, d *big.Int) Surd {
 
 // Add returns x + y.
 func (x Surd) Add(y Surd) Surd {
+	if x.d == nil && x.a.Sign() == 0 {
+		return y
+	}
 	a := new(big.Rat).Add(x.a, y.a)
 	switch {
 	case x.d == nil:
@@ -76,6 +81,9 @@ func (x Surd) Abs() Surd {
 }
 
 func (x Surd) scale(r *big.Rat) Surd {
+	if r.IsInt() && r.Num().IsInt64() && r.Num().Int64() == 1 {
+		return x
+	}
 	if x.d == nil {
 		return Rat(new(big.Rat).Mul(x.a, r))
 	}
@@ -146,14 +154,23 @@ func (x Surd) Enclose(prec uint) *interval.Interval {
 	return z.Add(z, Rat(x.a).Enclose(prec))
 }
 
+// denominator returns the least common one of a and b.
+func (x Surd) denominator() *big.Int {
+	if x.d == nil {
+		return x.a.Denom()
+	}
+	return new(big.Int).Mul(x.a.Denom(), new(big.Rat).SetFrac(x.a.Denom(), x.b.Denom()).Denom())
+}
+
 // String writes x with integers alone, as in 2/45 or (103-3*sqrt(681))/320.
 func (x Surd) String() string {
 	if x.d == nil {
 		return x.a.RatString()
 	}
-	common := new(big.Int).Mul(x.a.Denom(), new(big.Rat).SetFrac(x.a.Denom(), x.b.Denom()).Denom())
+	common := x.denominator()
 	whole := x.scale(new(big.Rat).SetInt(common))
-	return fmt.Sprintf("(%d%+d*sqrt(%d))/%d", whole.a.Num(), whole.b.Num(), x.d, common)
+	text := strings.NewReplacer("+1*", "+", "-1*", "-").Replace(fmt.Sprintf("(%d%+d*sqrt(%d))/%d", whole.a.Num(), whole.b.Num(), x.d, common))
+	return strings.TrimSuffix(text, "/1")
 }
 
 // maxNumberLength is the most characters in one number of a proof.
@@ -164,13 +181,11 @@ func ParseSurd(text string) (Surd, error) {
 	if len(text) > maxNumberLength {
 		return Surd{}, fmt.Errorf("a number is longer than the limit of %d characters", maxNumberLength)
 	}
-	var p, q, d, r = "", "0", "0", "1"
+	var p, q, d, r string
 	if m := rationalForm().FindStringSubmatch(text); m != nil {
-		if p = m[1]; m[2] != "" {
-			r = m[2]
-		}
+		p, q, d, r = m[1], "0", "0", cmp.Or(m[2], "1")
 	} else if m := surdForm().FindStringSubmatch(text); m != nil {
-		p, q, d, r = m[1], m[2], m[3], m[4]
+		p, q, d, r = m[1], m[2]+cmp.Or(m[3], "1"), m[4], cmp.Or(m[5], "1")
 	} else {
 		return Surd{}, fmt.Errorf("%s is not of the form p, p/r or (p+q*sqrt(d))/r", number.Quote(text))
 	}
@@ -184,7 +199,7 @@ func ParseSurd(text string) (Surd, error) {
 
 var (
 	rationalForm = pattern(`^(-?\d+)(?:/([1-9]\d*))?$`)
-	surdForm     = pattern(`^\((-?\d+)([+-]\d+)\*sqrt\((\d+)\)\)/([1-9]\d*)$`)
+	surdForm     = pattern(`^\((-?\d+)([+-])(?:(\d+)\*)?sqrt\((\d+)\)\)(?:/([1-9]\d*))?$`)
 )
 
 func pattern(text string) func() *regexp.Regexp {
