@@ -95,14 +95,14 @@ func compileActivation(a activation.Activation) func(float64) float64 {
 	case activation.Softplus:
 		rate := toFloat(a.Params()[0])
 		return func(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-rate*math.Abs(x)))/rate }
-	case activation.Tanh:
-		return math.Tanh
+	case activation.Sigmoid:
+		return func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+	case activation.GELU:
+		return func(x float64) float64 { return x * math.Erfc(-x/math.Sqrt2) / 2 }
+	case activation.GELUTanh:
+		return func(x float64) float64 { return x * (1 + math.Tanh(math.Sqrt2/math.SqrtPi*(x+0.044715*x*x*x))) / 2 }
 	}
-	value := interval.New(64)
-	return func(x float64) float64 {
-		y, _ := a.Enclose(value, value.SetFloat64(x)).Lo().Float64()
-		return y
-	}
+	return math.Tanh
 }
 
 func compileNetwork(net *network.Network) floatMap {

@@ -182,7 +182,7 @@ func exact(t *testing.T, text string) *big.Rat {
 
 func TestFloatsFollowTheEnclosures(t *testing.T) {
 	p := nettest.Target(t, "exp(x)-expm1(y)*log(y)/log1p(y)+sqrt(y)^x+pi*e;sin(x)+cos(x)*tan(x)-atan(y)^3;tanh(x)+erf(x)+abs(x);"+
-		"-min(x,y)+2*max(x,y);rotx:3(x,y);roty:3(x,y);relu(x);hardtanh(x);leakyrelu:0.2(x);celu:2(x);selu(x);softplus:3(x);sigmoid(x);gelu(x)", 2)
+		"-min(x,y)+2*max(x,y);rotx:3(x,y);roty:3(x,y);relu(x);hardtanh(x);leakyrelu:0.2(x);celu:2(x);selu(x);softplus:3(x);sigmoid(x);gelu(x);gelu:tanh(x)", 2)
 	for _, x := range []float64{-1.25, 0.5} {
 		got := compileProgram(p)([]float64{x, 0.75})
 		for k, value := range p.At([]expr.Const{expr.FromFloat64(x), expr.FromFloat64(0.75)}, 64) {

@@ -122,7 +122,7 @@ func obstructPaper(c *cli.Context) (*lemma11Answer, error) {
 		return nil, err
 	}
 	if m = max(m, 1); n == 0 {
-		n = 2 * m
+		n = m + min(m, math.MaxInt-m)
 	}
 	result, err := counterexample.Paper(m, n)
 	if err != nil {
