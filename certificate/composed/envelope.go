@@ -38,6 +38,10 @@ func (e envelope) transformed(change func(*piecewise.Func) *piecewise.Func) enve
 // envelope returns two functions between which c lies, in either order, wherever the inputs of
 // its steps lie in these ranges.
 func (c Chain) envelope(ctx context.Context, inputs []*interval.Interval, prec uint) (envelope, error) {
+	if c.Exit.Scale.Sign() == 0 {
+		constant := piecewise.Constant(c.Exit.Shift)
+		return envelope{constant, constant}, nil
+	}
 	// Each value is multiplied by the sign that makes it increase with the chain's input.
 	sign := Identity()
 	stages := make([]envelope, len(c.Steps))

@@ -1,0 +1,223 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/construct"
+	"github.com/minwidth/minwidth/convert"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/network/onnx"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+var _ = register(convertCommand)
+
+func convertCommand() *cli.Command {
+	return limited(&cli.Command{
+		Name:      "convert",
+		Usage:     "change a network's activation at the same width, or its file format",
+		UsageText: "verify convert NET [--to A --domain D --eps E] [--method compact|paper] [--pad W] [--full-rank] --out FILE",
+		ArgsUsage: "NET",
+		Description: `With --to, rebuilds NET out of the activation A at the same width, and proves
+that it moves by at most E on D. --pad and --full-rank work with or without it.
+With none of the three, only the file format changes.
+
+Example:
+  verify bound --act relu --target relu --eps 0.1 --interval -9,9 --out net.json
+  verify convert net.json --to elu:1 --domain -9,9 --eps 1e-3 --out elu.json
+  verify convert net.json --out net.onnx`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "to", Usage: "the new activation `A`; without its parameter, each layer chooses its own"},
+			&cli.StringFlag{Name: "domain", Aliases: []string{"interval"}, Usage: "the domain `D`, such as '[0,1]^784'"},
+			whereFlag(),
+			&cli.StringFlag{Name: "eps", Usage: "move the outputs by at most `E`"},
+			&cli.StringFlag{
+				Name: "method", Value: "compact", DefaultText: "compact",
+				Usage: "`M` is compact for the fewest layers, paper for the printed constructions",
+			},
+			&cli.StringFlag{Name: "pad", Usage: "enlarge every hidden layer to `W` neurons"},
+			&cli.BoolFlag{Name: "full-rank", Usage: "perturb the weights until every matrix has full rank", DisableDefaultText: true},
+			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json, .onnx)"},
+			jsonFlag(),
+		},
+		Action: convertNetwork,
+	})
+}
+
+// conversionRequest is the command line of convert. Absent flags leave zero values.
+type conversionRequest struct {
+	convert.Options
+	in, out string
+	to      activation.Family
+	domain  *expr.Domain
+	eps     *big.Rat
+}
+
+func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
+	r.in, r.FullRank = c.Args().First(), c.Bool("full-rank")
+	method, err := parseFlag(c, "method", parseMethod)
+	if r.Paper = method == construct.Paper; err != nil {
+		return r, err
+	}
+	if r.to, err = parseFlag(c, "to", activation.ParseFamily); err != nil {
+		return r, err
+	}
+	if r.eps, err = parseFlag(c, "eps", parseEps); err != nil {
+		return r, err
+	}
+	if r.Pad, err = parseFlag(c, "pad", parseCount); err != nil {
+		return r, err
+	}
+	if r.out, err = parseFlag(c, "out", parseNetworkPath); err != nil {
+		return r, err
+	}
+	if c.IsSet("domain") {
+		if r.domain, err = readDomain(c); err != nil {
+			return r, err
+		}
+	}
+	in, _ := os.Stat(r.in)
+	out, _ := os.Stat(r.out)
+	switch {
+	case os.SameFile(in, out):
+		return r, fmt.Errorf("--out: %s is the input, which is never overwritten; name another file", r.out)
+	case (c.IsSet("to") || r.FullRank) && (r.domain == nil || r.eps == nil):
+		return r, errors.New("--to and --full-rank move the network, so they need --domain and --eps; give both")
+	case r.domain == nil && (r.eps != nil || c.IsSet("where")):
+		return r, errors.New("--eps and --where speak of a domain; give --domain too")
+	case c.IsSet("method") && !c.IsSet("to"):
+		return r, errors.New("--method chooses how the activation changes; give --to too")
+	case r.out == "" && !c.IsSet("to") && !r.FullRank:
+		return r, fmt.Errorf("missing --out; usage: %s", c.Command.UsageText)
+	}
+	return r, nil
+}
+
+func convertNetwork(c *cli.Context) error {
+	r, err := readConversionRequest(c)
+	if err != nil {
+		return err
+	}
+	net, err := readNetwork(r.in)
+	if err != nil {
+		return err
+	}
+	if r.domain == nil && r.Pad == 0 {
+		return saveCopy(c, r.out, net)
+	}
+	var made *convert.Result
+	if c.IsSet("to") {
+		made, err = convert.To(c.Context, net, r.to, r.domain, r.eps, r.Options)
+	} else {
+		made, err = convert.Reshape(c.Context, net, r.domain, r.eps, r.Options)
+	}
+	switch {
+	case err != nil && c.Context.Err() != nil:
+		stopped := &supnorm.Result{
+			Verdict: supnorm.Undecided, Lower: new(big.Float), Upper: new(big.Float).SetInf(false),
+			Reason: "the work ended before a network was certified, and nothing was written",
+		}
+		return printAnswer(c, newSupAnswer(r.question(), net, stopped), statusUndecided)
+	case err != nil:
+		return err
+	case r.domain == nil && isONNX(r.out):
+		return saveCopy(c, r.out, made.Network)
+	}
+	return r.answer(c, made)
+}
+
+func (r conversionRequest) question() question {
+	q := question{target: "the network in " + r.in, domain: "every input", eps: r.eps}
+	if r.domain != nil {
+		q.domain = r.domain.String()
+	}
+	return q
+}
+
+// answer writes the new network, and prints what is proved of the file.
+func (r conversionRequest) answer(c *cli.Context, made *convert.Result) (err error) {
+	net, result := made.Network, &made.Result
+	if r.eps == nil {
+		result.Verdict = supnorm.Enclosed
+	}
+	var moved string
+	if isONNX(r.out) {
+		rounded, rounding, err := onnx.Round(net)
+		if err == nil && r.FullRank && rounded.FullRank(c.Context) != network.RankFull {
+			return fmt.Errorf("%s was not written: rounding to float32 loses the full rank; raise eps, or write a .json file", r.out)
+		}
+		moved = rounding.String()
+	}
+	if r.out != "" {
+		if net, result, err = deliver(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result); err != nil {
+			return err
+		}
+	}
+	largest := net.LargestWeight()
+	a := conversionAnswer{
+		supAnswer: newSupAnswer(r.question(), net, result), Rounding: moved,
+		LargestWeight: largest.String(), magnitude: number.FormatUp(largest.Enclose(interval.New(64)).Mag(), guardDigits),
+	}
+	a.Construction, a.Out = made.Construction, r.out
+	return printAnswer(c, a, statusOf(result.Verdict))
+}
+
+type conversionAnswer struct {
+	*supAnswer
+	LargestWeight string `json:"largest_weight"`
+	Rounding      string `json:"rounding,omitempty"`
+
+	magnitude string // of the largest weight, rounded up
+}
+
+func (a conversionAnswer) writeText(w io.Writer) {
+	var common, own strings.Builder
+	a.supAnswer.writeText(&common)
+	writeRow(&own, "weights", "the largest is about "+a.magnitude+" in magnitude")
+	writeRow(&own, "rounding", a.Rounding)
+	// The rows go before the closing remark, which is the last line.
+	text := common.String()
+	remark := strings.LastIndex(strings.TrimSpace(text), "\n") + 1
+	fmt.Fprint(w, text[:remark], own.String(), text[remark:])
+}
+
+// saveCopy writes a network without a claim about its outputs.
+func saveCopy(c *cli.Context, path string, net *network.Network) error {
+	a := copyAnswer{Width: net.Width(), Depth: net.Depth(), Out: path, Rounding: "none; JSON holds every number exactly", Moved: "0"}
+	if isONNX(path) {
+		_, rounding, err := onnx.Round(net)
+		if err != nil {
+			return fmt.Errorf("%s was not written: %w", path, err)
+		}
+		a.Rounding, a.Moved = rounding.String(), number.FormatUp(big.NewFloat(rounding.Absolute), guardDigits)
+	}
+	if err := writeNetwork(path, net); err != nil {
+		return err
+	}
+	return printAnswer(c, a, statusOK)
+}
+
+type copyAnswer struct {
+	Width    int    `json:"width"`
+	Depth    int    `json:"depth"`
+	Out      string `json:"out"`
+	Rounding string `json:"rounding"`
+	Moved    string `json:"weights_moved"` // at least the largest change
+}
+
+func (a copyAnswer) writeText(w io.Writer) {
+	fmt.Fprintf(w, "written: %s\n", a.Out)
+	writeRow(w, "network", fmt.Sprintf("width %d, depth %d", a.Width, a.Depth))
+	writeRow(w, "rounding", a.Rounding)
+}
