@@ -21,8 +21,8 @@ const (
 )
 
 // ascend returns a point of the box [low, high] at which the networks are far apart. Each
-// climber starts at random and follows the signs of the gradient of one output's difference.
-// The first of them takes the centre, and all turn to their largest difference halfway.
+// climber follows the signs of the gradient of one output's difference, and halfway turns to
+// its largest difference. One starts at the centre, and the others at random.
 func ascend(ctx context.Context, a, b *network.Network, low, high []float64) []float64 {
 	arithmetic, rng := vector.New(vector.Best()), rand.New(rand.NewPCG(1, 2))
 	first, second := taylor.NewSketch(arithmetic, a, climbers), taylor.NewSketch(arithmetic, b, climbers)

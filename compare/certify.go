@@ -7,8 +7,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
@@ -19,12 +17,8 @@ import (
 	"github.com/minwidth/minwidth/twin"
 )
 
-const (
-	// headStart is how long the search runs before the layer-by-layer bound is refined beside it.
-	headStart = time.Second
-	// unaskedWork limits refinement with many inputs and no claim to a few seconds.
-	unaskedWork = 2e10
-)
+// unaskedWork limits refinement to a few seconds, with many inputs and no open claim.
+const unaskedWork = 2e10
 
 // Result encloses the distance.
 type Result struct {
@@ -50,7 +44,7 @@ func Certify(ctx context.Context, a, b *network.Network, domain *expr.Domain, op
 	case twin.Identical(a, b):
 		return c.identical(ctx)
 	case !domain.Bounded() || varying == 0:
-		return c.search(ctx)
+		return c.search(ctx, options)
 	}
 	var err error
 	if c.layerwise, err = newLayerwise(ctx, a, b, domain); err != nil {
@@ -58,7 +52,7 @@ func Certify(ctx context.Context, a, b *network.Network, domain *expr.Domain, op
 	}
 	c.lower, c.witness = farthest(ctx, a, b, domain)
 	if !c.settled() {
-		c.layerwise.refineBriefly(ctx, c.goal())
+		c.layerwise.refineBriefly(ctx, c.goal(c.lower))
 	}
 	switch {
 	case c.settled() && !c.maybeExact():
@@ -68,7 +62,7 @@ func Certify(ctx context.Context, a, b *network.Network, domain *expr.Domain, op
 		if options.Eps == nil || Judge(&c.result("").Result, options) != supnorm.Undecided {
 			work = unaskedWork
 		}
-		c.layerwise.refine(ctx, c.goal(), work)
+		c.layerwise.refine(ctx, c.goal(c.lower), work)
 		return c.result(reasonOf(ctx, fmt.Sprintf("%d inputs are too many to subdivide; a smaller box gives closer bounds", varying))), nil
 	}
 	return c.race(ctx)
@@ -114,12 +108,12 @@ func (c *comparison) maybeExact() bool {
 	return c.a.Inputs() == 1
 }
 
-// goal is about the largest upper bound that would end the work.
-func (c *comparison) goal() float64 {
-	const margin = 1 - 0x1p-20
-	lower, _ := c.lower.Float64()
+// goal is about the largest upper bound that would end the work, given a lower one.
+func (c *comparison) goal(lowerBound *big.Float) float64 {
+	const margin, share = 1 - 0x1p-20, 0.9
+	lower, _ := lowerBound.Float64()
 	tol, _ := tolerance(c.options).Float64()
-	goal := lower * (1 + tol*margin)
+	goal := lower * (1 + tol*share)
 	if c.options.Eps != nil {
 		if eps, _ := c.options.Eps.Float64(); c.options.Tol == nil || lower <= eps && eps < goal {
 			goal = eps * margin
@@ -137,83 +131,14 @@ func (c *comparison) result(reason string) *Result {
 		Boxes: int64(len(bound.Subdivision)+1) / 2,
 	}}
 	result.Verdict = Judge(&result.Result, c.options)
-	if !meets(&result.Result, c.options) {
+	if !Meets(&result.Result, c.options) {
 		result.Reason = reason
 	}
 	return result
 }
 
 func (c *comparison) settled() bool {
-	return c.witness != nil && meets(&c.result("").Result, c.options)
-}
-
-// race searches the difference. If that takes long, it refines the layer-by-layer bound
-// meanwhile, and whichever meets the goal first stops the other.
-func (c *comparison) race(ctx context.Context) (*Result, error) {
-	both, stop := context.WithCancel(ctx)
-	defer stop()
-	var refining sync.WaitGroup
-	refining.Go(func() {
-		select {
-		case <-both.Done():
-		case <-time.After(headStart):
-			if c.layerwise.refine(both, c.goal(), math.Inf(1)); c.settled() {
-				stop()
-			}
-		}
-	})
-	found, err := c.search(both)
-	if !errors.Is(err, twin.ErrTooLarge) {
-		stop()
-	}
-	refining.Wait()
-	switch {
-	case errors.Is(err, twin.ErrTooLarge):
-		return c.result(reasonOf(ctx, "the two networks are too large to search together")), nil
-	case err != nil:
-		return nil, err
-	case found.Reason == "":
-		return c.tightened(found), nil
-	}
-	if found.Witness != nil && (c.witness == nil || found.Lower.Cmp(c.lower) > 0) {
-		c.lower, c.witness = found.Lower, found.Witness
-	}
-	result := c.tightened(found)
-	result.Lower, result.Witness = c.lower, c.witness
-	if verdict := Judge(&result.Result, c.options); verdict != supnorm.Undecided {
-		result.Verdict = verdict
-	}
-	if meets(&result.Result, c.options) {
-		result.Reason = ""
-	}
-	return result, nil
-}
-
-// tightened takes the layer-by-layer bound where it is the better one.
-func (c *comparison) tightened(found *Result) *Result {
-	own := c.result("")
-	if found.Exact != nil || found.Upper.Cmp(own.Upper) <= 0 {
-		return found
-	}
-	own.Verdict, own.Lower, own.Witness, own.Reason = found.Verdict, found.Lower, found.Witness, found.Reason
-	return own
-}
-
-func (c *comparison) search(ctx context.Context) (*Result, error) {
-	difference, err := twin.Difference(c.a, c.b)
-	if err != nil {
-		return nil, err
-	}
-	found, err := certifyAgainstZero(ctx, difference, c.domain, c.options)
-	if err != nil {
-		return nil, err
-	}
-	return &Result{Result: *found}, nil
-}
-
-func certifyAgainstZero(ctx context.Context, net *network.Network, domain *expr.Domain, options supnorm.Options) (*supnorm.Result, error) {
-	zero := &expr.Program{Inputs: net.Inputs(), Nodes: []expr.Node{{Op: expr.OpNumber, Value: new(big.Rat)}}, Outputs: make([]int, net.Outputs())}
-	return supnorm.Certify(ctx, supnorm.Problem{Network: net, Target: zero, Domain: domain}, options)
+	return c.witness != nil && Meets(&c.result("").Result, c.options)
 }
 
 func reasonOf(ctx context.Context, otherwise string) string {

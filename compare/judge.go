@@ -22,8 +22,8 @@ func Judge(result *supnorm.Result, options supnorm.Options) supnorm.Verdict {
 	return supnorm.Undecided
 }
 
-// meets reports whether the bounds give all that was asked.
-func meets(result *supnorm.Result, options supnorm.Options) bool {
+// Meets reports whether the bounds give all that was asked.
+func Meets(result *supnorm.Result, options supnorm.Options) bool {
 	return Judge(result, options) != supnorm.Undecided && (options.Tol == nil || isTight(result, options))
 }
 

@@ -73,3 +73,12 @@ func (l layerwise) refine(ctx context.Context, goal, work float64) {
 		more = l.search.Double(ctx, goal)
 	}
 }
+
+// pursue refines until the bound meets a goal that may move, and reports whether it does.
+func (l layerwise) pursue(ctx context.Context, goal func() float64) bool {
+	for more := l.search != nil; more; {
+		more = l.search.Double(ctx, goal())
+	}
+	upper, _ := l.bound().Upper.Float64()
+	return upper <= goal()
+}

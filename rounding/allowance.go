@@ -23,7 +23,7 @@ var ErrUnbounded = errors.New("float32 overflows on an unbounded domain; give a 
 const (
 	closeFactor, closeWork = 1.125, 3e7
 	fairFactor, fairWork   = 1.5, 5e8
-	poorFactor, mostWork   = 3, 1e10
+	poorFactor, mostWork   = 3, 6e10
 	// leastGain is what doubling the cells must bring, when there are many inputs.
 	leastGain = 0.95
 	digits    = 3

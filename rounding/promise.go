@@ -12,37 +12,40 @@ import (
 	"github.com/minwidth/minwidth/twin"
 )
 
-// mostSearchedInputs is the most varying inputs for which a fresh search is the first choice.
-const mostSearchedInputs = 6
+// mostSearchedInputs is the most varying inputs for which a fresh search is worth trying.
+const mostSearchedInputs = 8
 
 // Promise encloses the error of rounded, a near copy of problem.Network, whose own error is
 // in known. If options.Eps is set, the result covers rounded as float32 runs it.
 //
-// With many inputs, or if problem.Target is nil, it does not search afresh but moves the
-// known bounds by the distance between the two networks.
+// It moves the known bounds by the distance between the two networks. It searches afresh only
+// if that is not enough, there are few inputs, and problem.Target is not nil.
 func Promise(ctx context.Context, problem supnorm.Problem, known *supnorm.Result, rounded *network.Network, options supnorm.Options) (*supnorm.Result, error) {
 	if !problem.Domain.Bounded() {
 		return nil, ErrUnbounded
 	}
-	search := func(ctx context.Context, options supnorm.Options) (*supnorm.Result, error) {
-		return supnorm.Certify(ctx, supnorm.Problem{Network: rounded, Target: problem.Target, Domain: problem.Domain}, options)
-	}
-	identical := twin.Identical(problem.Network, rounded)
-	switch {
-	case identical && options.Eps == nil:
+	distance := new(big.Float)
+	if !twin.Identical(problem.Network, rounded) {
+		bound, err := compare.Layerwise(ctx, problem.Network, rounded, problem.Domain)
+		if err != nil {
+			return nil, err
+		}
+		distance = bound.Upper
+	} else if options.Eps == nil {
 		return known, nil
-	case problem.Target == nil || len(taylor.Varying(problem.Domain.Sides)) > mostSearchedInputs:
-		distance := new(big.Float)
-		if !identical {
-			bound, err := compare.Layerwise(ctx, problem.Network, rounded, problem.Domain)
-			if err != nil {
-				return nil, err
-			}
-			distance = bound.Upper
+	}
+	searchable := problem.Target != nil && len(taylor.Varying(problem.Domain.Sides)) <= mostSearchedInputs
+	search := func(ctx context.Context, options supnorm.Options) (*supnorm.Result, error) {
+		derived := moved(known, distance, options)
+		if !searchable || compare.Meets(derived, options) {
+			return derived, nil
 		}
-		search = func(_ context.Context, options supnorm.Options) (*supnorm.Result, error) {
-			return moved(known, distance, options), nil
+		found, err := supnorm.Certify(ctx, supnorm.Problem{Network: rounded, Target: problem.Target, Domain: problem.Domain}, options)
+		if err == nil && found.Verdict == supnorm.Undecided && derived.Upper.Cmp(found.Upper) < 0 {
+			derived.Reason = found.Reason
+			return derived, nil
 		}
+		return found, err
 	}
 	if options.Eps == nil {
 		return search(ctx, options)
@@ -60,7 +63,10 @@ func moved(known *supnorm.Result, distance *big.Float, options supnorm.Options) 
 	result := &supnorm.Result{
 		Lower: new(big.Float), Witness: known.Witness, Boxes: known.Boxes,
 		Upper:  interval.AddRounded(new(big.Float).SetPrec(64).SetMode(big.ToPositiveInf), known.Upper, distance),
-		Method: known.Method + ", and the rounded weights layer by layer",
+		Method: known.Method,
+	}
+	if distance.Sign() > 0 {
+		result.Method += ", and the rounded weights layer by layer"
 	}
 	if known.Lower.Cmp(distance) > 0 {
 		interval.SubRounded(result.Lower.SetPrec(64).SetMode(big.ToNegativeInf), known.Lower, distance)

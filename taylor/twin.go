@@ -15,6 +15,9 @@ const (
 	mostCoefficients = 1 << 22
 )
 
+// longestRun keeps an activation's intermediate vectors in the cache.
+const longestRun = 128
+
 // Twin bounds how far a network is from a twin of the same shape, layer by layer. The twin
 // has other constants, or is the network itself as float32 runs it. It serves one goroutine.
 type Twin[T any] struct {
@@ -137,7 +140,7 @@ func (m *machine[T]) addend(b ball[T]) ball[T] { return m.lastingBall(m.rounded(
 func (m *machine[T]) twinRuns(l, twin *network.Layer, gapOf func(a, b activation.Activation) gap[T]) (runs []twinRun[T]) {
 	for i := range l.Outputs {
 		a, b := l.Activation(i), twin.Activation(i)
-		if i == 0 || !a.Equal(l.Activation(i-1)) || !b.Equal(twin.Activation(i-1)) {
+		if i%longestRun == 0 || !a.Equal(l.Activation(i-1)) || !b.Equal(twin.Activation(i-1)) {
 			r := twinRun[T]{first: i, function: m.activation(a), slopes: m.slopes(a), gap: gapOf(a, b)}
 			r.monotone, r.twinMonotone = a.Monotone(), b.Monotone()
 			if r.twin = r.function; !a.Equal(b) {

@@ -1,0 +1,161 @@
+package twin_test
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/nettest"
+	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/taylor"
+	"github.com/minwidth/minwidth/twin"
+)
+
+var (
+	whole  = twin.Subdivision{twin.Leaf}
+	thirds = twin.Subdivision{0, twin.Leaf, 0, twin.Leaf, twin.Leaf}
+)
+
+func distance[T any](t *testing.T, arithmetic taylor.Arithmetic[T], a, b *network.Network, domain *expr.Domain, cells twin.Subdivision) float64 {
+	t.Helper()
+	prover, err := twin.Distance(arithmetic, a, b, domain)
+	require.NoError(t, err)
+	upper, err := prover.Prove(t.Context(), cells)
+	require.NoError(t, err)
+	bound, _ := upper.Float64()
+	return bound
+}
+
+func sampled(rng *rand.Rand, a, b *network.Network, domain *expr.Domain) (seen float64) {
+	first, second := nettest.Evaluator(a), nettest.Evaluator(b)
+	for range 150 {
+		x := nettest.Sample(rng, domain)
+		seen = max(seen, nettest.Distance(first(x), second(x)))
+	}
+	return seen
+}
+
+func randomSizes(rng *rand.Rand, inputs, outputs int) []int {
+	sizes, widest := []int{inputs}, []int{1, 3, 11}[rng.IntN(3)]
+	for range rng.IntN(4) {
+		sizes = append(sizes, 1+rng.IntN(widest))
+	}
+	return append(sizes, outputs)
+}
+
+// nearCopy moves the weights, and the parameters of the activations, by about that much.
+func nearCopy(t *testing.T, rng *rand.Rand, net *network.Network, size float64) *network.Network {
+	copied := nettest.Mapped(net, func(w float64) float64 { return w + size*rng.NormFloat64() })
+	for i := range copied.Layers {
+		l := &copied.Layers[i]
+		l.Activations = slices.Clone(l.Activations)
+		for j, a := range l.Activations {
+			params := slices.Clone(a.Params())
+			for k, p := range params {
+				if p != nil {
+					params[k] = new(big.Rat).Mul(p, new(big.Rat).SetFloat64(1+5*size*rng.Float64()))
+				}
+			}
+			var err error
+			l.Activations[j], err = activation.New(a.Kind(), params...)
+			require.NoError(t, err)
+		}
+	}
+	return copied
+}
+
+func TestDistanceHoldsTheTruth(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for trial := range 600 {
+		inputs, outputs := 1+rng.IntN(3), 1+rng.IntN(2)
+		a := nettest.Gaussian(t, rng, randomSizes(rng, inputs, outputs), nettest.Activations...)
+		b := nearCopy(t, rng, a, []float64{1e-7, 1e-3, 0.1}[trial%3])
+		if trial%4 == 0 {
+			b = nettest.Gaussian(t, rng, randomSizes(rng, inputs, outputs), nettest.Activations...)
+		}
+		domain := nettest.Domain(t, nettest.Pick(rng, "[-1,1]", "[-9,5]", "[0.2,0.5]", "[-0.31,-0.3]", "[1,1]")+"^"+strconv.Itoa(inputs))
+		seen := sampled(rng, a, b, domain)
+		for _, cells := range []twin.Subdivision{whole, thirds} {
+			bound := distance(t, vector.New(vector.Best()), a, b, domain, cells)
+			require.LessOrEqual(t, seen, bound+1e-14, "trial %d", trial)
+			if trial%3 == 0 && trial%4 != 0 {
+				require.Less(t, bound, 1e-2, "trial %d", trial)
+			}
+			if trial%25 == 1 {
+				require.InDelta(t, bound, distance(t, taylor.NewBig(64), a, b, domain, cells), 1e-10*(1+bound), "trial %d", trial)
+			}
+		}
+	}
+}
+
+func TestDeepAndWideNetworksForgetSymbolsSoundly(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for _, sizes := range [][]int{slices.Repeat([]int{2}, 200), slices.Repeat([]int{1}, 300), {2, 3000, 2}, {2, 4, 1, 4, 2}} {
+		a := nettest.Gaussian(t, rng, sizes, "tanh", "leakyrelu:0.1")
+		b, domain := nearCopy(t, rng, a, 1e-6), nettest.Domain(t, "[0,0.1]^"+strconv.Itoa(sizes[0]))
+		seen, bound := sampled(rng, a, b, domain), distance(t, vector.New(vector.Best()), a, b, domain, thirds)
+		assert.LessOrEqual(t, seen, bound)
+		assert.Less(t, bound, 30*seen)
+	}
+}
+
+func TestWideScalingsCostNoAccuracy(t *testing.T) {
+	const n = 130
+	rng := rand.New(rand.NewPCG(3, 3))
+	plain := nettest.Gaussian(t, rng, []int{n, 1}, "identity")
+	scaling := network.Layer{Inputs: n, Outputs: n, Weights: make([]expr.Const, n*n), Bias: make([]expr.Const, n), Activations: make([]activation.Activation, 1)}
+	sum := 0.0
+	for i := range n {
+		scaling.Row(i)[i] = expr.FromFloat64(1 + float64(i)/1024)
+		sum += math.Abs(nettest.Float(plain.Layers[0].Weights[i])) * float64(i) / 1024
+	}
+	scaled := &network.Network{Layers: []network.Layer{scaling, plain.Layers[0]}}
+	for _, cells := range []twin.Subdivision{whole, thirds} {
+		assert.InEpsilon(t, sum, distance(t, vector.New(vector.Best()), plain, scaled, nettest.Domain(t, "[-1,1]^130"), cells), 1e-9)
+	}
+}
+
+func TestDifferenceSubtracts(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	for trial := range 200 {
+		a := nettest.Gaussian(t, rng, randomSizes(rng, 2, 2), "identity", "tanh", "relu")
+		shared := a.Layers[:rng.IntN(len(a.Layers))]
+		b := nettest.Gaussian(t, rng, randomSizes(rng, a.Layers[len(shared)].Inputs, 2), "identity", "elu")
+		b.Layers = slices.Concat(shared, b.Layers)
+		difference, err := twin.Difference(a, b)
+		require.NoError(t, err)
+		x := []float64{rng.NormFloat64(), rng.NormFloat64()}
+		first, second := nettest.Evaluator(a)(x), nettest.Evaluator(b)(x)
+		assert.InDeltaSlice(t, []float64{first[0] - second[0], first[1] - second[1]}, nettest.Evaluator(difference)(x), 1e-12, trial)
+	}
+}
+
+func TestIdentical(t *testing.T) {
+	net := nettest.Parse(t, "elu 0.5,sqrt(2) | identity 1,0")
+	assert.True(t, twin.Identical(net, nettest.Parse(t, "elu:1 1/2,sqrt(2) | identity 1.0,-0")))
+	for _, other := range []string{
+		"elu 0.5,sqrt(2)", "elu:2 0.5,sqrt(2) | identity 1,0", "elu 0.5,sqrt(2) | identity 1,1e-999",
+		"elu 0.50000000000000000000000001,sqrt(2) | identity 1,0",
+	} {
+		assert.False(t, twin.Identical(net, nettest.Parse(t, other)), other)
+	}
+}
+
+func TestMalformedSubdivisionsProveNothing(t *testing.T) {
+	prover, err := twin.Float32(taylor.NewBig(64), nettest.Parse(t, "relu 1,0"), nettest.Domain(t, "[0,1]"))
+	require.NoError(t, err)
+	tooDeep := slices.Concat(make(twin.Subdivision, 60), slices.Repeat(whole, 61))
+	for _, cells := range []twin.Subdivision{nil, {0}, {0, -1}, {-1, -1}, {1, -1, -1}, {-2}, tooDeep} {
+		_, err := prover.Prove(t.Context(), cells)
+		assert.ErrorContains(t, err, "not a tree", cells)
+	}
+}
