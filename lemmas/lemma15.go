@@ -149,18 +149,23 @@ func (s *search) lowerBound(ctx context.Context, upper *fit.Surd, eps, tol *big.
 	return &zero, nil
 }
 
-func (r *Result) judge(ctx context.Context, eps, tol *big.Rat) {
+// Verdict decides from bounds, where nil is infinite, whether the distance is at least eps, or
+// is positive if eps is nil.
+func Verdict(lower, upper *fit.Surd, eps *big.Rat) supnorm.Verdict {
 	meets := func(bound *fit.Surd) bool {
 		return bound == nil || eps == nil && bound.Sign() > 0 || eps != nil && bound.Cmp(fit.Rat(eps)) >= 0
 	}
 	switch {
-	case meets(r.Lower):
-		r.Verdict = supnorm.Proved
-	case !meets(r.Upper):
-		r.Verdict = supnorm.Refuted
-	default:
-		r.Verdict = supnorm.Undecided
+	case meets(lower):
+		return supnorm.Proved
+	case !meets(upper):
+		return supnorm.Refuted
 	}
+	return supnorm.Undecided
+}
+
+func (r *Result) judge(ctx context.Context, eps, tol *big.Rat) {
+	r.Verdict = Verdict(r.Lower, r.Upper, eps)
 	tight := r.Exact() || r.Upper != nil && r.Lower.Cmp(r.Upper.Mul(fit.Int(1).Sub(fit.Rat(tol)))) >= 0
 	switch {
 	case tight && r.Verdict != supnorm.Undecided:
