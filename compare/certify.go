@@ -43,7 +43,7 @@ func Certify(ctx context.Context, a, b *network.Network, domain *expr.Domain, op
 	switch {
 	case twin.Identical(a, b):
 		return c.identical(ctx)
-	case !domain.Bounded() || varying == 0:
+	case !domain.Bounded():
 		return c.search(ctx, options)
 	}
 	var err error
@@ -55,7 +55,9 @@ func Certify(ctx context.Context, a, b *network.Network, domain *expr.Domain, op
 		c.layerwise.refineBriefly(ctx, c.goal(c.lower))
 	}
 	switch {
-	case c.settled() && !c.maybeExact():
+	case c.witness == nil && c.layerwise.bound().Upper.Sign() == 0: // only excluded cells give 0
+		return nil, supnorm.ErrEmptyDomain
+	case c.settled() && varying > 0 && !c.maybeExact():
 		return c.result(""), nil
 	case varying > bisect.ManyInputs:
 		work := math.Inf(1)

@@ -135,8 +135,8 @@ func TestAllowanceOnHardCases(t *testing.T) {
 		{cancelling[1], "[-1,1]", 10},
 		{"identity 1,0", "[1,2]", 2.1},
 		{"identity 1e-30,0 | relu 1e-8,0 | identity 1e38,0", "[0,1]", 20}, // subnormal in between
-		{"identity 1e-42,0", "[0,1e38]", 1e6},                               // a subnormal weight
-		{"relu 1,1,1,1,1,1,1,1,16777216", "[0.9,0.999]^8", 1.2},             // each addition loses its term
+		{"identity 1e-42,0", "[0,1e38]", 1e6},                             // a subnormal weight
+		{"relu 1,1,1,1,1,1,1,1,16777216", "[0.9,0.999]^8", 1.2},           // each addition loses its term
 	} {
 		net, domain := nettest.Parse(t, c.layers), nettest.Domain(t, c.domain)
 		seen, allowance := largestDeviation(rng, net, domain, 2000), allowanceOf(t, net, domain)

@@ -77,7 +77,12 @@ func TestRuntimeOnTheBenchmark(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			net, err := network.ReadFile("../bench/" + c.Net)
 			require.NoError(t, err)
-			assert.Less(t, runtimeRatio(t, written(t, net), net, nettest.Domain(t, c.Domain), 100_000), 100.0)
+			rounded, _, err := onnx.Round(net)
+			require.NoError(t, err)
+			// The file is compared with the original, and then with the network that it denotes.
+			for _, reference := range []*network.Network{net, rounded} {
+				assert.Less(t, runtimeRatio(t, written(t, net), reference, nettest.Domain(t, c.Domain), 100_000), 100.0)
+			}
 		})
 	}
 }
