@@ -216,4 +216,3 @@ func (j *job) giveUp(ctx context.Context) (*Result, error) {
 	result.Advice = j.advice(result.Upper)
 	return result, nil
 }
-

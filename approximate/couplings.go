@@ -2,6 +2,7 @@ package approximate
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -54,16 +55,34 @@ func (j *job) couplings(d machine.Dialect, limit int) route {
 		machine.Smooth:    "additive couplings with smooth hinges (Theorem 21)",
 		machine.Rectifier: "hinges in spare neurons (Theorem 21)",
 	}[d.Style]
+	grow := j.grower(j.couplingShape(d), span(0, j.outputs), limit)
+	return route{name, d, func(ctx context.Context, tol float64) *plan { return j.couplingPlan(grow(ctx, tol)) }}
+}
+
+// spline is couplings for smooth hinges of one input, if it takes fewer than a polyline has knots.
+func (j *job) spline(d machine.Dialect, limit int) route {
+	return route{"a spline of smooth hinges (Theorem 21)", d, func(ctx context.Context, tol float64) *plan {
+		knots := len(fit.Polyline(j.trace(tol), tol, math.Inf(-1))) - 1
+		// A smooth error is well sampled by a coarser trace.
+		flow, miss := fit.Spline(ctx, j.couplingShape(d), j.trace(50*tol), tol, min(limit, knots-1))
+		if flow == nil {
+			return nil
+		}
+		return j.couplingPlan(flow, miss)
+	}}
+}
+
+func (j *job) couplingShape(d machine.Dialect) fit.Shape {
 	shape := fit.Couplings(j.inputs, j.outputs)
 	shape.Smooth = d.Style == machine.Smooth
 	shape.Dragging = shape.Smooth && j.Width == shape.Width
-	grow := j.grower(shape, span(0, j.outputs), limit)
-	return route{name, d, func(ctx context.Context, tol float64) *plan {
-		flow, miss := grow(ctx, tol)
-		return &plan{miss: miss, run: func(m *machine.Machine) []machine.Form {
-			j.addFlow(m, flow, span(j.inputs, j.inputs+j.outputs), span(j.inputs+j.outputs, j.Width))
-			return j.outputRegisters(m)
-		}}
+	return shape
+}
+
+func (j *job) couplingPlan(flow *fit.Flow, miss float64) *plan {
+	return &plan{miss: miss, run: func(m *machine.Machine) []machine.Form {
+		j.addFlow(m, flow, span(j.inputs, j.inputs+j.outputs), span(j.inputs+j.outputs, j.Width))
+		return j.outputRegisters(m)
 	}}
 }
 
@@ -129,7 +148,7 @@ func independent(units []fit.Unit, count int) (taken, rest []fit.Unit) {
 	var basis [][]float64
 	for _, u := range units {
 		if len(taken) < count {
-			if across := orthogonal(unit(u.Normal), basis); floats.Norm(across, 2) >= apart {
+			if across := orthogonal(u.Normal, basis); floats.Norm(across, 2) >= apart {
 				taken, basis = append(taken, u), append(basis, unit(across))
 				continue
 			}

@@ -2,7 +2,6 @@ package approximate
 
 import (
 	"context"
-	"math"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate/internal/fit"
@@ -52,16 +51,19 @@ func (j *job) routes() []route {
 // smooth lists the route by smooth hinges if it may be the shallowest. Their error falls as the
 // cube of their spacing, and that of corners as its square; but a Kink makes several in a layer.
 func (j *job) smooth() []route {
-	d, limit := j.dialect, 300
+	const limit = 400
+	d := j.dialect
 	free := d.Family.Fixed == nil && (d.Family.Kind == activation.ELU || d.Family.Kind == activation.SELU)
-	if j.Float32 || d.Style != machine.Smooth && !(free && j.inputs == 1) {
+	if d.Style = machine.Smooth; j.Float32 {
 		return nil
 	}
-	if tol := j.eps * j.share(); j.inputs == 1 {
-		limit = min(limit, len(fit.Polyline(j.trace(tol), tol, math.Inf(-1)))-2)
+	switch native := j.dialect.Style == machine.Smooth; {
+	case j.inputs == 1 && (native || free):
+		return []route{j.spline(d, limit)}
+	case native:
+		return []route{j.couplings(d, limit)}
 	}
-	d.Style = machine.Smooth
-	return []route{j.couplings(d, limit)}
+	return nil
 }
 
 // direct is the route of a Kink or a Rectifier with a register for each input and output.

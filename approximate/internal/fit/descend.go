@@ -12,60 +12,64 @@ import (
 	"github.com/minwidth/minwidth/internal/vector"
 )
 
-// lanes is the number of residuals whose derivatives are held at a time.
-const lanes = 128
-
-// descent lowers the sum of |error|^power by Levenberg-Marquardt steps. Its parameters are
-// the readout's coefficients of the registers that are read and its constants, and then
-// the normal, offset and push of each free unit.
+// descent lowers the sum of |error|^power, plus a small multiple of the squared pushes, which
+// spreads the units out and keeps them from cancelling each other. Its parameters are the
+// readout's coefficients of the registers that are read and its constants, and then for each
+// free unit the normal and offset, if sides move, and the push.
 type descent struct {
-	points []sample.Point
-	power  int     // even
-	unit   float64 // near the largest error, so that no power overflows
+	kernels *dense.Kernels
+	points  []sample.Point
+	power   int     // even
+	unit    float64 // near the largest error, so that no power overflows
+	decay   float64
+
 	// column has the index of each unit's first parameter, or -1 if the unit is held.
 	column []int
-	order  int
+	// side is the number of parameters in a unit's side, or 0 if sides are held.
+	side, order int
+	solver      *dense.Cholesky
 }
 
-// descend returns a better flow after at most that many steps, moving only the free units.
-func descend(ctx context.Context, f *Flow, free []int, points []sample.Point, power, steps int) *Flow {
-	const stall, linearFreedom = 0.002, 300
-	d := descent{points: points, power: power, column: slices.Repeat([]int{-1}, len(f.Units))}
+// over returns d for these parameters.
+func (d descent) over(f *Flow, free []int, side int) *descent {
+	d.column, d.side = slices.Repeat([]int{-1}, len(f.Units)), side
 	d.order = len(f.Readout) * (f.Read + 1)
 	for _, j := range free {
 		d.column[j] = d.order
-		d.order += f.unitSize()
+		d.order += side + f.Width - f.Write
 	}
 	d.order = dense.RoundUp(d.order, dense.Block)
-	if d.unit = slices.Max(f.errors(points)); !(d.unit > 0) {
+	d.solver = d.kernels.NewCholesky(d.order)
+	return &d
+}
+
+// descend returns a better flow after at most that many Levenberg-Marquardt steps, which move
+// only the free units. Couplings are linear in their pushes and readout, so those are solved
+// for anew after each trial: a side can then move without waiting for them to follow.
+func descend(ctx context.Context, f *Flow, free []int, points []sample.Point, power, steps int) *Flow {
+	const decay, stall = 5e-5, 0.005
+	base := descent{kernels: dense.New(vector.Best()), points: points, power: power, unit: slices.Max(f.errors(points))}
+	if !(base.unit > 0) {
 		return f
 	}
-
-	// The outputs are linear in the readout and in the pushes of couplings, which need little damping.
-	freedom := slices.Repeat([]float64{linearFreedom}, d.order)
-	for _, j := range free {
-		own := freedom[d.column[j]:][:f.unitSize()]
-		for i := range own {
-			if i <= f.Read || f.Write == 0 {
-				own[i] = 1
-			}
-		}
+	base.decay = decay * base.loss(f) * float64(len(f.Units))
+	if f.Smooth { // its pushes are curvatures, and so larger
+		base.decay /= 10
 	}
-	kernels := dense.New(vector.Best())
-	solver, loss, damping := kernels.NewCholesky(d.order), d.loss(f), 1e-3
+	d, linear := base.over(f, free, f.Read+1), base.over(f, free, 0)
+	loss, damping := d.loss(f), 1e-3
 	for ; steps > 0 && ctx.Err() == nil; steps-- {
-		matrix, gradient := d.linearise(f, kernels)
-		scales := equilibrate(matrix, gradient, freedom)
-		before := loss
+		system, before := d.linearise(f), loss
 		for ; loss == before && damping < 1e4; damping *= 4 {
-			if !solver.Factor(matrix, damping) {
-				continue
+			g := d.step(f, system, damping)
+			after := d.loss(g)
+			if f.Write > 0 {
+				h := linear.step(g, linear.linearise(g), 1e-11)
+				if solved := d.loss(h); solved < after {
+					g, after = h, solved
+				}
 			}
-			step := slices.Clone(gradient)
-			solver.Solve(step)
-			floats.Mul(step, scales)
-			g := d.moved(f, step)
-			if after := d.loss(g); after < loss {
+			if after < loss {
 				f, loss, damping = g, after, max(damping/24, 1e-14)
 			}
 		}
@@ -74,6 +78,14 @@ func descend(ctx context.Context, f *Flow, free []int, points []sample.Point, po
 		}
 	}
 	return f
+}
+
+// pushes returns the sum of the squared pushes.
+func (f *Flow) pushes() (sum float64) {
+	for _, u := range f.Units {
+		sum += floats.Dot(u.Push, u.Push)
+	}
+	return sum
 }
 
 func (s *Shape) unitSize() int { return s.Read + 1 + s.Width - s.Write }
@@ -107,31 +119,20 @@ func (d *descent) loss(f *Flow) (sum float64) {
 			sum += e * e
 		}
 	}
-	return sum
+	return sum + d.decay*f.pushes()
 }
 
-// linearise returns the lower triangle of JᵀJ and Jᵀr for the weighted residuals r.
-func (d *descent) linearise(f *Flow, kernels *dense.Kernels) (matrix, gradient []float64) {
-	matrix, gradient = make([]float64, d.order*d.order), make([]float64, d.order)
-	// The stride keeps the rows from competing for the same lines of the cache.
-	const stride = lanes + dense.Block
-	block, residuals, lane := make([]float64, d.order*stride), make([]float64, lanes), 0
-	flush := func() {
-		for j := 0; j < d.order; j += dense.Block {
-			kernels.Dots(matrix[j*d.order:], d.order, block, j+dense.Block, block[j*stride:], dense.Block, stride, lanes)
-		}
-		kernels.Dots(gradient, d.order, block, d.order, residuals, 1, stride, lanes)
-		clear(block)
-		lane = 0
-	}
+// linearise forms the lower triangle of JᵀJ, and Jᵀr, for the weighted residuals r.
+func (d *descent) linearise(f *Flow) system {
+	sums := newProducts(d.kernels, d.order, 1)
 	p, byRegister, after := f.newPass(), make([]float64, f.Width), make([]float64, f.Width)
-	byPush := after[f.Write:]
+	byNormal := make([]float64, f.Read)
 	for _, point := range d.points {
 		f.run(p, point.U)
 		for k, y := range point.Y {
 			w := d.weight((p.out[k] - y) / d.unit)
-			residuals[lane] = w * (p.out[k] - y) * 2 / float64(d.power)
-			row := block[lane:]
+			row := sums.next()
+			row[d.order*stride] = w * (p.out[k] - y) * 2 / float64(d.power)
 			for i, x := range p.v[:f.Read] {
 				row[(k*(f.Read+1)+i)*stride] = w * x
 			}
@@ -146,71 +147,113 @@ func (d *descent) linearise(f *Flow, kernels *dense.Kernels) (matrix, gradient [
 				if d.column[j] < 0 {
 					continue
 				}
-				u, entries, across := &f.Units[j], row[d.column[j]*stride:], 0.0
+				entries := row[d.column[j]*stride:]
 				h, _ := f.hinge(p.sides[j])
-				for i, x := range p.states[j*f.Read:][:f.Read] {
-					entries[i*stride] = bySide * x
-				}
-				entries[f.Read*stride] = bySide
-				if f.Dragging {
-					along := 2 * floats.Dot(u.Normal, after[:f.Read]) / floats.Dot(u.Normal, u.Normal)
-					for i, a := range u.Normal {
-						entries[i*stride] += h * u.Drag() * (after[i] - along*a)
+				if d.side > 0 {
+					floats.ScaleTo(byNormal, bySide, p.states[j*f.Read:][:f.Read])
+					f.constrain(&f.Units[j], h, byNormal, after)
+					for i, g := range byNormal {
+						entries[i*stride] = g
 					}
+					entries[f.Read*stride] = bySide
 				}
-				if f.Shears { // tidy will take the normal's part out of the push
-					across = floats.Dot(u.Normal, byPush)
-					for i := range byPush {
-						byPush[i] -= across * u.Normal[i]
-						entries[i*stride] -= h * across * u.Push[i]
-					}
+				for i, g := range after[f.Write:] {
+					entries[(d.side+i)*stride] = h * g
 				}
-				for i, g := range byPush {
-					entries[(f.Read+1+i)*stride] = h * g
-				}
-			}
-			if lane++; lane == lanes {
-				flush()
 			}
 		}
 	}
-	flush()
-	return matrix, gradient
+	matrix, gradient := sums.result()
+	return d.scaledSystem(f, matrix, gradient)
 }
 
-// equilibrate scales the system towards a diagonal of the squares of freedom, and returns the scales.
-func equilibrate(matrix, gradient, freedom []float64) []float64 {
-	n, floor := len(gradient), math.SmallestNonzeroFloat64
+// system is the Gauss-Newton system of a descent, with each parameter divided by its scale.
+type system struct{ matrix, gradient, scales []float64 }
+
+// scaledSystem adds the decay, and scales the parameters so that one damping serves them all.
+func (d *descent) scaledSystem(f *Flow, matrix, gradient []float64) system {
+	n, half := d.order, float64(d.power)/2
+	decay := d.decay * d.unit * d.unit / (half * half)
+	isSide, sides, others := make([]bool, n), math.SmallestNonzeroFloat64, math.SmallestNonzeroFloat64
+	for j, column := range d.column {
+		for i := 0; column >= 0 && i < d.side; i++ {
+			isSide[column+i] = true
+		}
+		for i := 0; column >= 0 && i < len(f.Units[j].Push); i++ {
+			at := column + d.side + i
+			matrix[at*n+at] += decay
+			gradient[at] += decay * f.Units[j].Push[i]
+		}
+	}
 	for i := range n {
-		floor += 1e-3 * matrix[i*n+i] / float64(n)
+		if isSide[i] {
+			sides += matrix[i*n+i] / float64(n)
+		} else {
+			others += matrix[i*n+i] / float64(n)
+		}
 	}
 	scales := make([]float64, n)
 	for i := range n {
-		scales[i] = freedom[i] / math.Sqrt(matrix[i*n+i]+floor)
+		// A side with a weak push would leap about if it were damped by its own curvature alone.
+		stiffness := matrix[i*n+i] + sides + 1e-12*others
+		if !isSide[i] {
+			stiffness = matrix[i*n+i] + 1e-3*others
+			if f.Write > 0 && d.side > 0 {
+				stiffness *= 1e-5 // the outputs are linear in it
+			}
+		}
+		scales[i] = 1 / math.Sqrt(stiffness)
 		for j := range i + 1 {
 			matrix[i*n+j] *= scales[i] * scales[j]
 		}
 	}
 	floats.Mul(gradient, scales)
-	return scales
+	return system{matrix, gradient, scales}
 }
 
-// moved returns f less the step.
-func (d *descent) moved(f *Flow, step []float64) *Flow {
-	g := f.clone()
+// step returns f after one step, or f itself if the damping is too small to solve for one.
+func (d *descent) step(f *Flow, s system, damping float64) *Flow {
+	if !d.solver.Factor(s.matrix, damping) {
+		return f
+	}
+	g, step := f.clone(), slices.Clone(s.gradient)
+	d.solver.Solve(step)
+	floats.Mul(step, s.scales)
 	for k, row := range g.Readout {
 		own := step[k*(f.Read+1):]
 		floats.Sub(row[:f.Read], own[:f.Read])
 		row[f.Width] -= own[f.Read]
 	}
 	for j, column := range d.column {
-		if column >= 0 {
-			u, own := &g.Units[j], step[column:][:f.unitSize()]
+		if column < 0 {
+			continue
+		}
+		u, own := &g.Units[j], step[column:]
+		if d.side > 0 {
+			if f.Smooth {
+				floats.AddScaled(own[:f.Read], -floats.Dot(own[:f.Read], u.Normal), u.Normal)
+			}
 			floats.Sub(u.Normal, own[:f.Read])
 			u.Offset -= own[f.Read]
-			floats.Sub(u.Push, own[f.Read+1:])
-			g.tidy(u)
 		}
+		floats.Sub(u.Push, own[d.side:][:len(u.Push)])
+		g.tidy(u)
 	}
 	return g
+}
+
+// constrain corrects the gradient by a unit's normal for a push that depends on it, given the
+// unit's value h and the gradient by the registers after it, which becomes that by the push over h.
+func (s *Shape) constrain(u *Unit, h float64, byNormal, after []float64) {
+	if s.Dragging {
+		floats.AddScaled(byNormal, h*drag, after[:s.Read])
+	}
+	if s.Smooth { // not homogeneous, so its normal only turns
+		floats.AddScaled(byNormal, -floats.Dot(byNormal, u.Normal), u.Normal)
+	}
+	if s.Shears { // tidy will take the normal's part out of the push
+		along := floats.Dot(u.Normal, after)
+		floats.AddScaled(byNormal, -h*along, u.Push)
+		floats.AddScaled(after, -along, u.Normal)
+	}
 }

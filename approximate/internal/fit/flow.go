@@ -9,7 +9,10 @@ import (
 
 // Softness is the t of a smooth unit's function 2·(exp(-t·s) - 1 + t·s)/t², which is ELU's
 // departure from the identity, and is s² to first order. Weights grow as 1/t².
-const Softness = 1.0 / 16
+const Softness = 1.0 / 64
+
+// drag is the multiple of its normal by which a dragging unit pushes what it reads.
+const drag = -Softness / 2
 
 // Unit is the map v ↦ v + Push·max(Normal·v + Offset, 0), or with a smooth function of that maximum.
 // Normal spans the registers that a flow reads, and Push those that it writes.
@@ -93,7 +96,7 @@ func (f *Flow) run(p *pass, input []float64) {
 				written[i] += h * push
 			}
 			if f.Dragging {
-				floats.AddScaled(read, h*u.Drag(), u.Normal)
+				floats.AddScaled(read, h*drag, u.Normal)
 			}
 		}
 	}
@@ -113,9 +116,6 @@ func (s *Shape) hinge(side float64) (value, slope float64) {
 	return side, 1
 }
 
-// Drag returns the multiple of the normal by which a dragging unit pushes what it reads.
-func (u *Unit) Drag() float64 { return -Softness / 2 / floats.Dot(u.Normal, u.Normal) }
-
 // seed sets gradient to c times that of output k by the registers after the last unit.
 func (f *Flow) seed(gradient []float64, c float64, k int) {
 	floats.ScaleTo(gradient, c, f.Readout[k][:f.Width])
@@ -133,7 +133,7 @@ func (f *Flow) back(p *pass, j int, gradient []float64) float64 {
 		bySide += push * gradient[f.Write+i]
 	}
 	if f.Dragging {
-		bySide += u.Drag() * floats.Dot(u.Normal, gradient[:f.Read])
+		bySide += drag * floats.Dot(u.Normal, gradient[:f.Read])
 	}
 	_, slope := f.hinge(p.sides[j])
 	bySide *= slope
@@ -143,15 +143,14 @@ func (f *Flow) back(p *pass, j int, gradient []float64) float64 {
 	return bySide
 }
 
-// tidy gives a unit that is not smooth a normal of length 1, and the nearest push that the
-// shape allows.
+// tidy gives u a normal of length 1, and the nearest push that the shape allows.
 func (s *Shape) tidy(u *Unit) {
 	const leastRatio = 0.02
+	length := floats.Norm(u.Normal, 2)
+	floats.Scale(1/length, u.Normal)
 	if s.Smooth {
 		return
 	}
-	length := floats.Norm(u.Normal, 2)
-	floats.Scale(1/length, u.Normal)
 	u.Offset /= length
 	floats.Scale(length, u.Push)
 	if s.Write > 0 {

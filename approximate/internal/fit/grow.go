@@ -17,7 +17,7 @@ const (
 	// maxFree is the most parameters that move at once. A step costs their square.
 	maxFree = 720
 	// MaxUnits is the most units that a flow grows to.
-	MaxUnits = 3000
+	MaxUnits = 2000
 )
 
 // Grower fits a flow by inserting units that do nothing at first, so that growth never loses
@@ -94,9 +94,7 @@ func (g *Grower) Reach(ctx context.Context, tol float64, limit int) (*Flow, floa
 			break
 		}
 		share := min(0.2, max(0.04, (worst/tol-1)/8))
-		for range 1 + int(share*float64(units)) {
-			g.insert()
-		}
+		g.grow(1 + int(share*float64(units)))
 	}
 	flow := g.best.clone()
 	for _, row := range flow.Readout {
@@ -144,29 +142,59 @@ func (g *Grower) improve(ctx context.Context, power int) float64 {
 	return worst
 }
 
+// grow adds that many units. Couplings take many more, and then drop those that matter least.
+func (g *Grower) grow(count int) {
+	f := g.flow
+	if f.Write == 0 {
+		for range count {
+			g.insert()
+		}
+		return
+	}
+	points, keep := g.points(), len(f.Units)+count
+	states, gradients := f.gradientsAt(len(f.Units), points)
+	var candidates []Unit
+	for range 16 + min(keep, 300) {
+		u := g.candidate(states, gradients)
+		if len(f.Units) > 0 && g.random.IntN(2) == 0 { // what serves in one place often serves in others
+			through := states[g.random.IntN(len(states))]
+			floats.ScaleTo(u.Normal, float64(1-2*g.random.IntN(2)), f.Units[g.random.IntN(len(f.Units))].Normal)
+			u.Offset = -floats.Dot(u.Normal, through)
+		}
+		candidates = append(candidates, u)
+	}
+	if f.prune(points, candidates, keep); f.Dragging { // the units that came and went have moved the others
+		f.prune(points, nil, keep)
+	}
+}
+
+// candidate returns a unit with no push whose side passes through a state, more likely one
+// with a large gradient.
+func (g *Grower) candidate(states, gradients [][]float64) Unit {
+	u := Unit{Normal: make([]float64, g.flow.Read), Push: make([]float64, len(gradients[0]))}
+	for i := range u.Normal {
+		u.Normal[i] = g.random.NormFloat64()
+	}
+	floats.Scale(1/floats.Norm(u.Normal, 2), u.Normal)
+	through, rival := g.random.IntN(len(states)), g.random.IntN(len(states))
+	if floats.Norm(gradients[rival], 2) > floats.Norm(gradients[through], 2) {
+		through = rival
+	}
+	u.Offset = -floats.Dot(u.Normal, states[through])
+	return u
+}
+
 // insert adds, of some random units, the one along which the squared error falls fastest.
 func (g *Grower) insert() {
 	const candidates, most = 32, 1500
 	f, points := g.flow, g.points()
 	points = points[max(0, len(points)-most):]
-	place := len(f.Units)
-	if f.Write == 0 {
-		place = g.random.IntN(place + 1)
-	}
+	place := g.random.IntN(len(f.Units) + 1)
 	states, gradients := f.gradientsAt(place, points)
 	best, bestScore := Unit{}, -1.0
 	sides, values, pull := make([]float64, len(points)), make([]float64, len(points)), make([]float64, f.Width-f.Write)
 	for range candidates {
-		u := Unit{Normal: make([]float64, f.Read), Push: make([]float64, len(pull))}
-		for i := range u.Normal {
-			u.Normal[i] = g.random.NormFloat64()
-		}
-		floats.Scale(1/floats.Norm(u.Normal, 2), u.Normal)
-		through, rival := g.random.IntN(len(points)), g.random.IntN(len(points))
-		if floats.Norm(gradients[rival], 2) > floats.Norm(gradients[through], 2) {
-			through = rival
-		}
-		u.Offset = -floats.Dot(u.Normal, states[through])
+		u := g.candidate(states, gradients)
 		for i, state := range states {
 			sides[i] = floats.Dot(u.Normal, state) + u.Offset
 			values[i], _ = f.hinge(max(sides[i], 0))
@@ -184,7 +212,6 @@ func (g *Grower) insert() {
 			best, bestScore = u, score
 		}
 	}
-	f.tidy(&best)
 	f.Units = slices.Insert(f.Units, place, best)
 }
 
