@@ -145,9 +145,14 @@ func (c *checker) isWithinByConvexity(ctx context.Context) bool {
 	if c.Lower.Sign() > 0 && c.Lower.Cmp(c.Upper) < 0 {
 		tol.Quo(tol.Sub(c.Upper, c.Lower), c.Upper)
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	bounds, ok := chain.Certify(ctx, c.Network, target, c.Domain.Sides[0], chain.Options{
 		Eps: c.Upper, Tol: tol, Threads: c.threads,
-		Progress: func(_, _ *big.Float, done, open int64) {
+		Progress: func(_, upper *big.Float, done, open int64) {
+			if atMost(upper, c.Upper) { // as for the weak bound of an interrupted run
+				stop()
+			}
 			c.done.Store(done)
 			c.total.Store(done + open)
 		},

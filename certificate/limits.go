@@ -13,9 +13,11 @@ const (
 	// MaxDepth is the most steps from the root of a tree to a leaf.
 	MaxDepth = 100_000
 	// MaxSettings is the most settings in a proof, and MaxParts the most parts.
-	MaxSettings, MaxParts = 256, 256
+	MaxSettings = 256
+	MaxParts    = 256
 	// MinPrecision and MaxPrecision are in bits.
-	MinPrecision, MaxPrecision = 53, 4 * interval.MaxPrec
+	MinPrecision = 53
+	MaxPrecision = 4 * interval.MaxPrec
 	// MaxModelBytes limits the estimated memory of a proof's models, on one thread.
 	MaxModelBytes = 4 << 30
 )

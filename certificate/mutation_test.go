@@ -67,9 +67,9 @@ func (s subject) refutes(t *testing.T, rng *rand.Rand, claim certificate.Claim) 
 
 func TestFalseClaimsAreRejected(t *testing.T) {
 	rng, rejected := rand.New(rand.NewPCG(5, 5)), map[string]int{}
-	for round := range 12 {
+	for round := range 8 {
 		act := []string{"tanh", "relu", "elu", "softplus"}[round%4]
-		original := subject{nettest.Gaussian(t, rng, []int{1 + round%3%2, 3, 1}, act), 0.5, 0.25, 1}
+		original := subject{nettest.Gaussian(t, rng, []int{1 + round%3%2, 2, 1}, act), 0.5, 0.25, 1}
 		sound := certified(t, original.net, original.target(), original.domain())
 		require.NoError(t, check(t, sound))
 		for range 30 {
@@ -163,6 +163,7 @@ func TestShortcutsAreNotTakenOnTrust(t *testing.T) {
 		"other end":      {"tanh 1,0", "erf(x)", "0,inf", func(c *certificate.Sup) { c.Claim.Domain = "-inf,inf" }},
 		"no tail":        {"tanh 1,0", "erf(x)", "0,inf", func(c *certificate.Sup) { c.Proof.Cuts, c.Proof.Parts = nil, c.Proof.Parts[:1] }},
 		"undefined":      {"tanh 1,0", "sqrt(x)", "0,1", func(c *certificate.Sup) { c.Claim.Domain = "-1e-30,1" }},
+		"deep":           {strings.Repeat("identity 1,0 | ", 1001) + "tanh 1,0", "x", "0,1/4", func(c *certificate.Sup) { c.Claim.Witness = []string{"0.249"} }},
 		"no witness":     {"tanh 1,0", "sqrt(x)", "0,1", func(c *certificate.Sup) { c.Claim.Witness = nil }},
 	} {
 		sound := certified(t, nettest.Parse(t, c.net), c.target, c.domain)

@@ -10,8 +10,12 @@ import (
 	"github.com/minwidth/minwidth/taylor"
 )
 
-// startBits is the accuracy at which the error at a point is first tried.
-const startBits = 32
+const (
+	// startBits is the accuracy at which the error at a point is first tried.
+	startBits = 32
+	// Past deepLayers, plain intervals can need so many bits that a model is tried first.
+	deepLayers = 1000
+)
 
 func (c *checker) proveLower(ctx context.Context) error {
 	switch {
@@ -30,11 +34,12 @@ func (c *checker) proveLower(ctx context.Context) error {
 	fallsShort := func(e PointError) bool { return !atLeast(e.Upper, c.Lower) }
 	// Intervals never show a tie, so an exact claim tries algebra before ever more bits.
 	isTie := c.Upper != nil && c.Upper.Cmp(c.Lower) == 0
-	if isTie && c.reachesByAlgebra(ctx) {
+	isDeep := c.Network.Depth() > deepLayers && c.proof.Method == Subdivision
+	if isTie && c.reachesByAlgebra(ctx) || isDeep && c.reachesByModel() {
 		return nil
 	}
 	e := c.ErrorAt(ctx, c.Witness, startBits, func(e PointError) bool { return reaches(e) || fallsShort(e) })
-	if reaches(e) || e.Exact == nil && !fallsShort(e) && (!isTie && c.reachesByAlgebra(ctx) || c.reachesByModel()) {
+	if reaches(e) || e.Exact == nil && !fallsShort(e) && (!isTie && c.reachesByAlgebra(ctx) || !isDeep && c.reachesByModel()) {
 		return nil
 	}
 	return invalid("the error at the witness does not reach the lower bound")

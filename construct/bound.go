@@ -6,9 +6,11 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/piecewise"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -43,6 +45,8 @@ func Bound(ctx context.Context, r BoundRequest) (*BoundResult, error) {
 		return nil, err
 	}
 	result := &BoundResult{Network: built.Network, Target: r.Target, Construction: built.Name, Incomplete: err != nil}
+	problem := supnorm.Problem{Network: built.Network, Target: r.Target, Domain: r.Domain}
+	options := supnorm.Options{Eps: r.Eps, Tol: r.Tol, Threads: r.Threads, BigOnly: true, Progress: r.Progress, Record: r.Record}
 	if result.Incomplete {
 		reason := "the run was interrupted"
 		if errors.Is(err, context.DeadlineExceeded) {
@@ -52,16 +56,33 @@ func Bound(ctx context.Context, r BoundRequest) (*BoundResult, error) {
 			Verdict: supnorm.Undecided, Lower: zero, Upper: infinity,
 			Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: reason + " before the network was complete",
 		}
-		return result, nil
+		if r.Record == nil || r.Record.Resume != nil {
+			return result, nil
+		}
+		result.Certificate, err = supnorm.Unproved(problem, options)
+		return result, err
 	}
-	certified, err := supnorm.Certify(ctx,
-		supnorm.Problem{Network: built.Network, Target: r.Target, Domain: r.Domain},
-		supnorm.Options{Eps: r.Eps, Tol: r.Tol, Threads: r.Threads, BigOnly: true, Progress: r.Progress})
+	if options.Record, err = withNetwork(r.Record, built.Network); err != nil {
+		return nil, err
+	}
+	certified, err := supnorm.Certify(ctx, problem, options)
 	if err != nil {
 		return nil, err
 	}
 	result.Result = *certified
 	return result, nil
+}
+
+// withNetwork lets a run resume one that was stopped while building. That one's certificate has
+// only some of the layers, and claims nothing of them.
+func withNetwork(recording *supnorm.Recording, net *network.Network) (_ *supnorm.Recording, err error) {
+	if recording == nil || recording.Resume == nil || recording.Resume.Proof.Method != certificate.None || len(recording.Resume.Claim.Witness) > 0 {
+		return recording, nil
+	}
+	updated, resume := *recording, *recording.Resume
+	resume.Claim.Network, err = net.MarshalJSON()
+	updated.Resume = &resume
+	return &updated, err
 }
 
 // fillDefaults follows Figures 2 and 3 and Theorem 20.

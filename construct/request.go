@@ -33,9 +33,10 @@ type BoundRequest struct {
 	// Depth, unless it is 0, replaces the construction's own count of layers.
 	Depth  int
 	Method Method
-	// Threads and Progress are as in supnorm.Options.
+	// Threads, Progress and Record are as in supnorm.Options.
 	Threads  int
 	Progress func(supnorm.Progress)
+	Record   *supnorm.Recording
 }
 
 // BoundResult is a network with its certified error.
@@ -44,7 +45,8 @@ type BoundResult struct {
 	// Network is never nil.
 	Network *network.Network
 	// Incomplete is set if the work was stopped while building. Network then holds only the
-	// layers finished by that time, and the verdict is undecided.
+	// layers finished by that time, and the verdict is undecided. A run that was to resume then
+	// has no certificate, since the earlier one says more.
 	Incomplete bool
 	Target     *expr.Program
 	// Construction names the source, such as "Theorem 16 (B.3), Φ_3".

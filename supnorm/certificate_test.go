@@ -91,7 +91,7 @@ func TestEveryRouteIsCertified(t *testing.T) {
 
 // ridges has a sup of 1, which many points nearly attain.
 func ridges(t testing.TB) supnorm.Problem {
-	return problem(t, "identity 0,0,0", "sin(9*x)*cos(7*y)", "[-1,1]^2")
+	return problem(t, "identity 0,0,0", "2*sin(3*x)*cos(3*x)*cos(7*y)", "[-1,1]^2")
 }
 
 func requireHoldsOne(t testing.TB, s *certificate.Statement) {
@@ -101,7 +101,7 @@ func requireHoldsOne(t testing.TB, s *certificate.Statement) {
 }
 
 func TestInterruptedRunsResume(t *testing.T) {
-	p := problem(t, "identity 0,0,0", "sin(19*x)*cos(17*y)", "[-1,1]^2")
+	p := problem(t, "identity 0,0,0", "2*sin(5*x)*cos(5*x)*cos(9*y)", "[-1,1]^2")
 	var last *certificate.Sup
 	for limit := time.Microsecond; ; limit += limit / 2 {
 		ctx, cancel := context.WithTimeout(t.Context(), limit)
@@ -141,9 +141,9 @@ func TestResumeTightens(t *testing.T) {
 func TestResumeRefusesAnotherProblem(t *testing.T) {
 	c := recorded(t, ridges(t), "", "", supnorm.Recording{}).Certificate
 	for part, p := range map[string]supnorm.Problem{
-		"network": problem(t, "identity 0,1e-30,0", "sin(9*x)*cos(7*y)", "[-1,1]^2"),
-		"target":  problem(t, "identity 0,0,0", "sin(9*x)*cos(8*y)", "[-1,1]^2"),
-		"domain":  problem(t, "identity 0,0,0", "sin(9*x)*cos(7*y)", "disk"),
+		"network": problem(t, "identity 0,1e-30,0", "2*sin(3*x)*cos(3*x)*cos(7*y)", "[-1,1]^2"),
+		"target":  problem(t, "identity 0,0,0", "2*sin(3*x)*cos(3*x)*cos(8*y)", "[-1,1]^2"),
+		"domain":  problem(t, "identity 0,0,0", "2*sin(3*x)*cos(3*x)*cos(7*y)", "disk"),
 	} {
 		_, err := supnorm.Certify(t.Context(), p, supnorm.Options{Record: &supnorm.Recording{Resume: c}})
 		require.ErrorContains(t, err, "its "+part+" differs")

@@ -58,6 +58,18 @@ func newRecorder(p Problem, options Options) (*recorder, error) {
 	return r, nil
 }
 
+// Unproved returns a certificate that claims nothing, for a run that ended before its search.
+func Unproved(p Problem, options Options) (*certificate.Sup, error) {
+	options.Record = new(Recording)
+	r, err := newRecorder(p, options)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Verdict: Undecided, Lower: new(big.Float), Upper: infinity()}
+	result.provedBy(certificate.None)
+	return r.certify(result, false).Certificate, nil
+}
+
 // certify gives a result its certificate. A shard's result then speaks of the whole domain.
 func (r *recorder) certify(result *Result, interrupted bool) *Result {
 	if r.past != nil {

@@ -65,7 +65,7 @@ func sized[E any](buffer *[]E, n int) []E {
 func newWorker[T any](t *tierOf[T]) *worker[T] {
 	n := t.newNumbers()
 	w := &worker[T]{tier: t, numbers: n, threshold: make([]T, n.Block()), lower: make([]T, n.Block())}
-	w.random = rand.New(rand.NewPCG(uint64(t.search.boxes), uint64(len(t.workers))))
+	w.random = rand.New(rand.NewPCG(uint64(t.boxes), uint64(len(t.workers))))
 	w.adopt(nil)
 	return w
 }

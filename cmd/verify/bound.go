@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -48,6 +49,8 @@ Example:
 			},
 			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
 			tolFlag("1e-12"),
+			certificateFlag(),
+			resumeFlag(),
 			jsonFlag(),
 		},
 		Action: bound,
@@ -62,6 +65,13 @@ func bound(c *cli.Context) error {
 	out, err := parseFlag(c, "out", parseNetworkPath)
 	if err != nil {
 		return err
+	}
+	rec, err := readRecorder(c)
+	if err != nil {
+		return err
+	}
+	if request.Record = rec.recording; request.Record != nil && isONNX(out) {
+		return errors.New("a certificate does not cover float32, in which ONNX runs; write a .json file, or drop --certificate and --resume")
 	}
 
 	var erase func()
@@ -85,6 +95,9 @@ func bound(c *cli.Context) error {
 	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
 	a := newSupAnswer(asked, net, certified)
 	a.Construction, a.Out = result.Construction, out
+	if err := rec.finish(certified, a); err != nil {
+		return err
+	}
 	return printAnswer(c, a, statusOf(certified.Verdict))
 }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/supnorm"
@@ -33,6 +35,9 @@ Example:
 			&cli.StringFlag{Name: "eps", Usage: "prove or refute that the error is at most `E`"},
 			tolFlag("1e-3"),
 			float32Flag(),
+			certificateFlag(),
+			resumeFlag(),
+			shardFlag(),
 			jsonFlag(),
 		},
 		Action: certify,
@@ -49,6 +54,13 @@ func certify(c *cli.Context) (err error) {
 			return err
 		}
 	}
+	rec, err := readRecorder(c)
+	if err != nil {
+		return err
+	}
+	if options.Record = rec.recording; options.Record != nil && (c.IsSet("against") || c.Bool("float32")) {
+		return errors.New("a certificate covers a --target in real arithmetic; drop --against and --float32, or --certificate and --resume")
+	}
 	s, err := readSubject(c)
 	if err != nil {
 		return err
@@ -62,5 +74,9 @@ func certify(c *cli.Context) (err error) {
 		return err
 	}
 	asked := question{s.name, s.Domain.String(), options.Eps, options.Tol}
-	return printAnswer(c, newSupAnswer(asked, s.Network, found.Result), statusOf(found.Verdict))
+	a := newSupAnswer(asked, s.Network, found.Result)
+	if err := rec.finish(found.Result, a); err != nil {
+		return err
+	}
+	return printAnswer(c, a, statusOf(found.Verdict))
 }

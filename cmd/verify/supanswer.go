@@ -26,6 +26,9 @@ type supAnswer struct {
 	Boxes        int64    `json:"boxes"`
 	Reason       string   `json:"reason,omitempty"`
 	Out          string   `json:"out,omitempty"`
+	Certificate  string   `json:"certificate,omitempty"`
+	Resumed      string   `json:"resumed,omitempty"`
+	Shard        string   `json:"shard,omitempty"`
 }
 
 // question is what was asked, in the words that the answer repeats.
@@ -62,6 +65,9 @@ func (a *supAnswer) writeText(w io.Writer) {
 	writeRow(w, "network", fmt.Sprintf("width %d, depth %d", a.Width, a.Depth))
 	writeRow(w, "built by", a.Construction)
 	writeRow(w, "written to", a.Out)
+	writeRow(w, "shard", a.Shard)
+	writeRow(w, "resumed", a.Resumed)
+	writeRow(w, "certificate", a.Certificate)
 	method := a.Method
 	if a.Boxes > 0 {
 		method += "; " + counted(a.Boxes, "box", "boxes")

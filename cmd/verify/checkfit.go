@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/certificate/fit"
+	"github.com/minwidth/minwidth/lemmas"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+// fitClaim is the claim in a certificate of lemma15, with the question that it answers.
+type fitClaim struct {
+	fit.Claim
+	Eps string `json:"eps,omitempty"`
+}
+
+type fitAnswer struct {
+	Verdict supnorm.Verdict `json:"verdict"`
+	enclosure
+	Slope       string `json:"slope"`
+	TargetSlope string `json:"target_slope"`
+	Domain      string `json:"domain"`
+	Width       int    `json:"width"`
+	Depth       int    `json:"depth"`
+	Eps         string `json:"eps,omitempty"`
+}
+
+func checkFit(c *cli.Context, file *certificate.File) (answer, status, error) {
+	var claim fitClaim
+	var proof fit.Proof
+	var request lemmas.Request
+	err := file.Decode(&claim, &proof)
+	if err != nil {
+		return nil, 0, err
+	}
+	if claim.Eps != "" {
+		if request.Eps, err = number.ParseRat(claim.Eps); err != nil {
+			return nil, 0, fmt.Errorf("the claim's eps: %w", err)
+		}
+	}
+	if err := fit.Check(c.Context, claim.Claim, proof); err != nil {
+		return unproved(c, err)
+	}
+	// The check has read both, so only an infinite bound fails to parse.
+	bound := func(text string) *fit.Surd {
+		if x, err := fit.ParseSurd(text); err == nil {
+			return &x
+		}
+		return nil
+	}
+	lower, upper := bound(claim.Lower), bound(claim.Upper)
+	meets := func(distance *fit.Surd) bool {
+		return distance == nil || request.Eps == nil && distance.Sign() > 0 || request.Eps != nil && distance.Cmp(fit.Rat(request.Eps)) >= 0
+	}
+	a := &fitAnswer{
+		Verdict: supnorm.Undecided, enclosure: distanceEnclosure(lower, upper, request),
+		Slope: claim.Slope, TargetSlope: claim.TargetSlope, Domain: claim.Interval, Width: 1, Depth: claim.Depth, Eps: claim.Eps,
+	}
+	if meets(lower) {
+		a.Verdict = supnorm.Proved
+	} else if !meets(upper) {
+		a.Verdict = supnorm.Refuted
+	}
+	return a, statusOf(a.Verdict), nil
+}
+
+func (a *fitAnswer) writeText(w io.Writer) {
+	fmt.Fprintf(w, "%s: %s\n", a.Verdict, (&lemma15Answer{Verdict: a.Verdict, Eps: a.Eps}).claim())
+	writeRow(w, "target", oneLine(fmt.Sprintf("LeakyReLU_%s on %s", a.TargetSlope, a.Domain)))
+	writeRow(w, "networks", oneLine(fmt.Sprintf("width 1, depth %d, LeakyReLU_%s", a.Depth, a.Slope)))
+	writeRow(w, "least", a.statement("distance"))
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+func certificateFlag() cli.Flag {
+	return &cli.StringFlag{Name: "certificate", Usage: "write a proof that 'verify check' replays to `FILE`"}
+}
+
+func resumeFlag() cli.Flag {
+	return &cli.StringFlag{Name: "resume", Usage: "continue the certificate in `FILE`, and update it unless --certificate names another"}
+}
+
+func shardFlag() cli.Flag {
+	return &cli.StringFlag{Name: "shard", Usage: "do share `I/N` of the work, with I from 1, for 'verify merge' to join"}
+}
+
+// readCertificatePath returns "" unless --certificate is given. It refuses a path that the
+// command also reads, or writes by --out.
+func readCertificatePath(c *cli.Context) (string, error) {
+	return parseFlag(c, "certificate", func(path string) (string, error) {
+		return path, checkOwnFile(path, append(c.Args().Slice(), c.String("against"), c.String("net"), c.String("out")))
+	})
+}
+
+// checkOwnFile accepts a path that can be written and is none of the others.
+func checkOwnFile(path string, others []string) error {
+	if path == "" {
+		return errors.New("the name is empty; name a file")
+	}
+	for _, other := range others {
+		// Files that do not exist yet can only be told apart by their folders and names.
+		if sameFile(path, other) || filepath.Base(path) == filepath.Base(other) && sameFile(filepath.Dir(path), filepath.Dir(other)) {
+			return fmt.Errorf("%s is also an input or an output of this command; name another file", path)
+		}
+	}
+	return checkWritable(path)
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// recorder writes the certificate of a command that calls supnorm.Certify: give it recording
+// in its options, and then hand its result to finish.
+type recorder struct {
+	// recording is nil if no certificate is asked for.
+	recording *supnorm.Recording
+	path      string
+	// resumed is the path that was read, and target the target as typed. Either may be empty.
+	resumed, target string
+}
+
+// readRecorder reads --certificate, and --resume and --shard if the command has them.
+func readRecorder(c *cli.Context) (r *recorder, err error) {
+	r = &recorder{resumed: c.String("resume"), target: c.String("target")}
+	var recording supnorm.Recording
+	if r.path, err = readCertificatePath(c); err != nil {
+		return nil, err
+	}
+	if recording.Shard, err = parseFlag(c, "shard", parseShard); err != nil {
+		return nil, err
+	}
+	if recording.Resume, err = parseFlag(c, "resume", readUnchecked); err != nil {
+		return nil, err
+	}
+	switch {
+	case r.path == "" && r.resumed != "":
+		if r.path, err = r.resumed, checkOwnFile(r.resumed, []string{c.String("out")}); err != nil {
+			return nil, fmt.Errorf("--resume: %w", err)
+		}
+	case r.path == "" && c.IsSet("shard"):
+		return nil, errors.New("a shard's work is its certificate; add --certificate FILE")
+	case r.path == "":
+		return r, nil
+	}
+	recording.Save = func(partial *certificate.Sup) {
+		// The work goes on: the disk may have room again by the end.
+		if err := r.write(partial); err != nil {
+			_ = fail(c.App.ErrWriter, err)
+		}
+	}
+	r.recording = &recording
+	return r, nil
+}
+
+func parseShard(text string) (supnorm.Shard, error) {
+	before, after, _ := strings.Cut(text, "/")
+	index, indexErr := parseCount(before)
+	count, countErr := parseCount(after)
+	if indexErr != nil || countErr != nil || index > count {
+		return supnorm.Shard{}, fmt.Errorf("%s is not a shard; give I/N with I from 1 to N, such as 3/16", number.Quote(text))
+	}
+	return supnorm.Shard{Index: index, Count: count}, nil
+}
+
+// readUnchecked reads a certificate whose work is to be taken on trust.
+func readUnchecked(path string) (*certificate.Sup, error) {
+	file, err := certificate.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	sup, err := file.Sup()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if !file.Intact() {
+		return nil, fmt.Errorf("%s has changed since it was written, so its work cannot be trusted; make it again", path)
+	}
+	return sup, nil
+}
+
+func (r *recorder) write(sup *certificate.Sup) error {
+	if r.target != "" {
+		sup.Claim.Target = r.target
+	}
+	return sup.WriteFile(r.path)
+}
+
+// finish writes the result's certificate, if it has one, with the bounds that the answer prints.
+func (r *recorder) finish(result *supnorm.Result, a *supAnswer) error {
+	sup := result.Certificate
+	if sup == nil {
+		return nil
+	}
+	a.Certificate, a.Resumed = r.path, r.resumed
+	_, lowerErr := number.ParseRat(a.Lower)
+	_, upperErr := number.ParseRat(a.Upper)
+	if shard := r.recording.Shard; shard.Count > 0 {
+		// The merge needs more digits than a shard's own bounds would get.
+		a.Shard, a.Lower, a.Upper = shard.String(), sup.Claim.Lower, sup.Claim.Upper
+	} else if lowerErr == nil && (upperErr == nil || a.Upper == "inf") {
+		sup.Claim.Lower, sup.Claim.Upper = a.Lower, a.Upper
+	}
+	return r.write(sup)
+}
