@@ -6,13 +6,15 @@ import (
 	"time"
 
 	"github.com/minwidth/minwidth/defined"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
 const (
 	// mostReserve caps the fifth of the time limit that is kept for the certifier.
 	mostReserve = 30 * time.Second
-	// grace is what the certifier gets after an interruption, so that its bounds say something.
+	// grace is the least that the certifier gets, even after an interruption, so that its bounds
+	// say something.
 	grace = 500 * time.Millisecond
 )
 
@@ -23,9 +25,9 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 	if err := request.complete(); err != nil {
 		return nil, err
 	}
-	patient, release := withGrace(ctx)
-	defer release()
-	if err := defined.Check(patient, request.Target, request.Domain); err != nil {
+	checking, cancel := withGrace(ctx)
+	defer cancel()
+	if err := defined.Check(checking, request.Target, request.Domain); err != nil {
 		// The certifier has the last word on a target that is shown neither defined nor undefined.
 		if _, unknown := errors.AsType[*defined.UnknownError](err); !unknown {
 			return nil, err
@@ -42,28 +44,36 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	reason := "not found " + whyStopped(training, request.Optimizer)
 
 	result := p.report(best)
-	result.Attempts = s.attempts()
-	proof := best.proof
-	if proof == nil || result.Found && request.Tol != nil {
-		options := supnorm.Options{Tol: request.Tol, Threads: request.Threads}
-		if result.Found {
-			options.Eps = request.Eps
-		}
-		closer, err := p.certify(patient, result.Network, options)
-		if err != nil {
-			return nil, err
-		}
-		if proof == nil || closer.Verdict == supnorm.Proved {
-			proof = closer
-		}
+	proof, err := p.enclose(ctx, best, result.Network)
+	if err != nil {
+		return nil, err
 	}
-	result.Result = *proof
+	result.Result, result.Attempts = *proof, s.attempts()
 	if !result.Found {
-		result.Verdict, result.Reason = supnorm.Undecided, "not found "+whyStopped(training, request.Optimizer)
+		result.Verdict, result.Reason = supnorm.Undecided, reason
 	}
 	return result, nil
+}
+
+// enclose bounds the sup error of a candidate's network, to the tolerance if one is due.
+func (p *problem) enclose(ctx context.Context, c *candidate, net *network.Network) (*supnorm.Result, error) {
+	if c.proof != nil && (!c.found || p.Tol == nil) {
+		return c.proof, nil
+	}
+	ctx, cancel := withGrace(ctx)
+	defer cancel()
+	options := supnorm.Options{Tol: p.Tol, Threads: p.Threads}
+	if c.found {
+		options.Eps = p.Eps
+	}
+	closer, err := p.certify(ctx, net, options)
+	if err == nil && c.proof != nil && closer.Verdict != supnorm.Proved {
+		return c.proof, nil
+	}
+	return closer, err
 }
 
 func whyStopped(training context.Context, optimizer Optimizer) string {
@@ -87,12 +97,10 @@ func withReserve(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/5, mostReserve)))
 }
 
-// withGrace returns a context that ends a little after ctx.
+// withGrace returns ctx or, if that has ended or is about to, a context that lasts a moment.
 func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
-	patient, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { cancel(context.Cause(ctx)) }) })
-	return patient, func() {
-		stop()
-		cancel(nil)
+	if deadline, ok := ctx.Deadline(); ctx.Err() != nil || ok && time.Until(deadline) < grace {
+		return context.WithTimeout(context.WithoutCancel(ctx), grace)
 	}
+	return context.WithCancel(ctx)
 }

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/big"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/rounding"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/train/dataset"
 	"github.com/minwidth/minwidth/train/internal/model"
@@ -34,10 +37,11 @@ func (p *problem) judge(ctx context.Context, c *candidate) error {
 		return nil
 	}
 	net, _ := p.export(c)
-	proof, err := p.certify(ctx, net, supnorm.Options{Eps: p.Eps, Threads: p.Threads})
+	claim := p.claim(ctx, net)
+	proof, err := p.certify(ctx, net, supnorm.Options{Eps: claim, Threads: p.Threads})
 	if err == nil && proof.Verdict == supnorm.Refuted && p.Threads > 1 {
 		// Threads race to a witness, and the one that is fed back must not depend on them.
-		proof, err = p.certify(ctx, net, supnorm.Options{Eps: p.Eps, Threads: 1})
+		proof, err = p.certify(ctx, net, supnorm.Options{Eps: claim, Threads: 1})
 	}
 	if err != nil {
 		return err
@@ -54,6 +58,19 @@ func (p *problem) judge(ctx context.Context, c *candidate) error {
 		p.aim = tighten * c.score
 	}
 	return nil
+}
+
+// claim returns what to prove in real arithmetic. For float32 that leaves room for the rounding
+// of the evaluation, unless that would take most of Eps, which no training is likely to mend.
+func (p *problem) claim(ctx context.Context, net *network.Network) *big.Rat {
+	if p.Float32 {
+		if allowance, err := rounding.Allow(ctx, p.Domain, net); err == nil && allowance.Bound != nil {
+			if rest := new(big.Rat).Sub(p.Eps, allowance.Bound); rest.Cmp(allowance.Bound) > 0 {
+				return rest
+			}
+		}
+	}
+	return p.Eps
 }
 
 // feedPeaks climbs the error from the given points or, without any, from the worst known. It adds

@@ -78,7 +78,7 @@ func (p *problem) report(c *candidate) *Result {
 	exact, net := p.export(c)
 	tape, training := model.NewTape(net.Shape, p.Act), scaling{}.points(p.training)
 	r.Network = exact
-	r.TrainMSE, _ = tape.Measure(net, training)
+	r.TrainMSE, r.Worst = tape.Measure(net, training)
 	r.ValidationMSE, _ = tape.Measure(net, scaling{}.points(p.validation))
 	tape.Errors(net, training, func(errors []float64) {
 		output := slices.Clone(p.training.Targets[len(r.Outputs)])

@@ -10,12 +10,13 @@ import (
 	"github.com/minwidth/minwidth/train/internal/start"
 )
 
-var (
-	field      = int(optimize.Env("FIELD", 8))
-	freshSteps = int(optimize.Env("FS", 16))
-	varySteps  = int(optimize.Env("VS", 8))
-	patience   = int(optimize.Env("PAT", 4))
-	gain       = optimize.Env("GAIN", 0.95)
+const (
+	// field is the number of starts in a race.
+	field = 8
+	// The first stage of a race grows longer with each race, as the problem turns out to be hard.
+	firstSteps, stepsPerRace, mostSteps = 16, 4, 48
+	// A line is given up after patience races that each leave more than gain of its score.
+	patience, gain = 4, 0.95
 )
 
 // crew holds an optimizer for each thread, for the depth in hand.
@@ -55,20 +56,22 @@ func (l *lmCourse) optimizer(thread int) *optimize.LM {
 // the leader and its variants.
 func (l *lmCourse) round(ctx context.Context, neighbour *candidate) *candidate {
 	if *l.crew == nil {
-		*l.crew = make(crew, l.Threads)
+		*l.crew = make(crew, field+1)
 	}
 	if l.best != nil && l.Eps != nil {
 		// The pool may have grown.
 		l.measure(l.best, l.optimizer(0).Tape)
 		l.measure(&l.leader.candidate, l.optimizer(0).Tape)
 	}
+	steps := min(firstSteps+l.races*stepsPerRace, mostSteps)
+	l.races++
 	if l.pending {
-		l.leader = l.race(ctx, []*runner{l.leader}, 4*freshSteps)
+		l.leader = l.race(ctx, []*runner{l.leader}, 4*steps)
 	} else if l.leader == nil || l.stale >= patience {
-		l.leader, l.stale = l.race(ctx, l.enter(nil, neighbour), freshSteps), 0
+		l.leader, l.stale = l.race(ctx, l.enter(ctx, nil, neighbour), steps), 0
 	} else {
 		before := l.leader.score
-		l.leader = l.race(ctx, append(l.enter(&l.leader.candidate, neighbour), l.leader), varySteps)
+		l.leader = l.race(ctx, append(l.enter(ctx, &l.leader.candidate, neighbour), l.leader), steps)
 		if l.stale++; l.leader.score < gain*before {
 			l.stale = 0
 		}
@@ -83,15 +86,19 @@ func (l *lmCourse) round(ctx context.Context, neighbour *candidate) *candidate {
 }
 
 // enter returns the starts of a race: variants of parent or, without one, new networks.
-// A neighbour that is better than the parent supplies half of them.
-func (l *lmCourse) enter(parent, neighbour *candidate) []*runner {
+// Variants of the neighbour take half the places of new networks, and a quarter of those of a
+// parent that is worse than it.
+func (l *lmCourse) enter(ctx context.Context, parent, neighbour *candidate) []*runner {
 	count := field
 	if l.Starts > 0 {
 		count = min(count, l.Starts-l.starts)
 	}
 	runners := make([]*runner, count)
-	for k := range runners {
-		from, random := parent, l.stream(l.depth, l.starts)
+	optimize.Parallel(l.Threads, count, func(_, k int) {
+		if k > 0 && ctx.Err() != nil {
+			return
+		}
+		from, random := parent, l.stream(l.depth, l.starts+k)
 		if neighbour != nil && k%2 == 0 && (parent == nil || k%4 == 0 && neighbour.score < parent.score) {
 			from = neighbour
 		}
@@ -102,38 +109,52 @@ func (l *lmCourse) enter(parent, neighbour *candidate) []*runner {
 			c.net, c.Steps, c.history = maker.Vary(from.net, l.depth), from.Steps, slices.Clone(from.history)
 		}
 		runners[k] = l.newRunner(c, from)
-		l.starts++
-	}
-	return runners
+	})
+	l.starts += count
+	return slices.DeleteFunc(runners, func(r *runner) bool { return r == nil })
 }
 
 // race trains the runners in stages, and returns the best. Each stage keeps the better half
 // and doubles the steps.
 func (l *lmCourse) race(ctx context.Context, runners []*runner, steps int) *runner {
 	for {
-		// The first in the list to get under the aim wins, however the threads are timed.
-		var first atomic.Int64
-		first.Store(int64(len(runners)))
-		optimize.Parallel(l.Threads, len(runners), func(thread, k int) {
-			beaten := func() bool { return first.Load() < int64(k) || ctx.Err() != nil }
-			if k > 0 && beaten() {
-				return
-			}
-			l.advance(runners[k], l.optimizer(thread), steps, beaten)
-			for runners[k].score < l.aim && first.Load() > int64(k) {
-				if old := first.Load(); old > int64(k) {
-					first.CompareAndSwap(old, int64(k))
-				}
-			}
-		})
-		if k := int(first.Load()); k < len(runners) {
-			return runners[k]
+		if winner := l.stage(ctx, runners, steps); winner != nil {
+			return winner
 		}
 		slices.SortStableFunc(runners, func(a, b *runner) int { return byScore(&a.candidate, &b.candidate) })
-		l.progress(slices.MinFunc([]*candidate{&runners[0].candidate, cmp.Or(l.best, &runners[0].candidate)}, byScore), l.starts)
 		if len(runners) <= 2 || ctx.Err() != nil {
 			return runners[0]
 		}
 		runners, steps = runners[:len(runners)/2], 2*steps
 	}
+}
+
+// stage advances every runner. It returns the first in the list that gets under the aim, and not
+// the first in time, which would depend on the threads.
+func (l *lmCourse) stage(ctx context.Context, runners []*runner, steps int) *runner {
+	arrived := make([]atomic.Bool, len(runners))
+	firstArrived := func() (k int) {
+		for k < len(runners) && !arrived[k].Load() {
+			k++
+		}
+		return k
+	}
+	optimize.Parallel(l.Threads, len(runners), func(thread, k int) {
+		r, stop := runners[k], func() bool { return firstArrived() < k || ctx.Err() != nil }
+		if k > 0 && stop() {
+			return
+		}
+		l.advance(r, l.optimizer(thread), steps, stop)
+		arrived[k].Store(r.score < l.aim)
+		if shown := &r.candidate; thread == 0 {
+			if l.best != nil && l.best.score < r.score {
+				shown = l.best
+			}
+			l.progress(shown, l.starts)
+		}
+	})
+	if k := firstArrived(); k < len(runners) {
+		return runners[k]
+	}
+	return nil
 }

@@ -57,7 +57,8 @@ type Request struct {
 	Eps *big.Rat
 	// Tol is as in supnorm.Options.
 	Tol *big.Rat
-	// Float32 keeps the weights to values that a float32 holds.
+	// Float32 keeps the weights to values that a float32 holds, and leaves room under Eps for
+	// the rounding of an evaluation in float32, if that takes less than half.
 	Float32 bool
 
 	Optimizer Optimizer

@@ -18,7 +18,9 @@ type Result struct {
 
 	// TrainMSE and ValidationMSE are the paper's two losses of Network, in float64.
 	TrainMSE, ValidationMSE float64
-	Training, Validation    dataset.Set
+	// Worst is its largest error at a training point.
+	Worst                float64
+	Training, Validation dataset.Set
 	// Outputs holds the values of Network at the training inputs.
 	Outputs [][]float64
 	// History follows the run that led to Network, from its random start.

@@ -9,15 +9,20 @@ import (
 	"github.com/minwidth/minwidth/train/internal/optimize"
 )
 
-var (
-	period    = int(optimize.Env("PERIOD", 8))
-	decay     = optimize.Env("DECAY", 5e-3)
-	overfit   = optimize.Env("OVER", 1.15)
-	rowsPer   = optimize.Env("ROWS", 2)
-	maxSq     = int(optimize.Env("SQ", 4))
-	supFactor = optimize.Env("SUPF", 0.8)
-	firstB    = int(optimize.Env("B", 2))
-	vdamp     = optimize.Env("VDAMP", 1)
+const (
+	// period steps pass between two measurements on all points.
+	period = 8
+	// The curvature is estimated from rowsPerParameter rows of the Jacobian for each parameter.
+	// The subsample starts at twice that, and doubles when the whole loss is overfit times its own.
+	rowsPerParameter, overfit = 2, 1.12
+	// The weight decay is this share of the loss, so it steers the early steps and does not
+	// limit the accuracy. The higher norms have smaller terms, and less decay.
+	decay, supDecay = 5e-3, 2e-5
+
+	// With Eps, the norm rises when a period leaves more than slow of the score, up to p = 18.
+	slow, firstSquarings, mostSquarings = 0.8, 2, 4
+	// A hard point yields its place only to one whose error is tenure times as large.
+	tenure = 4
 )
 
 // runner is a candidate with the state of its Levenberg-Marquardt run.
@@ -32,14 +37,15 @@ type runner struct {
 
 // curvedBlocks returns enough blocks to give the Jacobian a few rows for each parameter.
 func (p *problem) curvedBlocks(s model.Shape) int {
-	return 1 + int(rowsPer*float64(min(s.Size(), optimize.MaxFree)))/(s.Outputs*model.Lanes)
+	return 1 + rowsPerParameter*min(s.Size(), optimize.MaxFree)/(s.Outputs*model.Lanes)
 }
 
 func (p *problem) newRunner(c candidate, parent *candidate) *runner {
-	r := &runner{candidate: c, damping: optimize.FirstDamping, blocks: firstB * p.curvedBlocks(c.net.Shape)}
+	r := &runner{candidate: c, damping: optimize.FirstDamping, blocks: 2 * p.curvedBlocks(c.net.Shape)}
 	r.score = math.Inf(1)
 	if parent != nil {
-		r.damping = min(r.damping, vdamp*parent.TrainMSE/p.scaling.unit()/p.scaling.unit()+1e-15)
+		// A variant starts near a minimum.
+		r.damping = min(r.damping, 30*p.scaling.loss(parent.TrainMSE))
 	}
 	return r
 }
@@ -49,60 +55,50 @@ func (p *problem) advance(r *runner, o *optimize.LM, steps int, stop func() bool
 	if math.IsInf(r.score, 1) {
 		p.measure(&r.candidate, o.Tape)
 	}
-	unit := p.scaling.unit()
 	for end := r.Steps + steps; r.Steps < end && r.score >= p.aim && !stop(); {
 		before := r.score
 		f := p.objective(r, o.Tape)
 		moving := true
-		for range period {
-			if r.Steps++; stop() || !o.Step(r.net, &r.damping, f, r.random) {
-				moving = false
-				break
-			}
+		// Hard points go out of date sooner than a subsample does.
+		for left := period >> min(r.squarings, 1); left > 0 && moving; left-- {
+			r.Steps++
+			moving = o.Step(r.net, &r.damping, f, r.random) && !stop()
 		}
 		p.measure(&r.candidate, o.Tape)
-		if seen, _ := o.Measure(r.net, f.Points); r.squarings == 0 && r.TrainMSE > overfit*seen*unit*unit {
+		if seen, _ := o.Measure(r.net, f.Points); r.squarings == 0 && r.blocks < len(p.points) && p.scaling.loss(r.TrainMSE) > overfit*seen {
 			r.blocks = min(2*r.blocks, len(p.points))
-		} else if p.Eps != nil && r.squarings < maxSq && r.score > supFactor*before {
-			r.squarings = max(2, r.squarings+1)
+		} else if p.Eps != nil && r.squarings < mostSquarings && r.score > slow*before {
+			r.squarings = max(firstSquarings, r.squarings+1)
 		} else if !moving {
 			return
 		}
 	}
 }
 
-// objective returns what a runner's next steps are to lower. The weight decay shrinks with the
-// loss, so it steers the early steps and does not limit the accuracy.
+// objective returns what a runner's next steps are to lower.
 func (p *problem) objective(r *runner, tape *model.Tape) optimize.Objective {
-	unit := p.scaling.unit()
-	f := optimize.Objective{
-		Points: p.points[:min(r.blocks, len(p.points))], Curved: max(p.curvedBlocks(r.net.Shape), r.blocks/8),
-		Decay: decay * min(r.TrainMSE/unit/unit, 0.01),
-	}
+	curved, loss := p.curvedBlocks(r.net.Shape), min(p.scaling.loss(r.TrainMSE), 0.01)
 	if r.squarings == 0 {
-		return f
+		return optimize.Objective{Points: p.points[:min(r.blocks, len(p.points))], Curved: max(curved, r.blocks/8), Decay: decay * loss}
 	}
-	f.Points = f.Points[:min(len(f.Points), 2*p.curvedBlocks(r.net.Shape))]
-	r.exchange(pointErrors(tape, r.net, p.points), f.Points.Len(), len(f.Points)*model.Lanes)
+	even := p.points[:min(2*curved, len(p.training.Inputs)/model.Lanes)]
+	r.exchange(pointErrors(tape, r.net, p.points), even.Len(), 4*curved*model.Lanes)
 	var hard dataset.Set
 	for _, k := range r.hard {
 		hard.Inputs, hard.Targets = append(hard.Inputs, p.pool.Inputs[k]), append(hard.Targets, p.pool.Targets[k])
 	}
-	f.Points = slices.Concat(f.Points, p.scaling.points(hard))
-	f.Curved, f.Norm = len(f.Points), model.Norm{Squarings: r.squarings, Unit: r.Worst / unit}
-	f.Decay *= optimize.Env("SDECAY", 0.1)
-	return f
+	points := slices.Concat(even, p.scaling.points(hard))
+	norm := model.Norm{Squarings: r.squarings, Unit: r.Worst / p.scaling.unit()}
+	return optimize.Objective{Points: points, Curved: len(points), Norm: norm, Decay: supDecay * loss}
 }
 
-// exchange admits to the hard points the worst of the others, from that index on, and then keeps
-// the worst so many. Since they change slowly, a peak that was pressed down stays down.
-func (r *runner) exchange(errors []float64, from, keep int) {
-	rank := make([]float64, len(errors)-from)
-	copy(rank, errors[from:])
+// exchange chooses count hard points among those from an index on. It favours the present ones,
+// so that a peak that was pressed down stays down.
+func (r *runner) exchange(errors []float64, from, count int) {
 	for _, k := range r.hard {
-		rank[k-from] *= optimize.Env("STICK", 2)
+		errors[k] *= tenure
 	}
-	r.hard = largest(rank, keep)
+	r.hard = largest(errors[from:], count)
 	for i := range r.hard {
 		r.hard[i] += from
 	}

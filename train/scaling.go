@@ -55,6 +55,9 @@ func axesOf(points [][]float64) []axis {
 // unit is the size, among the targets, of an error of 1 in training.
 func (s scaling) unit() float64 { return s.outputs[0].scale }
 
+// loss scales a mean squared error.
+func (s scaling) loss(mse float64) float64 { return mse / s.unit() / s.unit() }
+
 // add appends the points of a set, scaled. The zero scaling changes nothing.
 func (s scaling) add(points *model.Points, set dataset.Set) {
 	var x, y []float64

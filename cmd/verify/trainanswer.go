@@ -18,6 +18,7 @@ type trainAnswer struct {
 	Goal             string `json:"goal,omitempty"`
 	TrainMSE         string `json:"train_mse"`
 	ValidationMSE    string `json:"validation_mse"`
+	TrainWorst       string `json:"train_worst"`
 	TrainPoints      int    `json:"train_points"`
 	ValidationPoints int    `json:"validation_points"`
 	Activation       string `json:"activation"`
@@ -35,6 +36,7 @@ func newTrainAnswer(sup *supAnswer, request train.Request, result *train.Result)
 		supAnswer: sup, Found: result.Found,
 		TrainMSE:      number.FormatUp(big.NewFloat(result.TrainMSE), lossDigits),
 		ValidationMSE: number.FormatUp(big.NewFloat(result.ValidationMSE), lossDigits),
+		TrainWorst:    number.FormatUp(big.NewFloat(result.Worst), lossDigits),
 		TrainPoints:   result.Training.Len(), ValidationPoints: result.Validation.Len(),
 		Activation: request.Act.String(), Optimizer: request.Optimizer.String(), Seed: request.Seed,
 		NotFound: []int{},
@@ -63,7 +65,7 @@ func (a *trainAnswer) writeText(w io.Writer) {
 		claim = "no network found with " + claim
 	}
 	fmt.Fprintf(w, "%s: %s on %s\n", a.Verdict, claim, a.Domain)
-	writeRow(w, "training", fmt.Sprintf("mean squared error %s on %d points", a.TrainMSE, a.TrainPoints))
+	writeRow(w, "training", fmt.Sprintf("mean squared error %s on %d points, the worst %s out", a.TrainMSE, a.TrainPoints, a.TrainWorst))
 	writeRow(w, "validation", fmt.Sprintf("mean squared error %s on %d points", a.ValidationMSE, a.ValidationPoints))
 	writeRow(w, "error", a.statement("sup"))
 	writeRow(w, "allowance", a.Allowance)

@@ -36,8 +36,7 @@ func New(ctx context.Context, target *expr.Program, domain *expr.Domain) (traini
 		if len(points) < 2 {
 			return training, validation, errors.New("found no points in the domain; check that the constraints can be met, and tighten the box round them")
 		}
-		cut := len(points) * validationShare / (validationShare + 1)
-		training.Inputs, validation.Inputs = points[:cut:cut], points[cut:]
+		training.Inputs, validation.Inputs = split(points)
 	}
 	if training, err = At(target, training.Inputs); err != nil {
 		return training, validation, err
@@ -47,6 +46,23 @@ func New(ctx context.Context, target *expr.Program, domain *expr.Domain) (traini
 		err = errors.New("the target has no value in float64 on this domain; rewrite it, or scale it down")
 	}
 	return training, validation, err
+}
+
+// split keeps the last points for validation. It drops those that are training points too,
+// as corners can be, unless that is all of them.
+func split(points [][]float64) (training, validation [][]float64) {
+	cut := len(points) * validationShare / (validationShare + 1)
+	training = points[:cut:cut]
+	sorted := slices.SortedFunc(slices.Values(training), slices.Compare)
+	for _, x := range points[cut:] {
+		if _, seen := slices.BinarySearchFunc(sorted, x, slices.Compare); !seen {
+			validation = append(validation, x)
+		}
+	}
+	if validation == nil {
+		return training, points[cut:]
+	}
+	return training, validation
 }
 
 // At evaluates the target at the points. It leaves out any where the target is undefined,

@@ -87,9 +87,9 @@ func (o *LM) Step(net model.Net, damping *float64, f Objective, random *rand.Ran
 	o.Curvature(o.curvature, net, o.free, curved, f.Norm)
 	copy(o.trial.Params, net.Params)
 	value := o.evaluate(o.gradient, net, f)
-	for ; *damping < mostDamping; *damping *= 4 {
+	for *damping = max(*damping, leastDamping); *damping < mostDamping; *damping *= 4 {
 		if o.cholesky.Factor(o.curvature.Matrix, (*damping+f.Decay)*terms) && o.descend(net, value, f, terms) {
-			*damping = max(*damping/2.5, leastDamping)
+			*damping /= 2.5
 			return true
 		}
 	}

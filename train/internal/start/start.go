@@ -10,8 +10,10 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/train/internal/model"
-	"github.com/minwidth/minwidth/train/internal/optimize"
 )
+
+// outputSpread is the standard deviation of the outputs of a new network, about that of a scaled target.
+const outputSpread = 0.5
 
 // Maker fits starts to an activation and to a sample of the inputs. It serves one goroutine.
 type Maker struct {
@@ -38,22 +40,20 @@ func Uniform(s model.Shape, random *rand.Rand) model.Net {
 	return net
 }
 
-var g0, g1, l0, l1, noise, og = optimize.Env("G0", 0.5), optimize.Env("G1", 1), optimize.Env("L0", 0), optimize.Env("L1", 0.7), optimize.Env("NOISE", 0.2), optimize.Env("OG", 0.5)
-
 // Fresh returns a network of random orthogonal layers. Each is scaled and shifted so that the
 // sample meets the activation's bend, which keeps the signal alive at any depth.
 func (m *Maker) Fresh(s model.Shape) model.Net {
 	net, in := model.NewNet(s), m.inputs
-	spread, lean := m.between(g0, g1), m.between(l0, l1)
+	spread, lean := m.between(0.6, 1.6), m.between(0.2, 1.1)
 	for index := range s.Depth {
 		l := net.Layer(index)
 		m.orthogonal(l)
-		m.place(l, in, spread, lean, noise)
+		m.place(l, in, spread, lean, 0.2)
 		in = m.pass(l, in)
 	}
 	last := net.Layer(s.Depth)
 	m.orthogonal(last)
-	standardize(last, in, og)
+	standardize(last, in, outputSpread)
 	return net
 }
 

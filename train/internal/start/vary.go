@@ -4,10 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/minwidth/minwidth/train/internal/model"
-	"github.com/minwidth/minwidth/train/internal/optimize"
 )
-
-var kind = int(optimize.Env("KIND", -1))
 
 // Vary returns a variant of net with that depth. Each change is to one hidden layer, and the
 // next layer is refitted to make up for it as well as a linear map can.
@@ -21,11 +18,7 @@ func (m *Maker) Vary(net model.Net, depth int) model.Net {
 		}
 		return net
 	}
-	k := m.random.IntN(3)
-	if kind >= 0 {
-		k = kind
-	}
-	switch k {
+	switch m.random.IntN(3) {
 	case 0:
 		return m.shorten(m.deepen(net))
 	case 1:
