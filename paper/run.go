@@ -1,0 +1,108 @@
+package paper
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// entry is the record of a claim.
+type entry struct {
+	source    Source
+	title     string
+	status    Status
+	statement string
+	finding   string
+	argument  string
+	checks    []*check
+}
+
+// check is a computation together with its recorded result. Entries may share one, and it then
+// runs once.
+type check struct {
+	subject string
+	command string
+	exit    int
+	// run describes what it found. It fails if that is not what is on record.
+	run func(ctx context.Context) (found string, err error)
+}
+
+// Run checks the claims with these ids, or all of them if there are none, on all cores. It
+// returns them in the order of the papers. If ctx ends, those unfinished are [Undecided].
+// An error means that an id is unknown.
+func Run(ctx context.Context, ids ...string) ([]Claim, error) {
+	entries, err := choose(catalogue(), ids)
+	if err != nil {
+		return nil, err
+	}
+	return run(ctx, entries), nil
+}
+
+func run(ctx context.Context, entries []entry) []Claim {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	results := map[*check]*Check{}
+	for _, e := range entries {
+		for _, c := range e.checks {
+			if results[c] != nil {
+				continue
+			}
+			result := &Check{Command: c.command, Exit: c.exit}
+			results[c] = result
+			group.Go(func() error {
+				found, outcome := c.attempt(ctx)
+				result.Text, result.Outcome = c.subject+": "+found, outcome
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // a failure is an outcome
+
+	claims := make([]Claim, len(entries))
+	for i, e := range entries {
+		claims[i] = e.claim(results)
+	}
+	return claims
+}
+
+func (c *check) attempt(ctx context.Context) (found string, outcome Outcome) {
+	// A panic on this goroutine would end the process with the exit code of bad input.
+	defer func() {
+		if cause := recover(); cause != nil {
+			found, outcome = fmt.Sprint("DIFFERS, internal error: ", cause), Differs
+		}
+	}()
+	err := ctx.Err()
+	if err == nil {
+		found, err = c.run(ctx)
+	}
+	switch {
+	case err == nil:
+		return found, Matches
+	case ctx.Err() != nil:
+		return "undecided, stopped before the end", Unfinished
+	default:
+		return "DIFFERS, " + err.Error(), Differs
+	}
+}
+
+func (e entry) claim(results map[*check]*Check) Claim {
+	claim := Claim{
+		ID: e.id(), Source: e.source, Title: e.title, Statement: e.statement, Recorded: e.status,
+		Finding: e.finding, Argument: e.argument, Checks: []Check{}, Command: "verify paper " + e.id(),
+	}
+	evidence, worst := []string{e.finding}, Matches
+	for _, c := range e.checks {
+		result := *results[c]
+		claim.Checks, evidence, worst = append(claim.Checks, result), append(evidence, result.Text), max(worst, result.Outcome)
+	}
+	if e.argument != "" {
+		evidence = append(evidence, "Written argument, not machine-checked: "+e.argument)
+	}
+	claim.Evidence = strings.Join(evidence, "\n")
+	claim.Status, claim.Matched = [...]Status{e.status, Undecided, Different}[worst], worst == Matches
+	return claim
+}
