@@ -24,7 +24,8 @@ type job struct {
 	dialect         machine.Dialect
 	target          *sample.Target
 	inputs, outputs int
-	eps             float64
+	// size is the largest magnitude of the target at the points.
+	eps, size float64
 	// points are spread over the domain in random order. missed are those at which
 	// certification refuted a network.
 	points, missed []sample.Point
@@ -87,13 +88,12 @@ func newJob(ctx context.Context, r Request) (*job, error) {
 	if j.points = j.target.Scatter(min(4000*j.inputs*j.inputs*j.inputs, 60_000)); len(j.points) == 0 {
 		return nil, sample.ErrOverflow
 	}
-	size := 0.0
 	for _, p := range j.points {
-		size = max(size, floats.Norm(p.Y, math.Inf(1)))
+		j.size = max(j.size, floats.Norm(p.Y, math.Inf(1)))
 	}
 	const resolution = 1e-13
-	if j.eps = min(sample.Float(r.Eps), 1e200); j.eps <= resolution*size {
-		return nil, fmt.Errorf("networks are built in float64, which cannot resolve this eps in a target of size %.3g; give an eps above %.1g", size, 2*resolution*size)
+	if j.eps = min(sample.Float(r.Eps), 1e200); j.eps <= resolution*j.size {
+		return nil, fmt.Errorf("networks are built in float64, which cannot resolve this eps in a target of size %.3g; give an eps above %.1g", j.size, 2*resolution*j.size)
 	}
 	return j, nil
 }
@@ -117,7 +117,10 @@ func (j *job) follow(ctx context.Context, r route) (*Result, error) {
 			break
 		}
 		d := j.compile(ctx, r, plan)
-		if d == nil {
+		if d != nil && plan.convert != nil {
+			d.net = plan.convert(d.net)
+		}
+		if d == nil || d.net == nil {
 			break
 		}
 		if j.keep(d); d.miss > j.eps {
@@ -213,6 +216,10 @@ func (j *job) giveUp(ctx context.Context) (*Result, error) {
 	}
 	result.Verdict = supnorm.Undecided
 	result.Reason = cmp.Or(j.obstacle, "no route reached eps at this width")
-	result.Advice = j.advice(result.Upper)
+	var reached *big.Float
+	if !result.Upper.IsInf() && result.Upper.Cmp(new(big.Float).Add(result.Lower, result.Lower)) <= 0 {
+		reached = result.Upper
+	}
+	result.Advice = j.advice(reached)
 	return result, nil
 }

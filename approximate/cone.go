@@ -1,7 +1,6 @@
 package approximate
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -9,112 +8,94 @@ import (
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 )
 
-// maxSteepness keeps a cone wide enough for float64.
-const maxSteepness = 1e7
+const (
+	// maxSteepness keeps a cone wide enough for float64.
+	maxSteepness = 1e7
+	// sinking is the K of [cone].
+	sinking = 6
+)
 
-// cone is the set z > Σ steep_i·|y_i| in the coordinates (z, y) of a basis at an apex. One layer
-// that bends every y_i can take that sum from z, which flattens the cone to a half-space. A
-// hinge there moves only what is inside the cone, and a third layer undoes the first.
-type cone struct {
-	apex        []float64
-	basis, dual [][]float64 // dual is nil if the basis is degenerate
-	steep       []float64   // by coordinate; 0 for z
-}
+// cone is the set where each of its forms, one for each register, is positive. One layer that
+// bends all but the first takes K·Σ max(-form, 0) from the first, which sinks what is well outside
+// the cone below 0 and leaves the inside alone. A hinge on the first form then moves only the tail,
+// and a third layer undoes the bends. Since the tail is strictly inside, the steep walls do not
+// magnify its errors from one corner to the next.
+type cone []machine.Form
 
-// newCone gives y_1 the first steepness and the other y_i the second.
-func newCone(apex []float64, basis [][]float64, first, others float64) *cone {
-	k := &cone{apex: apex, basis: basis, steep: slices.Repeat([]float64{others}, len(apex))}
-	k.steep[0], k.steep[1] = 0, first
-	k.dual, _ = machine.Inverse(transposed(basis))
+// newCone returns the cone with those normals whose first face passes through at. The other
+// forms have the value slack there.
+func newCone(at []float64, slack float64, normals ...[]float64) cone {
+	k := make(cone, len(normals))
+	for i, normal := range normals {
+		k[i] = append(slices.Clone(normal), min(float64(i), 1)*slack-floats.Dot(normal, at))
+	}
 	return k
 }
 
-func transposed(rows [][]float64) [][]float64 {
-	columns := make([][]float64, len(rows))
-	for _, row := range rows {
-		for i, x := range row {
-			columns[i] = append(columns[i], x)
-		}
+// walls returns one normal more than there are directions across. Together they hold what is ahead
+// of the front within about 1/steep of the flat that is orthogonal to those directions.
+func walls(front []float64, steep float64, across [][]float64) [][]float64 {
+	normals := [][]float64{front}
+	for _, direction := range across {
+		normals[0] = plus(normals[0], -steep, direction)
+		normals = append(normals, plus(front, steep, direction))
 	}
-	return columns
+	return normals
 }
 
-func (k *cone) coordinates(point []float64) []float64 {
-	offset, c := plus(point, -1, k.apex), make([]float64, len(point))
-	for i, row := range k.dual {
-		c[i] = floats.Dot(row, offset)
-	}
-	return c
+// needle returns the normals of a thin cone round the first vector of an orthonormal basis.
+// The first normal leans towards the second vector.
+func needle(basis [][]float64, steep float64) [][]float64 {
+	return append([][]float64{plus(basis[0], steep, basis[1])}, walls(plus(basis[0], -steep, basis[1]), steep, basis[2:])...)
 }
 
-// wall returns Σ steep_i·|y_i|.
-func (k *cone) wall(c []float64) (sum float64) {
-	for i, y := range c {
-		sum += k.steep[i] * math.Abs(y)
+// sunk returns the first form at a point, after the bends and with a tenth of them kept in hand.
+func (k cone) sunk(point []float64) float64 {
+	value := k[0].At(point)
+	for _, form := range k[1:] {
+		value += 0.9 * sinking * min(form.At(point), 0)
 	}
-	return sum
+	return value
 }
 
-// misses reports whether the polyline through the vertices stays clear of the cone. Along an edge
-// z less the wall is concave, and greatest at an end or where some y_i is 0. By the same token
-// the edge from the last vertex to a corner on the cone's boundary needs no check.
-func (k *cone) misses(vertices [][]float64) bool {
-	if k.dual == nil {
-		return false
-	}
-	outside := func(c []float64) bool { return c[0] < 0.99*k.wall(c) }
-	var next []float64
-	for _, vertex := range slices.Backward(vertices) {
-		c := k.coordinates(vertex)
-		if !outside(c) {
+// misses reports whether the polyline through the vertices sinks below 0. Along an edge that
+// value is concave, and greatest at an end or where a form is 0. By the same token the edge from
+// the last vertex to a corner on the first face needs no check.
+func (k cone) misses(vertices [][]float64) bool {
+	for i, vertex := range slices.Backward(vertices) {
+		if !(k.sunk(vertex) < 0) {
 			return false
 		}
-		for i := 1; i < len(next); i++ {
-			if c[i]*next[i] < 0 && !outside(plus(c, c[i]/(c[i]-next[i]), plus(next, -1, c))) {
+		for _, form := range k[1:] {
+			if i == 0 {
+				break
+			}
+			here, there := form.At(vertex), form.At(vertices[i-1])
+			if here*there < 0 && k.sunk(plus(vertex, here/(here-there), plus(vertices[i-1], -1, vertex))) >= 0 {
 				return false
 			}
 		}
-		next = c
 	}
 	return true
 }
 
-// turn changes the velocity of a tail of that length, which starts on the cone's boundary and
-// stays in one orthant of y before and after.
-func (k *cone) turn(at, from, to []float64, length float64) step {
+// turn changes the velocity of a tail that leaves the first face at that point, and is inside
+// the cone before and after.
+func (k cone) turn(at, from, to []float64) step {
+	var normals [][]float64
+	for _, form := range k {
+		normals = append(normals, form.Linear())
+	}
+	axes := duals(normals)
 	return func(m *machine.Machine) {
 		ratio := m.Strong()
-		flattened := func(point []float64) []float64 {
-			c := k.coordinates(point)
-			c[0] -= k.wall(c)
-			for i := 1; i < len(c); i++ {
-				c[i] += (ratio - 1) * max(c[i], 0)
-			}
-			return c
-		}
-		start := flattened(at)
-		velocity := func(v []float64) []float64 {
-			return scaled(1/length, plus(flattened(plus(at, length, v)), -1, start))
-		}
-
-		// |y| is 2·max(y,0) - y, so the wall is an affine map and then one hinge for each y_i.
-		var enter, leave []machine.Form
 		var bends, undoing []machine.Hinge
-		for i, row := range k.dual {
-			enter = append(enter, m.Form(-floats.Dot(row, k.apex), row...))
-			leave = append(leave, m.Form(k.apex[i], transposed(k.basis)[i]...))
-			if i > 0 {
-				h := m.Hinge(m.Register(i), -2*k.steep[i])
-				h.Push[i] = ratio - 1
-				bends, undoing = append(bends, h), append(undoing, m.Hinge(h.Side, scaled(-1/ratio, h.Push)...))
-			}
+		for i := 1; i < len(k); i++ {
+			side, push := scaled(-1, k[i]), plus(scaled(1-ratio, axes[i]), -sinking, axes[0])
+			bends, undoing = append(bends, m.Hinge(side, push...)), append(undoing, m.Hinge(side, scaled(-1/ratio, push)...))
 		}
-		m.Map(enter)
-		m.Add(0, m.Form(0, k.steep...))
 		m.Bend(ratio, bends...)
-		turn(m, m.Register(0).Linear(), start, velocity(from), velocity(to))
+		turn(m, normals[0], at, from, to)
 		m.Bend(1/ratio, undoing...)
-		m.Add(0, m.Form(0, scaled(-1, k.steep)...))
-		m.Map(leave)
 	}
 }

@@ -128,7 +128,11 @@ func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int
 		}
 		var group []fit.Unit
 		group, units = independent(units, inPlace)
-		for i, dual := range duals(group) {
+		var normals [][]float64
+		for _, u := range group {
+			normals = append(normals, u.Normal)
+		}
+		for i, dual := range duals(normals) {
 			side := m.Form(group[i].Offset, group[i].Normal...)
 			floats.Scale(ratio-1, dual)
 			add(m.Hinge(side, dual...), group[i])
@@ -156,20 +160,4 @@ func independent(units []fit.Unit, count int) (taken, rest []fit.Unit) {
 		rest = append(rest, u)
 	}
 	return taken, rest
-}
-
-// duals returns for each unit the vector on which its normal is 1 and the others' are 0.
-func duals(units []fit.Unit) [][]float64 {
-	vectors := make([][]float64, len(units))
-	for i, u := range units {
-		var basis [][]float64
-		for k, other := range units {
-			if k != i {
-				basis = append(basis, unit(orthogonal(other.Normal, basis)))
-			}
-		}
-		vectors[i] = orthogonal(u.Normal, basis)
-		floats.Scale(1/floats.Dot(vectors[i], u.Normal), vectors[i])
-	}
-	return vectors
 }

@@ -2,21 +2,28 @@ package approximate
 
 import (
 	"context"
+	"math/big"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate/internal/fit"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
+	"github.com/minwidth/minwidth/convert"
+	"github.com/minwidth/minwidth/network"
 )
 
-// invertible composes hinges of all the registers. Each moves points along one direction, and
-// monotonically, so in a suitable basis it is a single-coordinate transformation.
-func (j *job) invertible() []route {
-	const limit = 600
+// flowUnits is the most hinges in a fitted flow.
+const flowUnits = 600
+
+// invertible composes up to limit hinges of all the registers. Each moves points along one
+// direction, and monotonically, so in a suitable basis it is a single-coordinate transformation.
+// With a fixed slope they are shears, each a bend and its undoing.
+func (j *job) invertible(d machine.Dialect, limit int) route {
 	name := "a fitted flow of single-coordinate transformations (Hwang's Lemmas 10, 13, 14 and Theorem 8)"
 	if j.Width > j.inputs {
 		name = "an embedding by a fitted flow of single-coordinate transformations (Hwang's Theorem 7; Theorem 17)"
 	}
-	grow := j.grower(fit.Invertible(j.Width, j.dialect.Ratio > 0), span(0, j.outputs), limit)
-	return []route{{name, j.dialect, func(ctx context.Context, tol float64) *plan {
+	grow := j.grower(fit.Invertible(j.Width, d.Ratio > 0), span(0, j.outputs), limit)
+	return route{name, d, func(ctx context.Context, tol float64) *plan {
 		flow, miss := grow(ctx, tol)
 		return &plan{miss: miss, run: func(m *machine.Machine) (outputs []machine.Form) {
 			for _, u := range flow.Units {
@@ -27,5 +34,27 @@ func (j *job) invertible() []route {
 			}
 			return outputs
 		}}
-	}}}
+	}}
+}
+
+// converted fits a flow with free slopes to half of the tolerance, and spends the rest of eps on
+// changing it to the fixed slope. Shears cannot do that work if they have no room to spare,
+// since they keep volume.
+func (j *job) converted() route {
+	free := j.invertible(machine.DialectOf(activation.Family{Kind: activation.LeakyReLU}), flowUnits)
+	return route{free.name + ", converted to one slope (Theorem 14)", free.dialect, func(ctx context.Context, tol float64) *plan {
+		p := free.fit(ctx, tol/2)
+		if p.miss >= tol {
+			return nil
+		}
+		p.convert = func(net *network.Network) *network.Network {
+			result, err := convert.To(ctx, net, j.Act, j.Domain, new(big.Rat).SetFloat64(tol-p.miss), convert.Options{})
+			if err != nil {
+				j.obstacle = "the flow could not be converted to one slope: " + err.Error()
+				return nil
+			}
+			return result.Network
+		}
+		return p
+	}}
 }

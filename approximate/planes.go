@@ -13,6 +13,8 @@ import (
 
 const (
 	maxPlanes = 20_000
+	// coarsest is the first step over which a target is smoothed.
+	coarsest = 1.0 / 8
 	// bowlShare is the part of the tolerance that goes to taking the bowl away again.
 	bowlShare = 0.12
 )
@@ -21,22 +23,19 @@ const (
 // the hinges of all outputs but one. That one plus a bowl is convex, so the last register builds
 // it as a running maximum of planes. Then the bowl is taken away, which uses up the inputs.
 func (j *job) planes(d machine.Dialect) route {
-	var bowl *fit.Bowl
-	var others []int
-	var grow func(context.Context, float64) (*fit.Flow, float64)
+	growers := make([]func(context.Context, float64) (*fit.Flow, float64), j.outputs)
 	return route{"a running maximum of planes (Theorem 21)", d, func(ctx context.Context, tol float64) *plan {
-		if bowl == nil {
-			bowl = j.shallowestBowl()
-			others = slices.Delete(span(0, j.outputs), bowl.Output, bowl.Output+1)
-			grow = j.grower(fit.Couplings(j.inputs, len(others)), others, fit.MaxUnits)
-		}
-		var planes [][]float64
-		if bowl, planes = j.cover(ctx, bowl, tol*(1-bowlShare)); planes == nil {
+		bowl, planes := j.cover(ctx, tol*(1-bowlShare))
+		if planes == nil {
 			return nil
+		}
+		others := slices.Delete(span(0, j.outputs), bowl.Output, bowl.Output+1)
+		if growers[bowl.Output] == nil {
+			growers[bowl.Output] = j.grower(fit.Couplings(j.inputs, len(others)), others, fit.MaxUnits)
 		}
 		flow, miss := &fit.Flow{}, 0.0
 		if len(others) > 0 {
-			flow, miss = grow(ctx, tol)
+			flow, miss = growers[bowl.Output](ctx, tol)
 		}
 		polylines := j.negated(bowl, tol*bowlShare/float64(j.inputs))
 		return &plan{miss: max(miss, tol), run: func(m *machine.Machine) []machine.Form {
@@ -69,7 +68,7 @@ func (j *job) newBowl(output int, sign, step float64) *fit.Bowl {
 func (j *job) shallowestBowl() (best *fit.Bowl) {
 	for output := range j.outputs {
 		for _, sign := range []float64{1, -1} {
-			if b := j.newBowl(output, sign, 1.0/8); best == nil || b.Planes < best.Planes {
+			if b := j.newBowl(output, sign, coarsest); best == nil || b.Planes < best.Planes {
 				best = b
 			}
 		}
@@ -77,30 +76,39 @@ func (j *job) shallowestBowl() (best *fit.Bowl) {
 	return best
 }
 
-// cover returns planes within tol of the convex function, smoothing the target less and less
-// until there are some.
-func (j *job) cover(ctx context.Context, bowl *fit.Bowl, tol float64) (*fit.Bowl, [][]float64) {
-	const finest, perPlane, most = 1.0 / 2048, 150, 500_000
-	for ; bowl.Step >= finest && ctx.Err() == nil; bowl = j.newBowl(bowl.Output, bowl.Sign, bowl.Step/2) {
-		expected := bowl.Planes * math.Pow(2/tol, float64(j.inputs)/2) / 2
-		if expected > maxPlanes {
+// cover returns a bowl, and planes within tol of the convex function. It smooths the target less
+// and less until there are some. An output that is convex or concave as it is may need no bowl.
+func (j *job) cover(ctx context.Context, tol float64) (*fit.Bowl, [][]float64) {
+	const finest = 1.0 / 2048
+	for bowl := j.shallowestBowl(); bowl.Step >= finest && ctx.Err() == nil; bowl = j.newBowl(bowl.Output, bowl.Sign, bowl.Step/2) {
+		expected := int(min(bowl.Planes*math.Pow(2/tol, float64(j.inputs)/2)/2, maxPlanes))
+		for k := 0; k < 2*j.outputs && bowl.Step == coarsest; k++ {
+			flat := fit.Flat(j.target, k/2, float64(1-2*(k%2)))
+			if planes := j.coverTwice(ctx, flat, tol, min(expected, 200), min(expected, 2000)); planes != nil {
+				return flat, planes
+			}
+		}
+		if expected == maxPlanes {
 			break
 		}
-		count := min(int(perPlane*expected)+5000, most)
-		// The first cover is tight enough to leave few holes between its points for the second.
-		planes, ok := bowl.Cover(ctx, nil, j.freshPoints(count), 0.85*tol, maxPlanes)
-		if ok {
-			planes, ok = bowl.Cover(ctx, planes, j.freshPoints(min(3*count, most)), tol, maxPlanes)
-		}
-		if ok {
+		if planes := j.coverTwice(ctx, bowl, tol, expected, maxPlanes); planes != nil {
 			return bowl, planes
-		}
-		if len(planes) >= maxPlanes {
-			break
 		}
 	}
 	j.obstacle = fmt.Sprintf("this eps needs more than the limit of %d planes; one more neuron would take far fewer layers", maxPlanes)
-	return bowl, nil
+	return nil, nil
+}
+
+// coverTwice covers one set of points so tightly that a larger one finds few holes, and then
+// fills those. It returns nil if it fails.
+func (j *job) coverTwice(ctx context.Context, bowl *fit.Bowl, tol float64, expected, limit int) [][]float64 {
+	const perPlane, most = 150, 500_000
+	count := min(perPlane*expected+5000, most)
+	planes := bowl.Cover(ctx, nil, j.freshPoints(count), 0.85*tol, limit)
+	if planes == nil {
+		return nil
+	}
+	return bowl.Cover(ctx, planes, j.freshPoints(min(3*count, most)), tol, limit)
 }
 
 func (j *job) freshPoints(count int) []sample.Point {

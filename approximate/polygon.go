@@ -13,13 +13,14 @@ import (
 
 // polygon draws a curve with no register to spare. The parameters that are still to come lie
 // on a straight tail at the tip, and each corner turns that tail and leaves the rest alone.
-// Where the tail would run into the curve, the corners are shaken into general position.
-func (j *job) polygon() route {
-	const tries, shake = 4, 0.3
+// The tail must not run into the curve, so that part of the tolerance shakes the corners into
+// general position.
+func (j *job) polygon(shake float64) route {
+	const tries = 6
 	return route{"the polygon construction (Hwang's Theorem 7; Theorem 17)", j.dialect, func(ctx context.Context, tol float64) *plan {
 		trace := j.trace(tol)
-		for try := range tries {
-			amplitude := min(float64(try), 1) * shake * tol
+		for try := 0; try == 0 || try < tries && shake > 0; try++ {
+			amplitude := shake * tol
 			edges := fit.Polyline(trace, tol-amplitude, math.Inf(-1))
 			if j.tooDeep(len(edges), trace) {
 				break
@@ -100,12 +101,9 @@ func turn(m *machine.Machine, normal, at, from, to []float64) {
 	m.Turn(m.Hinge(m.Form(-floats.Dot(normal, at), normal...), push...))
 }
 
-// ratios returns those by which a hinge may change the slope along its normal, the cheapest first.
-func (c corner) ratios() []float64 { return []float64{c.Strong(), 1 / c.Strong(), 1} }
-
 // byPlane looks for a plane with the curve behind it and both velocities ahead.
 func (c corner) byPlane() step {
-	for _, ratio := range c.ratios() {
+	for _, ratio := range []float64{c.Strong(), 1 / c.Strong(), 1} {
 		var held [][]float64
 		if c.Ratio > 0 {
 			held = append(held, unit(plus(c.to, -ratio, c.from)))
@@ -149,18 +147,22 @@ func commonSide(directions [][]float64) []float64 {
 	return nil
 }
 
-// byCone uses a flat cone at the corner that holds both velocities.
+// byCone uses a flat cone at the corner that holds both velocities, the widest first.
 func (c corner) byCone() step {
-	for _, ratio := range c.ratios() {
-		// A hinge across the axis then has this ratio.
-		from := scaled(ratio, c.from)
-		basis := completed(scaled(0.5, plus(c.to, 1, from)), scaled(0.5, plus(c.to, -1, from)))
-		for _, width := range []float64{0.5, 0.95} {
-			for steep := 1.0; steep < maxSteepness; steep *= 4 {
-				if k := newCone(c.at, basis, width, steep); k.misses(c.built) {
-					return k.turn(c.at, c.from, c.to, c.rest)
-				}
-			}
+	old, ahead := unit(c.from), unit(c.to)
+	angle := math.Acos(floats.Dot(old, ahead))
+	sides, across := duals([][]float64{c.from, c.to}), completed(old, ahead)[2:]
+	for opening := min(1, (math.Pi-angle)/3); opening > 0.01; opening /= 4 {
+		// The first face lies just past the new velocity, so that the hinge shrinks errors.
+		lean := math.Sin(opening) / math.Sin(angle+opening)
+		speedUp := floats.Norm(c.to, 2) / floats.Norm(c.from, 2)
+		first := unit(plus(sides[0], c.powerUpTo(lean*speedUp), sides[1]))
+		second := unit(plus(sides[1], lean/speedUp, sides[0]))
+		k := c.bluntest(func(steep float64) cone {
+			return newCone(c.at, 0, append([][]float64{first}, walls(second, steep, across)...)...)
+		}, 300/opening)
+		if k != nil {
+			return k.turn(c.at, c.from, c.to)
 		}
 	}
 	return nil
@@ -168,36 +170,41 @@ func (c corner) byCone() step {
 
 // byShrinking first shrinks the tail inside a thin cone round it. A thin cone round the new
 // velocity, with the corner on one face, then holds the tail both before and after it turns.
+// Growing the tail again magnifies its errors, so it shrinks as little as it can.
 func (c corner) byShrinking() step {
 	old, ahead := unit(c.from), unit(c.to)
 	aside := orthogonal(old, [][]float64{ahead})
-	cos, sin := floats.Dot(old, ahead), floats.Norm(aside, 2)
-	speedUp, back := floats.Norm(c.to, 2)/floats.Norm(c.from, 2), floats.Distance(c.at, c.built[len(c.built)-1], 2)
-	first := c.thinCone(func(steep float64) *cone { return newCone(c.at, completed(old), steep, steep) })
+	cos, sin, basis := floats.Dot(old, ahead), floats.Norm(aside, 2), completed(ahead, unit(aside))
+	length, speedUp := c.rest*floats.Norm(c.from, 2), floats.Norm(c.to, 2)/floats.Norm(c.from, 2)
+	first := c.bluntest(func(steep float64) cone { return newCone(c.at, 0, needle(completed(old), steep)...) }, maxSteepness)
+	var second cone
 	var shrink float64
-	second := c.thinCone(func(steep float64) *cone {
-		steep += 2 * math.Abs(cos) / sin
-		if c.Ratio > 0 { // both hinges must have a power of the ratio
+	for slack := 8 * length; first != nil && slack > length/maxSteepness && slack > shrink*length; slack /= 2 {
+		var room float64
+		k := c.bluntest(func(steep float64) cone {
+			// The old velocity must enter through the first face, and both hinges have allowed ratios.
+			steep += 2 * max(-cos, 0) / sin
 			steep = (speedUp/c.powerUpTo(speedUp/(cos+steep*sin)) - cos) / sin
+			room = min(slack/(1.25*(steep*sin+1)*length), 0.5)
+			return newCone(c.at, slack, needle(basis, steep)...)
+		}, maxSteepness)
+		if k != nil && c.powerUpTo(room) > shrink {
+			second, shrink = k, c.powerUpTo(room)
 		}
-		offset := back / (4 * steep * math.Sqrt(math.Sqrt(steep)))
-		shrink = c.powerUpTo(min(offset/(2*sin*c.rest*floats.Norm(c.from, 2)), 0.5))
-		apex := plus(plus(c.at, offset, unit(aside)), -steep*offset, ahead)
-		return newCone(apex, completed(ahead, unit(aside)), steep, steep)
-	})
-	if first == nil || second == nil {
+	}
+	if second == nil {
 		return nil
 	}
 	slow := scaled(shrink, c.from)
 	return func(m *machine.Machine) {
-		first.turn(c.at, c.from, slow, c.rest)(m)
-		second.turn(c.at, slow, c.to, c.rest)(m)
+		first.turn(c.at, c.from, slow)(m)
+		second.turn(c.at, slow, c.to)(m)
 	}
 }
 
-// thinCone returns the bluntest of these cones that misses the curve, or nil.
-func (c corner) thinCone(of func(steep float64) *cone) *cone {
-	for steep := 1.0; steep < maxSteepness; steep *= 2 {
+// bluntest returns the first of ever steeper cones that misses the curve, or nil.
+func (c corner) bluntest(of func(steep float64) cone, limit float64) cone {
+	for steep := 0.5; steep < limit; steep *= 2 {
 		if k := of(steep); k.misses(c.built) {
 			return k
 		}

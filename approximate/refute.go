@@ -18,25 +18,31 @@ import (
 // activation never decreases, it is then a uniform limit of injective maps on the domain, and
 // so no closer to the target than they are.
 func (j *job) refute(ctx context.Context) (*Result, error) {
-	if j.Width > j.outputs || j.inputs > j.outputs || j.outputs > 2*j.inputs || !j.dialect.Member().Monotone() {
+	if j.Width > j.outputs || j.inputs > j.outputs || !j.dialect.Member().Monotone() {
 		return nil, nil
 	}
-	found, err := counterexample.Margin(ctx, j.Target, j.Domain)
-	if err != nil || found.Margin == nil || found.Margin.Cmp(j.Eps) <= 0 {
-		return nil, err
+	var margin *big.Rat
+	method := "Lemma 11: the target crosses itself, and networks this narrow are limits of injective maps"
+	if j.outputs == 1 {
+		margin, method = j.monotoneMargin(), "the target both rises and falls, and networks of width 1 are monotone"
+	} else {
+		found, err := counterexample.Margin(ctx, j.Target, j.Domain)
+		if err != nil {
+			return nil, err
+		}
+		margin = found.Margin
 	}
+	if margin == nil || margin.Cmp(j.Eps) <= 0 {
+		return nil, nil
+	}
+	lower := new(big.Float).SetPrec(128).SetMode(big.ToNegativeInf).SetRat(margin)
 	return &Result{
-		Result: supnorm.Result{
-			Verdict: supnorm.Refuted,
-			Lower:   new(big.Float).SetPrec(128).SetMode(big.ToNegativeInf).SetRat(found.Margin),
-			Upper:   new(big.Float).SetInf(false),
-			Method:  "Lemma 11: the target crosses itself, and networks this narrow are limits of injective maps",
-		},
-		Width: j.Width, Margin: found.Margin, Advice: j.advice(nil),
+		Result: supnorm.Result{Verdict: supnorm.Refuted, Lower: lower, Upper: new(big.Float).SetInf(false), Method: method},
+		Width:  j.Width, Margin: margin, Advice: j.advice(nil),
 	}, nil
 }
 
-// advice names a width that has a route, and an eps that a network reached, if reached is finite.
+// advice names a width that has a route, and an eps that a network reached, unless reached is nil.
 func (j *job) advice(reached *big.Float) string {
 	var options []string
 	least, _ := DefaultWidth(j.Act, j.inputs, j.outputs) // newJob has met any error
@@ -46,7 +52,7 @@ func (j *job) advice(reached *big.Float) string {
 	case j.Width < direct:
 		options = append(options, fmt.Sprintf("width %d has a direct route", direct))
 	}
-	if reached != nil && !reached.IsInf() {
+	if reached != nil {
 		options = append(options, fmt.Sprintf("eps %s was reached at width %d", number.FormatUp(reached, 2), j.Width))
 	}
 	if len(options) == 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/minwidth/minwidth/approximate/internal/fit"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
+	"github.com/minwidth/minwidth/network"
 )
 
 // route is one way to a network.
@@ -25,6 +26,8 @@ type plan struct {
 	miss float64
 	// probes are points at which registers may peak.
 	probes []sample.Point
+	// convert, if set, replaces the machine's network. It returns nil if it cannot.
+	convert func(*network.Network) *network.Network
 }
 
 // routes lists the constructions that serve the request, the shallowest first.
@@ -43,9 +46,12 @@ func (j *job) routes() []route {
 	case j.Width == 1:
 		return append(routes, j.monotone())
 	case j.inputs == 1:
-		routes = append(routes, j.polygon())
+		// A curve that must be shaken passes very near itself, which a fitted flow may avoid.
+		return append(routes, j.polygon(0), j.invertible(d, flowUnits/4), j.polygon(0.3))
+	case d.Ratio > 0 && j.Width == j.inputs:
+		return append(routes, j.invertible(d, flowUnits/4), j.converted())
 	}
-	return append(routes, j.invertible()...)
+	return append(routes, j.invertible(d, flowUnits))
 }
 
 // smooth lists the route by smooth hinges if it may be the shallowest. Their error falls as the

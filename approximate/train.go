@@ -9,10 +9,10 @@ import (
 )
 
 // train is the last resort: it trains at ever greater depths, for as long as that pays. It is
-// skipped where a direct construction has failed, since eps is then far beyond training.
+// skipped where a polyline has failed, since eps is then far beyond training.
 func (j *job) train(ctx context.Context) (*Result, error) {
 	const name, starts, patience = "training", 48, 3
-	if j.dialect.Style != machine.None && j.Width >= j.inputs+j.outputs {
+	if j.dialect.Style != machine.None && j.inputs == 1 && j.Width > j.outputs {
 		return nil, nil
 	}
 	request := train.Request{

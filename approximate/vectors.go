@@ -18,8 +18,10 @@ func unit(v []float64) []float64 { return scaled(1/floats.Norm(v, 2), v) }
 // orthogonal returns the part of v that is orthogonal to an orthonormal basis.
 func orthogonal(v []float64, basis [][]float64) []float64 {
 	v = slices.Clone(v)
-	for _, b := range basis {
-		floats.AddScaled(v, -floats.Dot(v, b), b)
+	for range 2 { // the second pass removes what cancellation left
+		for _, b := range basis {
+			floats.AddScaled(v, -floats.Dot(v, b), b)
+		}
 	}
 	return v
 }
@@ -43,4 +45,20 @@ func completed(vectors ...[]float64) [][]float64 {
 		basis = append(basis, unit(longest))
 	}
 	return append(slices.Clone(vectors), basis[len(vectors):]...)
+}
+
+// duals returns for each normal the shortest vector on which it is 1 and the others are 0.
+func duals(normals [][]float64) [][]float64 {
+	vectors := make([][]float64, len(normals))
+	for i, normal := range normals {
+		var basis [][]float64
+		for k, other := range normals {
+			if k != i {
+				basis = append(basis, unit(orthogonal(other, basis)))
+			}
+		}
+		vectors[i] = orthogonal(normal, basis)
+		floats.Scale(1/floats.Dot(vectors[i], normal), vectors[i])
+	}
+	return vectors
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -59,7 +58,7 @@ func approximateTarget(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	request.Float32 = strings.EqualFold(filepath.Ext(out), ".onnx")
+	request.Float32 = isONNX(out)
 
 	var erase func()
 	request.Progress, erase = watchProgress(c.App.ErrWriter)

@@ -75,6 +75,12 @@ func NewBowl(t *sample.Target, points []sample.Point, output int, sign, step flo
 	return b
 }
 
+// Flat returns a bowl of zero, which serves if sign times the output is convex as it is.
+func Flat(t *sample.Target, output int, sign float64) *Bowl {
+	const cells = 1024
+	return &Bowl{Output: output, Sign: sign, Step: 2.0 / cells, target: t, terms: slices.Repeat([][][3]float64{make([][3]float64, cells)}, t.Inputs)}
+}
+
 func (b *Bowl) cell(u float64) int { return min(int((u+1)/b.Step), int(math.Round(2/b.Step))-1) }
 
 // Term returns the bowl's part in one input.
@@ -130,9 +136,9 @@ func (b *Bowl) slopes(p sample.Point, reach float64) []float64 {
 }
 
 // Cover adds planes, each as its slopes and then its constant, until their maximum is within
-// tol of the convex function at every point. It fails if the function is not convex enough
+// tol of the convex function at every point. It returns nil if the function is not convex enough
 // for that, past limit planes, and when ctx ends.
-func (b *Bowl) Cover(ctx context.Context, planes [][]float64, points []sample.Point, tol float64, limit int) ([][]float64, bool) {
+func (b *Bowl) Cover(ctx context.Context, planes [][]float64, points []sample.Point, tol float64, limit int) [][]float64 {
 	// Sweeping in order packs the cells more tightly than chance does.
 	points = slices.Clone(points)
 	slices.SortFunc(points, func(p, q sample.Point) int { return slices.Compare(p.U, q.U) })
@@ -154,11 +160,11 @@ func (b *Bowl) Cover(ctx context.Context, planes [][]float64, points []sample.Po
 		}
 		plane, ok := c.planeOver(s)
 		if !ok || len(planes) >= limit || ctx.Err() != nil {
-			return planes, false
+			return nil
 		}
 		planes = append(planes, plane)
 	}
-	return planes, true
+	return planes
 }
 
 // cover is the state of a greedy covering of points by planes.

@@ -17,7 +17,8 @@ import (
 // quadratic spline. Its error on an interval grows as the cube of the length, which tells how to
 // move the knots until the errors are level, and how many are needed.
 func Spline(ctx context.Context, shape Shape, trace []sample.Point, tol float64, limit int) (best *Flow, reached float64) {
-	const rounds = 24
+	const spare = 4 // rounds after the last gain
+	rounds := 30
 	ends := floats.Span(make([]float64, 3), trace[0].U[0], trace[len(trace)-1].U[0])
 	for round := 0; round < rounds && len(ends)-1 <= limit && ctx.Err() == nil; round++ {
 		f := &Flow{Shape: shape}
@@ -35,7 +36,7 @@ func Spline(ctx context.Context, shape Shape, trace []sample.Point, tol float64,
 		errors := f.errors(trace)
 		worst := slices.Max(errors)
 		if worst <= tol && (best == nil || len(f.Units) < len(best.Units)) {
-			best, reached = f, worst
+			best, reached, rounds = f, worst, round+spare
 		}
 		// Interval i should become shares[i+1] - shares[i] intervals.
 		shares := make([]float64, len(ends))

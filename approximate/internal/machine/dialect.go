@@ -114,20 +114,26 @@ func profileOf(a activation.Activation) profile {
 	return p
 }
 
-// bent returns the scales with which out·σ(in·s) is the hinge's own coordinate afterwards,
-// s + (ratio-1)·max(s,0), for |s| ≤ reach.
-func (m *Machine) bent(a activation.Activation, ratio, reach float64) (in, out float64) {
-	p := profileOf(a)
-	scale := 1.0
+// size returns the range that a neuron should have.
+func (m *Machine) size(p profile) float64 {
 	switch {
 	case m.Style == Smooth:
-		scale = 2 * (1 - ratio) * p.unit
+		return p.unit
 	case p.unit == 0:
-		scale = min(1, powerOfTen(p.room/reach))
+		return min(10, p.room/2)
 	case m.Style == Kink:
-		scale = powerOfTen(m.Fineness * p.unit / reach)
+		return m.Fineness * p.unit
 	default:
-		scale = powerOfTen(p.unit / (m.Fineness * reach))
+		return p.unit / m.Fineness
+	}
+}
+
+// bent returns the scales with which out·σ(in·s) is the hinge's own coordinate afterwards,
+// s + (ratio-1)·max(s,0). Unless the hinge is smooth, in is ±scale.
+func (m *Machine) bent(a activation.Activation, ratio, scale float64) (in, out float64) {
+	p := profileOf(a)
+	if m.Style == Smooth {
+		scale = 2 * (1 - ratio) * p.unit
 	}
 	if m.Style == Kink && (leftSlope(a) < 1) != (ratio < 1) {
 		return scale, ratio / (scale * p.gain)

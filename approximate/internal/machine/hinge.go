@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -37,16 +38,17 @@ func (m *Machine) Bend(ratio float64, hinges ...Hinge) {
 	}
 	forms = append(forms, m.carried(hinges)...)
 
-	// Afterwards form i has the value scale·neuron i + shift.
+	// The neurons are given ranges of one size, which keeps weights moderate and errors round.
+	// Afterwards form i has the value out·neuron i + a constant.
 	rows, values := m.resolveAll(forms), make([]Form, m.Width)
+	size := m.size(p)
 	for i, row := range rows {
 		lo, hi := m.rangeOf(row)
-		var in, lift, out float64
+		in := powerOfTen(size / (hi - lo))
+		lift, out := p.straight-roundDown(in*lo, in*(hi-lo)), 1/(in*p.gain)
 		if i < len(hinges) {
-			in, out = m.bent(act, ratio, max(-lo, hi))
-		} else {
-			in = min(1, powerOfTen(p.room/(2*(hi-lo))))
-			lift, out = p.straight-roundDown(in*lo, in*(hi-lo)), 1/(in*p.gain)
+			in, out = m.bent(act, ratio, powerOfTen(size/max(-lo, hi)))
+			lift = 0
 		}
 		floats.Scale(in, row)
 		row[len(row)-1] += lift + p.corner
@@ -59,7 +61,7 @@ func (m *Machine) Bend(ratio float64, hinges ...Hinge) {
 	for i, f := range forms {
 		linear[i] = f.Linear()
 	}
-	inverse, ok := Inverse(linear)
+	inverse, ok := invert(linear)
 	if m.broken = m.broken || !ok; m.broken {
 		return
 	}
@@ -164,12 +166,12 @@ func (d Dialect) Strong() float64 {
 	return 0.5
 }
 
-// Inverse returns the inverse of the square matrix with these rows, unless it is singular.
-func Inverse(rows [][]float64) ([][]float64, bool) {
+// invert returns the inverse of the square matrix with these rows, unless it is singular.
+func invert(rows [][]float64) ([][]float64, bool) {
 	n := len(rows)
 	var inverse mat.Dense
-	err := inverse.Inverse(mat.NewDense(n, n, slices.Concat(rows...)))
-	if condition, _ := err.(mat.Condition); math.IsInf(float64(condition), 0) { //nolint:errorlint // never wrapped
+	var condition mat.Condition
+	if errors.As(inverse.Inverse(mat.NewDense(n, n, slices.Concat(rows...))), &condition) && math.IsInf(float64(condition), 0) {
 		return nil, false
 	}
 	return slices.Collect(slices.Chunk(inverse.RawMatrix().Data, n)), true
