@@ -68,3 +68,21 @@ func TestKeptCertificatesCheck(t *testing.T) {
 		require.True(t, strings.HasSuffix(path, "-"+checkCertificate(t, path).Verdict+".json"), path)
 	}
 }
+
+func TestChangedLemmasAreInvalid(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ name, old, changed string }{
+		{"fit", `"lower":"2/45"`, `"lower":"0.04445"`},
+		{"fit", `"upper":"2/45"`, `"upper":"0.04444"`},
+		{"fit", `"target_slope":"0.2"`, `"target_slope":"0.19"`},
+		{"crossing-product", `"margin":"`, `"margin":"1`},
+		{"crossing-winding", `;`, `;x+0*`},
+		{"crossing-miranda", `"domain":"[-2,2]`, `"domain":"[0,2]`},
+	} {
+		sound, err := os.ReadFile("../../testdata/certificates/v1-" + c.name + "-proved.json")
+		require.NoError(t, err)
+		path := filepath.Join(t.TempDir(), "changed.json")
+		require.NoError(t, os.WriteFile(path, []byte(strings.Replace(string(sound), c.old, c.changed, 1)), 0o600))
+		require.Equal(t, "invalid", checkCertificate(t, path).Verdict, c)
+	}
+}

@@ -41,6 +41,7 @@ Example:
 			&cli.StringFlag{Name: "domain", Aliases: []string{"interval"}, Usage: "its domain `D`, such as -1,4 or '[-2,2]^2' or disk"},
 			whereFlag(),
 			&cli.StringFlag{Name: "net", Usage: "also enclose two inputs that the network `NET` sends to one point"},
+			certificateFlag(),
 			jsonFlag(),
 		},
 		Action: lemma11,
@@ -55,9 +56,10 @@ type lemma11Answer struct {
 	Target  string          `json:"target"`
 	Domain  string          `json:"domain"`
 	*paperFacts
-	Crossing  *crossingBoxes `json:"crossing,omitempty"`
-	Collision *crossingBoxes `json:"collision,omitempty"`
-	Reason    string         `json:"reason,omitempty"`
+	Crossing    *crossingBoxes `json:"crossing,omitempty"`
+	Collision   *crossingBoxes `json:"collision,omitempty"`
+	Reason      string         `json:"reason,omitempty"`
+	Certificate string         `json:"certificate,omitempty"`
 
 	obstruction *counterexample.Obstruction
 }
@@ -86,6 +88,10 @@ func boxesOf(o *counterexample.Obstruction) *crossingBoxes {
 }
 
 func lemma11(c *cli.Context) (err error) {
+	certificatePath, err := readCertificatePath(c)
+	if err != nil {
+		return err
+	}
 	var net *network.Network
 	if c.IsSet("net") {
 		if net, err = readNetwork(c.String("net")); err != nil {
@@ -108,6 +114,11 @@ func lemma11(c *cli.Context) (err error) {
 	}
 	if a.Verdict = supnorm.Proved; a.Reason != "" {
 		a.Verdict = supnorm.Undecided
+	}
+	if a.Certificate = certificatePath; certificatePath != "" {
+		if err := a.writeCertificate(certificatePath); err != nil {
+			return err
+		}
 	}
 	return printAnswer(c, a, statusOf(a.Verdict))
 }
@@ -201,6 +212,7 @@ func (a *lemma11Answer) writeText(w io.Writer) {
 		writeRow(w, "collision", "network(s) = network(t) for some")
 		a.Collision.write(w)
 	}
+	writeRow(w, "certificate", a.Certificate)
 	writeRow(w, "stopped", a.Reason)
 	if a.Crossing != nil {
 		fmt.Fprintf(w, "No network of width %d or less with an injective activation gets closer than %s, at any depth.\n", a.Outputs, a.Margin)

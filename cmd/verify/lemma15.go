@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/certificate/fit"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/lemmas"
@@ -38,6 +39,7 @@ Example:
 			&cli.StringFlag{Name: "out", Usage: "write the best network to `FILE` (.json or .onnx)"},
 			&cli.BoolFlag{Name: "cases", Usage: "list the cases of the proof past depth 1 too", DisableDefaultText: true},
 			tolFlag("1e-12"),
+			certificateFlag(),
 			jsonFlag(),
 		},
 		Action: lemma15,
@@ -50,6 +52,10 @@ func lemma15(c *cli.Context) error {
 		return err
 	}
 	out, err := parseFlag(c, "out", parseNetworkPath)
+	if err != nil {
+		return err
+	}
+	certificatePath, err := readCertificatePath(c)
 	if err != nil {
 		return err
 	}
@@ -68,6 +74,11 @@ func lemma15(c *cli.Context) error {
 	}
 	if a.Out = out; out != "" {
 		if a.OutUpper, err = writeBestNetwork(context.WithoutCancel(c.Context), out, request, result); err != nil {
+			return err
+		}
+	}
+	if a.Certificate = certificatePath; certificatePath != "" {
+		if err := certificate.WriteFile(certificatePath, certificate.KindFit, fitClaim{result.Claim, a.Eps}, result.Proof); err != nil {
 			return err
 		}
 	}
@@ -128,6 +139,7 @@ type lemma15Answer struct {
 	Reason      string         `json:"reason,omitempty"`
 	Out         string         `json:"out,omitempty"`
 	OutUpper    string         `json:"out_upper,omitempty"`
+	Certificate string         `json:"certificate,omitempty"`
 
 	result *lemmas.Result
 }

@@ -38,6 +38,7 @@ func (a *lemma15Answer) writeText(w io.Writer) {
 	case a.Cases == nil && a.Cells > 0:
 		writeRow(w, "proof", counted(a.Cells, "range", "ranges")+" of slopes, each checked exactly; --cases lists them")
 	}
+	writeRow(w, "certificate", a.Certificate)
 	writeRow(w, "stopped", a.Reason)
 	if a.Cases != nil {
 		a.writeCases(w)
