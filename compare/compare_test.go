@@ -126,8 +126,8 @@ func TestSamples(t *testing.T) {
 		domain string
 		gap    float64
 	}{
-		{mnist, half, "[0,1]^784", 200},
-		{mnist, half, "[0.4,0.42]^784", 100},
+		{mnist, half, "[0,1]^784", 130},
+		{mnist, half, "[0.4,0.42]^784", 6},
 		{mnist, half, "[0.4,0.4001]^784", 1.001},
 		{sample(t, "ACASXU_experimental_v2a_1_1"), sample(t, "ACASXU_experimental_v2a_1_2"), "[-0.01,0.01]^5", 1.002},
 	} {

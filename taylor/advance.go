@@ -9,6 +9,8 @@ type sums[T any] struct {
 	// The balls hold z and z+δ. The constant term of z+δ is movedCenter, rounded once.
 	values, moved ball[T]
 	movedCenter   []T
+	// delta holds δ, if the twin substitutes.
+	delta ball[T]
 }
 
 func (t *Twin[T]) sums(s sheet[T], l *twinLayer[T]) (u sums[T]) {
@@ -47,6 +49,10 @@ func (t *Twin[T]) sums(s sheet[T], l *twinLayer[T]) (u sums[T]) {
 	moved := form[T]{s.add(u.z, u.shared), s.addUp(own, u.zErr)}
 	u.movedCenter = moved.constant()
 	u.moved = s.common(u.moved, ball[T]{u.movedCenter, s.mulAddUp(s.extent(moved), s.unit, s.radius(moved))})
+	if t.substitutionWork > 0 {
+		u.delta = ball[T]{u.shared[:n], s.radius(form[T]{u.shared, own})}
+		t.tighten(s, l, &u)
+	}
 	return u
 }
 
@@ -82,24 +88,33 @@ type activated[T any] struct {
 	values, twinValues ball[T]
 	// d is slope·δ ± err.
 	slope, err []T
+	// If the twin substitutes: d is also (slope ± slopeRadius)·δ ± gap, and the lower edge of
+	// support, which is centred like net, is below the network's activation.
+	slopeRadius, gap []T
+	support          line[T]
 }
 
-func (a *activated[T]) vectors() []*[]T {
-	return []*[]T{
+func (a *activated[T]) vectors(substitutes bool) []*[]T {
+	vectors := []*[]T{
 		&a.net.value, &a.net.slope, &a.net.err, &a.twin.value, &a.twin.slope, &a.twin.err,
 		&a.values.mid, &a.values.rad, &a.twinValues.mid, &a.twinValues.rad, &a.slope, &a.err,
 	}
+	if substitutes {
+		return append(vectors, &a.slopeRadius, &a.gap, &a.support.value, &a.support.slope, &a.support.err)
+	}
+	return vectors
 }
 
 func (t *Twin[T]) activate(s sheet[T], runs []twinRun[T], u sums[T]) (all activated[T]) {
-	for _, vector := range all.vectors() {
+	substitutes := t.substitutionWork > 0
+	for _, vector := range all.vectors(substitutes) {
 		*vector = s.copyTo(s.take(len(u.zErr)), s.zero)
 	}
 	for _, r := range runs {
 		before := s.mark()
 		a := t.activateRun(s, r, u)
-		whole := all.vectors()
-		for i, part := range a.vectors() {
+		whole := all.vectors(substitutes)
+		for i, part := range a.vectors(substitutes) {
 			if *part != nil {
 				s.setPart(*whole[i], r.first, r.neurons, *part)
 			}
@@ -122,7 +137,15 @@ func (t *Twin[T]) activateRun(s sheet[T], r twinRun[T], u sums[T]) (a activated[
 		a.twin, _ = s.linearized(r.twin, moved, part(u.movedCenter))
 	}
 	slopes := r.slopes(s.machine, s.min(low, s.lower(values)), s.max(high, s.upper(values)))
-	a.slope, a.err = slopes.mid, s.mulAddUp(slopes.rad, part(u.shift), gap)
+	shift := part(u.shift)
+	if t.substitutionWork > 0 {
+		shift = s.magnitude(ball[T]{part(u.delta.mid), part(u.delta.rad)})
+		a.slopeRadius, a.gap, a.support = slopes.rad, gap, a.net
+		if r.leftSlope.mid != nil {
+			a.support = s.supportOf(r.leftSlope, values, part(u.z[:len(u.zErr)]))
+		}
+	}
+	a.slope, a.err = slopes.mid, s.mulAddUp(slopes.rad, shift, gap)
 	return a
 }
 
@@ -132,6 +155,9 @@ func (t *Twin[T]) advance(s sheet[T], l *twinLayer[T]) {
 	u := t.sums(s, l)
 	a := t.activate(s, l.runs, u)
 	t.storeValues(s, a.values, a.twinValues)
+	if t.substitutionWork > 0 {
+		t.relax(s, u, a)
+	}
 	n := len(u.zErr)
 
 	yErr := s.mulAddUp(a.net.slope, s.mulAddUp(u.zRadius, s.unit, u.zErr), a.net.err)

@@ -3,6 +3,7 @@ package taylor
 import (
 	"context"
 	"math/big"
+	"slices"
 )
 
 // How a twin drifts from its network.
@@ -21,6 +22,21 @@ type Cell struct{ Center, Radius []float64 }
 // Bound returns for each cell a bound on the distance in every output, which may be +Inf.
 // The only error is that of ctx.
 func (t *Twin[T]) Bound(ctx context.Context, cells []Cell) ([]*big.Float, error) {
+	if t.substitutionWork == 0 {
+		return t.boundTogether(ctx, cells)
+	}
+	var bounds []*big.Float
+	for alone := range slices.Chunk(cells, 1) {
+		bound, err := t.boundTogether(ctx, alone)
+		if err != nil {
+			return nil, err
+		}
+		bounds = append(bounds, bound...)
+	}
+	return bounds, nil
+}
+
+func (t *Twin[T]) boundTogether(ctx context.Context, cells []Cell) ([]*big.Float, error) {
 	m := t.machine
 	m.release(mark{})
 	s := sheet[T]{m, 1}
@@ -71,6 +87,9 @@ func (t *Twin[T]) start(s sheet[T], cells []Cell) {
 		moved.rad = s.addUp(x.rad, t.own.fresh)
 	}
 	t.storeValues(s, x, moved)
+	if t.substitutionWork > 0 {
+		t.inputs, t.relaxed, t.substitutedDistance = s.lastingBall(x), t.relaxed[:0], s.hold(t.substitutedDistance, zero)
+	}
 }
 
 func (t *Twin[T]) storeValues(s sheet[T], values, twinValues ball[T]) {
@@ -92,6 +111,9 @@ func (t *Twin[T]) distance(s sheet[T]) []T {
 	distance := s.tighter(s.addUp(s.extent(t.shared), s.extent(t.own)), t.apart(s))
 	if t.single {
 		return s.pick(t.twinSize(s), t.limit, distance, s.lost)
+	}
+	if t.substitutionWork > 0 {
+		return s.tighter(t.substitutedDistance, distance)
 	}
 	return distance
 }

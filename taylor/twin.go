@@ -36,6 +36,13 @@ type Twin[T any] struct {
 	values, twinValues ball[T]
 	// terms bounds Σ|terms| for each float32 sum of the last layer.
 	terms []T
+
+	// substitutionWork is 0 unless the twin substitutes. Then it keeps the cell's inputs, its
+	// layers so far, and one more bound on |d|.
+	substitutionWork    int
+	inputs              ball[T]
+	relaxed             []relaxedLayer[T]
+	substitutedDistance []T
 }
 
 type twinLayer[T any] struct {
@@ -43,6 +50,7 @@ type twinLayer[T any] struct {
 	bias, twinBias       ball[T]
 	runs                 []twinRun[T]
 	keep                 memory
+	substitutes          bool
 
 	// The twin's constants less the network's,
 	weightChange linearMap[T]
@@ -59,6 +67,7 @@ type twinRun[T any] struct {
 	slopes                 slopes[T]
 	monotone, twinMonotone bool
 	gap                    gap[T]
+	leftSlope              ball[T]
 }
 
 // NewTwin compares two networks whose layers have the same sizes, on a bounded box.
@@ -66,13 +75,15 @@ func NewTwin[T any](arithmetic Arithmetic[T], net, twin *network.Network, sides 
 	if !slices.EqualFunc(net.Layers, twin.Layers, func(a, b network.Layer) bool { return a.Inputs == b.Inputs && a.Outputs == b.Outputs }) {
 		panic("taylor: twins differ in shape")
 	}
-	return newTwin(arithmetic, net, twin, sides, func(m *machine[T], i int, l *twinLayer[T], own constants[T]) {
+	t := newTwin(arithmetic, net, twin, sides, func(m *machine[T], i int, l *twinLayer[T], own constants[T]) {
 		other := m.constantsOf(&twin.Layers[i], own.shape)
 		l.twinWeights, l.twinBias = m.linearMap(other.weights, own.shape), m.addend(other.bias)
 		l.weightChange = m.linearMap(m.lastingBall(m.ballSub(other.weights, own.weights)), own.shape)
 		l.biasChange = m.addend(m.ballSub(other.bias, own.bias))
 		l.runs = m.twinRuns(&net.Layers[i], &twin.Layers[i], m.gapBetween)
 	})
+	t.planSubstitution(net, twin)
+	return t
 }
 
 // NewFloat32Twin compares a network with itself as float32 runs it, on a bounded box.
@@ -141,7 +152,7 @@ func (m *machine[T]) twinRuns(l, twin *network.Layer, gapOf func(a, b activation
 	for i := range l.Outputs {
 		a, b := l.Activation(i), twin.Activation(i)
 		if i%longestRun == 0 || !a.Equal(l.Activation(i-1)) || !b.Equal(twin.Activation(i-1)) {
-			r := twinRun[T]{first: i, function: m.activation(a), slopes: m.slopes(a), gap: gapOf(a, b)}
+			r := twinRun[T]{first: i, function: m.activation(a), slopes: m.slopes(a), gap: gapOf(a, b), leftSlope: m.leftSlope(a)}
 			r.monotone, r.twinMonotone = a.Monotone(), b.Monotone()
 			if r.twin = r.function; !a.Equal(b) {
 				r.twin = m.activation(b)
@@ -166,7 +177,7 @@ func (t *Twin[T]) Cost() (work, lanes int) {
 	if !t.single {
 		work *= 2
 	}
-	return work, lanes
+	return work + t.substitutionWork, lanes
 }
 
 // IsAffine reports whether every activation of a layer is the identity.

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -95,6 +96,43 @@ func TestDistanceHoldsTheTruth(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Only three of the inputs matter much, so that sampling comes close to the truth.
+func TestSubstitutionHoldsTheTruth(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	for trial := range 400 {
+		sizes := slices.Insert(randomSizes(rng, 17, 1+rng.IntN(2)), 1, 1+rng.IntN(9))
+		kinds := [][]string{nettest.Activations, {"relu"}, {"leakyrelu:0.1", "leakyrelu:-1/3", "leakyrelu:3", "identity"}}[trial/3%3]
+		a := nettest.Gaussian(t, rng, sizes, kinds...)
+		b := nearCopy(t, rng, a, []float64{1e-7, 1e-3, 0.1}[trial%3])
+		if trial%7 == 0 {
+			b = nettest.Gaussian(t, rng, randomSizes(rng, 17, a.Outputs()), kinds...)
+		}
+		side := nettest.Pick(rng, "[-1,1]x", "[-9,5]x", "[0.2,0.5]x", "[-0.31,-0.3]x")
+		domain := nettest.Domain(t, strings.Repeat(side, 1+trial%4/2*2)+"[0.5,0.500000001]^"+strconv.Itoa(16-trial%4/2*2))
+		bound := distance(t, vector.New(vector.Best()), a, b, domain, thirds)
+		require.LessOrEqual(t, sampled(rng, a, b, domain), bound+1e-14, "trial %d", trial)
+		if trial%25 == 1 {
+			require.InDelta(t, bound, distance(t, taylor.NewBig(64), a, b, domain, thirds), 1e-10*(1+bound), "trial %d", trial)
+		}
+	}
+}
+
+func TestSubstitutionPassesWideScalings(t *testing.T) {
+	const n = 130
+	rng := rand.New(rand.NewPCG(6, 6))
+	scaling := network.Layer{Inputs: n, Outputs: n, Weights: make([]expr.Const, n*n), Bias: make([]expr.Const, n), Activations: make([]activation.Activation, 1)}
+	plain := nettest.Gaussian(t, rng, []int{n, 4, 4, 1}, "leakyrelu:0.1")
+	a, b := &network.Network{Layers: slices.Insert(slices.Clone(plain.Layers), 0, scaling)}, &network.Network{Layers: slices.Insert(plain.Layers, 0, scaling)}
+	b.Layers[0].Weights = make([]expr.Const, n*n)
+	for i := range n {
+		a.Layers[0].Row(i)[i], b.Layers[0].Row(i)[i] = expr.FromInt(2), expr.FromFloat64(2+float64(i)/4096)
+	}
+	domain := nettest.Domain(t, "[1,1.0000001]^130")
+	seen, bound := sampled(rng, a, b, domain), distance(t, vector.New(vector.Best()), a, b, domain, whole)
+	assert.LessOrEqual(t, seen, bound)
+	assert.Less(t, bound, 1.5*seen)
 }
 
 func TestDeepAndWideNetworksForgetSymbolsSoundly(t *testing.T) {
