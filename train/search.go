@@ -98,6 +98,9 @@ func (s *search) try(ctx context.Context, depth int, neighbour *candidate) (*can
 	for {
 		c := s.course(depth).round(ctx, neighbour)
 		if c == nil {
+			if best, _ := s.course(depth).standing(); ctx.Err() == nil {
+				s.audit(best)
+			}
 			return nil, nil
 		}
 		if err := s.judge(s.proving, c); err != nil || c.found || c.proof != nil {
