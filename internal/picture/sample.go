@@ -1,0 +1,221 @@
+package picture
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// function is a network or, if that is nil, a program. With neither it is zero.
+type function struct {
+	net     *network.Network
+	program *expr.Program
+}
+
+// sampler evaluates two functions on a bounded box, in the least precision that shows their
+// difference: a construction may lose hundreds of bits to cancellation.
+type sampler struct {
+	first, second   function
+	inputs, outputs int
+	box             []expr.Side
+	where           *expr.Program
+	// enough is a size of difference that need only be told from zero.
+	enough *big.Float
+}
+
+// sample holds the values at a point. They are nil outside the domain, and past overflow.
+type sample struct {
+	// unit has a coordinate in [-1,1] for each side of the box that is not flat.
+	unit                      []*big.Float
+	first, second, difference []*big.Float
+	noise                     *big.Float
+	// excess is the largest constraint, which is positive outside the domain.
+	excess float64
+}
+
+// budget is about how many nanoseconds sampling may take. It is spent by an estimate and not by
+// the clock, so that a picture is the same each time.
+const budget = 3e9
+
+// run samples at points(n), where n is between least and most.
+func (s sampler) run(least, most int, points func(n int) [][]*big.Float) (samples []sample) {
+	for _, prec := range []uint{53, 128, 512, 2048, 8192} {
+		n := min(int(budget/s.cost(prec)), most)
+		switch {
+		case prec == 53:
+			samples = evaluate(vector.New(vector.Best()), s, points(max(n, least)))
+		case n < least:
+			return samples
+		default:
+			samples = evaluate(taylor.NewBig(prec), s, points(n))
+		}
+		if s.sharp(samples, prec) {
+			break
+		}
+	}
+	return samples
+}
+
+// cost estimates the nanoseconds that one point takes.
+func (s sampler) cost(prec uint) float64 {
+	products, functions := 0, s.outputs
+	for _, f := range []function{s.first, s.second, {program: s.where}} {
+		if f.program != nil {
+			functions += len(f.program.Nodes)
+		}
+		if f.net != nil {
+			for _, l := range f.net.Layers {
+				products, functions = products+len(l.Weights), functions+l.Outputs
+			}
+		}
+	}
+	work := 0.3*float64(products) + 15*float64(functions)
+	if prec > 53 {
+		work *= 700 * math.Pow(max(float64(prec)/512, 1), 1.5)
+	}
+	return work + 5000*float64(s.outputs)
+}
+
+// sharp reports whether rounding is too small to see.
+func (s sampler) sharp(samples []sample, prec uint) bool {
+	noise, size := new(big.Float), s.enough
+	var values span
+	for _, one := range samples {
+		if one.noise == nil {
+			// Only float64 overflows, but a point may also be lost for being just outside the domain.
+			if prec == 53 && !(one.excess > 0) {
+				return false
+			}
+			continue
+		}
+		noise = larger(noise, one.noise)
+		for _, d := range one.difference {
+			size = larger(size, abs(d))
+			values.include(d)
+		}
+	}
+	if s.second == (function{}) && values.lo != nil && values.length().Sign() > 0 {
+		size = values.length()
+	}
+	return times(noise, 300).Cmp(size) <= 0
+}
+
+func evaluate[T any](arithmetic taylor.Arithmetic[T], s sampler, points [][]*big.Float) []sample {
+	lanes := 8 * arithmetic.Block()
+	first, second := modeller(arithmetic, s, s.first, s.where), modeller(arithmetic, s, s.second, nil)
+	cells := taylor.Cells[T]{Lanes: lanes, Center: make([]T, lanes*len(taylor.Varying(s.box)))}
+	samples := make([]sample, 0, len(points))
+	for batch := range slices.Chunk(points, lanes) {
+		for i := range cells.Center {
+			arithmetic.SetBig(&cells.Center[i], batch[min(i%lanes, len(batch)-1)][i/lanes])
+		}
+		a, b := first(cells), second(cells)
+		for lane, unit := range batch {
+			samples = append(samples, read(arithmetic, unit, a, b, lane))
+		}
+	}
+	return samples
+}
+
+// modeller returns what gives the values of f as the errors of a problem.
+func modeller[T any](arithmetic taylor.Arithmetic[T], s sampler, f function, where *expr.Program) func(taylor.Cells[T]) taylor.Models[T] {
+	net, target := f.net, &expr.Program{Inputs: s.inputs, Nodes: []expr.Node{{Op: expr.OpNumber, Value: new(big.Rat)}}, Outputs: make([]int, s.outputs)}
+	if net == nil {
+		net = &network.Network{Layers: []network.Layer{{
+			Inputs: s.inputs, Outputs: s.outputs, Activations: make([]activation.Activation, 1),
+			Weights: make([]expr.Const, s.inputs*s.outputs), Bias: make([]expr.Const, s.outputs),
+		}}}
+	}
+	if f.program != nil {
+		target.Nodes = slices.Clone(f.program.Nodes)
+		for k, node := range f.program.Outputs {
+			target.Outputs[k] = len(target.Nodes)
+			target.Nodes = append(target.Nodes, expr.Node{Op: expr.OpNeg, A: node})
+		}
+	}
+	return taylor.NewEncloser(arithmetic, taylor.Compile(arithmetic, net, target, where), s.box, 0).Enclose
+}
+
+func read[T any](arithmetic taylor.Arithmetic[T], unit []*big.Float, a, b taylor.Models[T], lane int) sample {
+	ball := func(m taylor.Model[T]) (mid, rad *big.Float, ok bool) {
+		mid, rad = arithmetic.Big(&m.Coef[lane]), arithmetic.Big(&m.Rem[lane])
+		return mid, rad, mid != nil && rad != nil
+	}
+	empty := sample{unit: unit, excess: math.Inf(-1)}
+	for _, constraint := range a.Constraints {
+		if mid, rad, ok := ball(constraint); ok {
+			empty.excess = max(empty.excess, toFloat(difference(mid, rad)))
+		}
+	}
+	one := empty
+	one.noise = new(big.Float)
+	for k := range a.Errors {
+		x, xNoise, xOK := ball(a.Errors[k])
+		y, yNoise, yOK := ball(b.Errors[k])
+		if !xOK || !yOK || one.excess > 0 {
+			return empty
+		}
+		noise := sum(xNoise, yNoise)
+		one.noise = larger(one.noise, noise)
+		one.first, one.second = append(one.first, significant(x, xNoise)), append(one.second, significant(y, yNoise))
+		one.difference = append(one.difference, significant(difference(x, y), noise))
+	}
+	return one
+}
+
+// significant drops the bits of x that are noise, so that no axis magnifies them.
+func significant(x, noise *big.Float) *big.Float {
+	if noise.Sign() == 0 {
+		return new(big.Float).Copy(x)
+	}
+	bits := x.MantExp(nil) - noise.MantExp(nil)
+	if bits <= 0 || x.Sign() == 0 {
+		return new(big.Float)
+	}
+	return new(big.Float).SetPrec(min(uint(bits), x.Prec())).Set(x)
+}
+
+// evenly returns n ≥ 2 points from -1 to 1.
+func evenly(n int) (points [][]*big.Float) {
+	for i := range n {
+		points = append(points, []*big.Float{big.NewFloat(2*float64(i)/float64(n-1) - 1)})
+	}
+	return points
+}
+
+func spanOf(side expr.Side) span { return span{fromConst(*side.Lo), fromConst(*side.Hi)} }
+
+// pick returns values[k], or nil if there are none.
+func pick(values []*big.Float, k int) *big.Float {
+	if values == nil {
+		return nil
+	}
+	return values[k]
+}
+
+// Outputs evaluates a network at points, in float64.
+func Outputs(net *network.Network, points [][]float64) (outputs [][]float64) {
+	arithmetic := vector.New(vector.Best())
+	lanes := 8 * arithmetic.Block()
+	sketch, x := taylor.NewSketch(arithmetic, net, lanes), make([]float64, lanes*net.Inputs())
+	for batch := range slices.Chunk(points, lanes) {
+		for i := range x {
+			x[i] = batch[min(i%lanes, len(batch)-1)][i/lanes]
+		}
+		y := sketch.At(x)
+		for lane := range batch {
+			output := make([]float64, net.Outputs())
+			for k := range output {
+				output[k] = y[k*lanes+lane]
+			}
+			outputs = append(outputs, output)
+		}
+	}
+	return outputs
+}

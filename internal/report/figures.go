@@ -1,0 +1,49 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"html/template"
+	"strings"
+	"sync"
+
+	"github.com/minwidth/minwidth/internal/picture"
+)
+
+// figure is made of small pictures, which the page sets side by side or one above the other.
+type figure struct {
+	Number   int
+	Parts    []part
+	Caption  string
+	Commands []string
+}
+
+type part struct {
+	Description string
+	SVG         template.HTML
+}
+
+// partWidth, in points, gives lettering of a readable size on a phone and in a row of three.
+const partWidth = 260
+
+func (f *figure) add(description string, p *picture.Picture) {
+	document := p.SVG()
+	// The picture has escaped its own text.
+	f.Parts = append(f.Parts, part{description, template.HTML(document[strings.Index(document, "<svg"):])})
+}
+
+func drawFigures(ctx context.Context) []figure {
+	makers := []func(context.Context, *figure) error{selfIntersection, leakyLayers, eluLayers, widthFour, lossByDepth, widthThree}
+	figures := make([]figure, len(makers))
+	var group sync.WaitGroup
+	for i, draw := range makers {
+		group.Go(func() {
+			if err := draw(ctx, &figures[i]); err != nil {
+				figures[i] = figure{Caption: fmt.Sprintf("Not drawn: %v.", err)}
+			}
+			figures[i].Number = i + 1
+		})
+	}
+	group.Wait()
+	return figures
+}
