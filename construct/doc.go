@@ -23,6 +23,9 @@
 // A family makes ReLU in one layer, by its choice of parameter. Where the target is affine on
 // the range, Compact returns that map, at depth 0, and so does a request that no construction serves.
 //
+// [Increasing] builds Hwang's Lemma 11, which makes a smooth increasing activation out of any
+// of those that make LeakyReLU.
+//
 // ELU_1, CELU and Softplus cannot make LeakyReLU at width 1. Like affine maps they have a convex
 // 1/√|f′|, so no composition of them lowers the cross-ratio of four points, which LeakyReLU does.
 package construct

@@ -51,8 +51,10 @@ func Increasing(target activation.Activation, r Request) (*Construction, error) 
 	}
 	r.Method = Compact
 	f, eps := floatFormula(target), float(r.Eps)
-	lo, hi := math.Nextafter(float(r.Range.Lo), math.Inf(-1)), math.Nextafter(float(r.Range.Hi), math.Inf(1))
-	height := max(math.Abs(f(lo)), math.Abs(f(hi)), eps)
+	margin := min(eps, 1) / 64 // so that a single point has a length too
+	lo, hi := math.Nextafter(float(r.Range.Lo)-margin, math.Inf(-1)), math.Nextafter(float(r.Range.Hi)+margin, math.Inf(1))
+	height := max(math.Abs(f(lo)), math.Abs(f(hi)), min(eps, 1))
+	eps = min(eps, height)
 	if !(eps > 1e-13*height) || math.IsInf(hi-lo, 0) {
 		return nil, fmt.Errorf("%w: a polyline is planned to 13 digits at most; raise eps or shorten the interval", errTooDeep)
 	}

@@ -66,7 +66,11 @@ func (c *conversion) imitateAll(ctx context.Context, doublings int) ([][]imitati
 		s := &c.sites[l]
 		reach := s.reach(doublings)
 		for _, group := range byActivation(s.Layer, s.lines) {
-			made, err := c.imitate(ctx, s.Activation(group[0]), composed.Hull(reach, group), exp2(s.tolerance))
+			act, z := s.Activation(group[0]), composed.Hull(reach, group)
+			made, err := c.imitate(ctx, act, z, exp2(s.tolerance))
+			if err != nil && !z.IsBounded() && !isTooLarge(err) {
+				err = fmt.Errorf("%s imitates %s only where a neuron's input is bounded; give a bounded domain", c.to, act)
+			}
 			if err = cmp.Or(ctx.Err(), err); err != nil {
 				return nil, fmt.Errorf("layer %d: %w", l+1, err)
 			}

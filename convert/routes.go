@@ -21,8 +21,8 @@ type imitation struct {
 // checkRoute says why no chain of the family imitates act, and what does.
 func checkRoute(act activation.Activation, to activation.Family) error {
 	if !act.Monotone() {
-		return fmt.Errorf("%s is not increasing, and a chain of width 1 always is, so it cannot be converted at the same width; "+
-			"build a wider network with verify approximate", act)
+		return fmt.Errorf("%s is not increasing, so no known construction converts it at the same width; "+
+			"train a new network in its place, or change only the padding, the rank or the file format", act)
 	}
 	makesReLU := construct.MakesLeaky(to)
 	switch to.Kind {

@@ -87,7 +87,7 @@ func (c *conversion) sensitivities(ctx context.Context) ([]float64, error) {
 	const prec = 64
 	sizes := make([]float64, len(c.sites))
 	seed := slices.Repeat([]*interval.Interval{plusOrMinus(big.NewRat(1, 1), prec)}, c.padded.Outputs())
-	gradients := zonotope.New(seed, c.generators, prec)
+	gradients, undoings := zonotope.New(seed, c.generators, prec), composed.Undoings(c.padded)
 	for l, s := range slices.Backward(c.sites) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -100,30 +100,44 @@ func (c *conversion) sensitivities(ctx context.Context) ([]float64, error) {
 			}
 		}
 		sizes[l] = log2Float(sum.Mag())
-		gradients.Bend(s.slopes(s.ranges), zonotope.Zeros(s.Outputs, prec), nil)
+		// A bend and its undoing count as one, as they do in the proof.
+		slopes := s.slopes(s.ranges)
+		for _, u := range undoings[l+1] {
+			if c.bothBend(l+1, u) {
+				slopes[u.Root].SetInt64(1)
+			}
+		}
+		for _, u := range undoings[l] {
+			if c.bothBend(l, u) {
+				slopes[u.Neuron].Quo(u.Slopes(prec), s.Row(u.Neuron)[u.Root].Enclose(interval.New(prec)))
+			}
+		}
+		gradients.Bend(slopes, zonotope.Zeros(s.Outputs, prec), nil)
 	}
 	return sizes, nil
+}
+
+func (c *conversion) bothBend(layer int, u composed.Undoing) bool {
+	return c.sites[layer].lines[u.Neuron] == nil && c.sites[layer-1].lines[u.Root] == nil
 }
 
 // spread sets the margins that the tolerances cause, and returns the error in the outputs.
 func (c *conversion) spread(ctx context.Context) (*big.Float, error) {
 	const prec = 64
-	differences := zonotope.New(zonotope.Zeros(c.padded.Inputs(), prec), c.generators, prec)
+	differences := composed.NewDifferences(c.padded, c.generators, prec)
 	for l := range c.sites {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		s := &c.sites[l]
-		differences.Affine(zonotope.Weights(s.Layer, prec), nil)
-		s.margins = differences.Box()
+		s.margins = differences.Enter(zonotope.Zeros(s.Outputs, prec))
 		gaps, gap := zonotope.Zeros(s.Outputs, prec), plusOrMinus(exp2(s.tolerance), prec)
 		for n, isNoisy := range s.isNoisy {
 			if isNoisy {
 				gaps[n] = gap
 			}
 		}
-		differences.Bend(s.slopes(s.reach(0)), gaps, nil)
+		differences.Leave(s.slopes(s.reach(0)), gaps, s.lines)
 	}
-	differences.Affine(zonotope.Weights(&c.padded.Layers[len(c.sites)], prec), nil)
-	return composed.Largest(differences.Box()), nil
+	return composed.Largest(differences.Enter(nil)), nil
 }

@@ -34,16 +34,16 @@ func (b Block) entries(neurons int) ([]Map, error) {
 	return entries, nil
 }
 
-// bend takes the differences from the inputs of the old activations to their outputs.
+// bend takes the differences through a layer of the old network.
 func (b Block) bend(ctx context.Context, old *network.Layer, run []network.Layer,
-	ranges []*interval.Interval, differences *zonotope.Set, prec uint,
+	ranges, drift []*interval.Interval, differences *Differences,
 ) (feed, error) {
-	n := old.Outputs
+	n, prec := old.Outputs, differences.prec
 	next := feed{make([]Map, n), make([]*interval.Interval, n)}
 	slopes, gaps := make([]*interval.Interval, n), make([]*interval.Interval, n)
-	moved := zonotope.Zeros(n, prec)
-	for j, z := range ranges {
-		moved[j].Add(z, differences.Box()[j])
+	lines, moved := make([]*Map, n), zonotope.Zeros(n, prec)
+	for j, margin := range differences.Enter(drift) {
+		moved[j].Add(ranges[j], margin)
 	}
 	for _, part := range b.Parts {
 		if err := ctx.Err(); err != nil {
@@ -59,7 +59,7 @@ func (b Block) bend(ctx context.Context, old *network.Layer, run []network.Layer
 			return feed{}, err
 		}
 		for _, j := range part.Neurons {
-			next.exits[j], next.ranges[j], gaps[j] = part.Exit, last, gap
+			next.exits[j], next.ranges[j], gaps[j], lines[j] = part.Exit, last, gap, part.Line
 			if part.Line != nil {
 				slopes[j] = interval.New(prec).SetRat(part.Line.Scale)
 			} else {
@@ -67,7 +67,7 @@ func (b Block) bend(ctx context.Context, old *network.Layer, run []network.Layer
 			}
 		}
 	}
-	differences.Bend(slopes, gaps, nil)
+	differences.Leave(slopes, gaps, lines)
 	return next, nil
 }
 

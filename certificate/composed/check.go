@@ -70,15 +70,14 @@ func Bound(ctx context.Context, claim Claim, proof Proof) (*big.Float, error) {
 	if err != nil {
 		return nil, err
 	}
-	differences := zonotope.New(zonotope.Zeros(old.Inputs(), prec), proof.Generators, prec)
+	differences := NewDifferences(old, proof.Generators, prec)
 	feed := feed{slices.Repeat([]Map{Identity()}, old.Inputs()), box(claim.Domain, prec)}
 	for l, block := range proof.Blocks {
 		source, run := &old.Layers[l], layers[:block.Layers]
 		layers = layers[block.Layers:]
 		entries, err := block.entries(source.Outputs)
 		if err == nil {
-			differences.Affine(zonotope.Weights(source, prec), feed.drift(source, &run[0], entries, prec))
-			feed, err = block.bend(ctx, source, run, ranges[l], differences, prec)
+			feed, err = block.bend(ctx, source, run, ranges[l], feed.drift(source, &run[0], entries, prec), differences)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("block %d: %w", l+1, err)
@@ -86,8 +85,7 @@ func Bound(ctx context.Context, claim Claim, proof Proof) (*big.Float, error) {
 	}
 	last := &old.Layers[len(proof.Blocks)]
 	entries := slices.Repeat([]Map{Identity()}, last.Outputs)
-	differences.Affine(zonotope.Weights(last, prec), feed.drift(last, &layers[0], entries, prec))
-	return Largest(differences.Box()), nil
+	return Largest(differences.Enter(feed.drift(last, &layers[0], entries, prec))), nil
 }
 
 // Largest returns the greatest magnitude in the box.

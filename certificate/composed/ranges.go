@@ -9,19 +9,19 @@ import (
 	"github.com/minwidth/minwidth/internal/zonotope"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/piecewise"
 )
 
 // Ranges encloses the input of every hidden neuron on the box around the domain, by layer.
 func Ranges(ctx context.Context, net *network.Network, domain *expr.Domain, generators int, prec uint) ([][]*interval.Interval, error) {
-	values := zonotope.New(box(domain, prec), generators, prec)
+	values := newSweep(net, box(domain, prec), generators, prec)
 	ranges := make([][]*interval.Interval, net.Depth())
 	for l := range ranges {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		layer := &net.Layers[l]
-		values.Affine(zonotope.Weights(layer, prec), encloseAll(layer.Bias, prec))
-		ranges[l] = values.Box()
+		ranges[l] = values.enter(encloseAll(layer.Bias, prec))
 		slopes, offsets := make([]*interval.Interval, layer.Outputs), make([]*interval.Interval, layer.Outputs)
 		images := zonotope.Zeros(layer.Outputs, prec)
 		for j, z := range ranges[l] {
@@ -29,7 +29,12 @@ func Ranges(ctx context.Context, net *network.Network, domain *expr.Domain, gene
 			act.Enclose(images[j], z)
 			slopes[j], offsets[j] = relax(act, z, images[j])
 		}
-		values.Bend(slopes, offsets, images)
+		values.leave(slopes, offsets, images, func(u Undoing) *interval.Interval {
+			if _, intercept := u.Both.Piece(0); u.Both.Pieces() == 1 {
+				return interval.New(prec).SetRat(intercept)
+			}
+			return nil
+		})
 	}
 	return ranges, nil
 }
@@ -86,13 +91,7 @@ func Slopes(act activation.Activation, z *interval.Interval) *interval.Interval 
 	constant := func(r *big.Rat) *interval.Interval { return interval.New(prec).SetRat(r) }
 	s, one := interval.New(prec), interval.New(prec).SetInt64(1)
 	if f, ok := act.Linear(); ok {
-		f = f.Restrict(Span(z))
-		s.SetRat(f.LeftSlope())
-		for i := 1; i < f.Pieces(); i++ {
-			slope, _ := f.Piece(i)
-			s.Hull(s, constant(slope))
-		}
-		return s
+		return slopesOf(f.Restrict(Span(z)), prec)
 	}
 	if e, ok := act.Exponential(); ok {
 		if z.Lo().Sign() >= 0 {
@@ -116,4 +115,13 @@ func Slopes(act activation.Activation, z *interval.Interval) *interval.Interval 
 		return s.Hull(constant(big.NewRat(-13, 100)), constant(big.NewRat(113, 100)))
 	}
 	return s.SetEntire()
+}
+
+func slopesOf(f *piecewise.Func, prec uint) *interval.Interval {
+	hull := interval.New(prec).SetRat(f.LeftSlope())
+	for i := 1; i < f.Pieces(); i++ {
+		slope, _ := f.Piece(i)
+		hull.Hull(hull, interval.New(prec).SetRat(slope))
+	}
+	return hull
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -87,10 +86,8 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 			return r, err
 		}
 	}
-	in, _ := os.Stat(r.in)
-	out, _ := os.Stat(r.out)
 	switch {
-	case os.SameFile(in, out):
+	case sameFile(r.in, r.out):
 		return r, fmt.Errorf("--out: %s is the input, which is never overwritten; name another file", r.out)
 	case (c.IsSet("to") || r.FullRank) && (r.domain == nil || r.eps == nil):
 		return r, errors.New("--to and --full-rank move the network, so they need --domain and --eps; give both")
@@ -117,13 +114,17 @@ func convertNetwork(c *cli.Context) error {
 		return saveCopy(c, r.out, net)
 	}
 	var made *convert.Result
+	budget := r.eps
+	if budget != nil && isONNX(r.out) {
+		budget = new(big.Rat).Mul(budget, big.NewRat(1, 2)) // the rest is for float32
+	}
 	if c.IsSet("to") {
-		made, err = convert.To(c.Context, net, r.to, r.domain, r.eps, r.Options)
+		made, err = convert.To(c.Context, net, r.to, r.domain, budget, r.Options)
 	} else {
-		made, err = convert.Reshape(c.Context, net, r.domain, r.eps, r.Options)
+		made, err = convert.Reshape(c.Context, net, r.domain, budget, r.Options)
 	}
 	switch {
-	case err != nil && c.Context.Err() != nil:
+	case err != nil && c.Err() != nil:
 		stopped := &supnorm.Result{
 			Verdict: supnorm.Undecided, Lower: new(big.Float), Upper: new(big.Float).SetInf(false),
 			Reason: "the work ended before a network was certified, and nothing was written",
@@ -131,7 +132,7 @@ func convertNetwork(c *cli.Context) error {
 		return printAnswer(c, newSupAnswer(r.question(), net, stopped), statusUndecided)
 	case err != nil:
 		return err
-	case r.domain == nil && isONNX(r.out):
+	case r.eps == nil && isONNX(r.out):
 		return saveCopy(c, r.out, made.Network)
 	}
 	return r.answer(c, made)
@@ -192,7 +193,7 @@ func (a conversionAnswer) writeText(w io.Writer) {
 	fmt.Fprint(w, text[:remark], own.String(), text[remark:])
 }
 
-// saveCopy writes a network without a claim about its outputs.
+// saveCopy writes a network, and says how far that moved its numbers.
 func saveCopy(c *cli.Context, path string, net *network.Network) error {
 	a := copyAnswer{Width: net.Width(), Depth: net.Depth(), Out: path, Rounding: "none; JSON holds every number exactly", Moved: "0"}
 	if isONNX(path) {
@@ -202,6 +203,10 @@ func saveCopy(c *cli.Context, path string, net *network.Network) error {
 		}
 		a.Rounding, a.Moved = rounding.String(), number.FormatUp(big.NewFloat(rounding.Absolute), guardDigits)
 	}
+	if a.Moved == "0" {
+		same := exactEnclosure(new(big.Rat))
+		a.Verdict, a.enclosure = supnorm.Enclosed, &same
+	}
 	if err := writeNetwork(path, net); err != nil {
 		return err
 	}
@@ -209,6 +214,9 @@ func saveCopy(c *cli.Context, path string, net *network.Network) error {
 }
 
 type copyAnswer struct {
+	// Without a domain, the distance from the original is known only if no number moved.
+	Verdict supnorm.Verdict `json:"verdict,omitempty"`
+	*enclosure
 	Width    int    `json:"width"`
 	Depth    int    `json:"depth"`
 	Out      string `json:"out"`

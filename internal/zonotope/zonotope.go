@@ -49,6 +49,15 @@ func (m Matrix) Transposed() Matrix {
 	return t
 }
 
+// Extended returns the map that also passes n more coordinates on, after its own.
+func (m Matrix) Extended(n int) Matrix {
+	columns := slices.Clip(m.columns)
+	for k := range n {
+		columns = append(columns, vector{{m.rows + k, interval.New(64).SetInt64(1)}})
+	}
+	return Matrix{m.rows + n, columns}
+}
+
 // Set is a set of vectors. Every operation replaces it by a superset of its image.
 type Set struct {
 	prec        uint
@@ -71,7 +80,7 @@ func New(box []*interval.Interval, keep int, prec uint) *Set {
 // Box returns an enclosure of each coordinate. Later operations leave it alone.
 func (s *Set) Box() []*interval.Interval { return s.box }
 
-// Affine applies x ↦ m·x + shift. A nil shift is zero.
+// Affine applies x ↦ m·x + shift. Missing entries of shift are zero.
 func (s *Set) Affine(m Matrix, shift []*interval.Interval) {
 	term := interval.New(s.prec)
 	dense := func(x []*interval.Interval) []*interval.Interval {
@@ -113,14 +122,37 @@ func (s *Set) Affine(m Matrix, shift []*interval.Interval) {
 	}
 }
 
-// Bend replaces each x_j by some point of slopes[j]·x_j + offsets[j]. If images is not nil,
-// that point is known to lie in images[j] too.
+// Select makes the coordinates that sources lists, perhaps twice, the new coordinates.
+func (s *Set) Select(sources []int) {
+	copies := make([][]int, len(s.centre))
+	centre, box := Zeros(len(sources), s.prec), make([]*interval.Interval, len(sources))
+	for j, source := range sources {
+		centre[j].Set(s.centre[source])
+		box[j], copies[source] = s.box[source], append(copies[source], j)
+	}
+	s.centre, s.box = centre, box
+	for g, generator := range s.generators {
+		image := make(vector, 0, len(generator))
+		for _, e := range generator {
+			for k, j := range copies[e.index] {
+				if k > 0 {
+					e.value = interval.New(s.prec).Set(e.value)
+				}
+				image = append(image, entry{j, e.value})
+			}
+		}
+		s.generators[g] = image
+	}
+}
+
+// Bend replaces each x_j by some point of slopes[j]·x_j + offsets[j]. Where images has an
+// entry j, that point is known to lie in it too.
 func (s *Set) Bend(slopes, offsets, images []*interval.Interval) {
 	box, middles := Zeros(len(slopes), s.prec), Zeros(len(slopes), s.prec)
 	term := interval.New(s.prec)
 	for j, slope := range slopes {
 		box[j].Add(box[j].Mul(slope, s.box[j]), offsets[j])
-		if images != nil {
+		if j < len(images) {
 			box[j].Intersect(box[j], images[j])
 		}
 		// slope·x = middle·x + (slope - middle)·x, and the box encloses the second x.
