@@ -27,11 +27,11 @@ func bestFolded(ctx context.Context, p *fit.Problem) []fit.Layer {
 		return straight(p)
 	}
 	best := s.best.polyline(p).layers(p)
-	if p.Outer.Lo == nil || p.Outer.Hi == nil || s.best.distance.Sign() == 0 {
+	if p.Outer.Lo == nil && p.Outer.Hi == nil || s.best.distance.Sign() == 0 {
 		return best
 	}
 	found := newFolder(p).search(ctx, p)
-	if distance, _, err := p.Distance(ctx, found); found != nil && err == nil && distance.Cmp(s.best.distance) < 0 {
+	if distance, _, err := p.Distance(context.WithoutCancel(ctx), found); found != nil && err == nil && distance != nil && distance.Cmp(s.best.distance) < 0 {
 		return found
 	}
 	return best
@@ -39,11 +39,25 @@ func bestFolded(ctx context.Context, p *fit.Problem) []fit.Layer {
 
 // folder measures folding networks in floating point. A network is a list of folds in (-1,1):
 // the sign of one is that of its weight, and its size places the knee in the layer's input range.
-type folder struct{ slope, target, lo, hi float64 }
+type folder struct {
+	slope, target, lo, hi float64
+	// infinite is the sign of the infinite end, or 0. The mirror image of the finite end stands
+	// for that one, and moves out as far as the knees do.
+	infinite float64
+}
 
 func newFolder(p *fit.Problem) folder {
 	float := func(r *big.Rat) float64 { f, _ := r.Float64(); return f }
-	return folder{float(p.Slope), float(p.TargetSlope), float(p.Outer.Lo), float(p.Outer.Hi)}
+	f := folder{slope: float(p.Slope), target: float(p.TargetSlope)}
+	switch lo, hi := p.Outer.Lo, p.Outer.Hi; {
+	case lo == nil:
+		f.lo, f.hi, f.infinite = -float(hi), float(hi), -1
+	case hi == nil:
+		f.lo, f.hi, f.infinite = float(lo), -float(lo), 1
+	default:
+		f.lo, f.hi = float(lo), float(hi)
+	}
+	return f
 }
 
 // search improves seeded random starts by random steps. It returns nil if the numbers overflow.
@@ -87,6 +101,14 @@ func (f folder) search(ctx context.Context, p *fit.Problem) []fit.Layer {
 		}
 		layers[i] = fit.Layer{Weight: shorten(layer[0]), Bias: shorten(layer[1])}
 	}
+	if f.infinite != 0 { // the tail must be exactly parallel to the target
+		tail := fit.Int(int(f.infinite))
+		goal := fit.LeakyReLU(p.TargetSlope, tail)
+		for _, layer := range layers[:p.Depth] {
+			tail = fit.LeakyReLU(p.Slope, tail.Mul(layer.Weight))
+		}
+		layers[p.Depth].Weight = goal.Quo(tail)
+	}
 	return layers
 }
 
@@ -100,10 +122,17 @@ func shorten(x float64) fit.Surd {
 func (f folder) measure(folds []float64) (float64, [][2]float64) {
 	xs, ys := []float64{f.lo, 0, f.hi}, []float64{f.lo, 0, f.hi}
 	var layers [][2]float64
+	tail := f.infinite // the slope towards the infinite end
 	for _, fold := range folds {
 		low, high := slices.Min(ys), slices.Max(ys)
 		weight, knee := math.Copysign(1, fold), low+math.Abs(fold)*(high-low)
 		layers = append(layers, [2]float64{weight, -weight * knee})
+		if last := len(xs) - 1; f.infinite > 0 && (ys[last]-knee)*tail < 0 {
+			xs, ys = append(xs, xs[last]+(knee-ys[last])/tail), append(ys, knee)
+		} else if f.infinite < 0 && (ys[0]-knee)*tail < 0 {
+			xs, ys = slices.Insert(xs, 0, xs[0]-(knee-ys[0])/tail), slices.Insert(ys, 0, knee)
+		}
+		tail = max(weight*tail, f.slope*weight*tail)
 		for i := len(xs) - 1; i > 0; i-- {
 			if u, v := ys[i-1]-knee, ys[i]-knee; u*v < 0 {
 				xs, ys = slices.Insert(xs, i, (xs[i-1]*v-xs[i]*u)/(v-u)), slices.Insert(ys, i, knee)
@@ -120,7 +149,11 @@ func (f folder) measure(folds []float64) (float64, [][2]float64) {
 	// The spread of weight·y - target is convex in the weight: bisect on its slope.
 	reach := 2 * (slices.Max(targets) - slices.Min(targets)) / (slices.Max(ys) - slices.Min(ys))
 	var weight, low, high float64
-	for range 32 {
+	steps := 32
+	if f.infinite != 0 { // the tail leaves no choice
+		weight, reach, steps = (max(f.infinite, 0)+f.target*min(f.infinite, 0))/tail, 0, 1
+	}
+	for range steps {
 		low, high = math.Inf(1), math.Inf(-1)
 		var atLow, atHigh float64
 		for i, y := range ys {

@@ -54,9 +54,17 @@ type Result struct {
 func (r *Result) Exact() bool { return r.Claim.Lower == r.Claim.Upper }
 
 // Alternation returns the corners where the error has its greatest size, unless that is 0 or infinite.
+// If the bounds do not meet, sizes count as equal within a relative 1e-12.
 func (r *Result) Alternation() (points []fit.Vertex) {
+	if r.Upper == nil || r.Upper.Sign() == 0 {
+		return nil
+	}
+	peak := *r.Upper
+	if !r.Exact() {
+		peak = peak.Sub(peak.Quo(fit.Int(1e12)))
+	}
 	for _, v := range r.Errors {
-		if r.Upper != nil && r.Upper.Sign() > 0 && v.Y.Abs().Cmp(*r.Upper) == 0 {
+		if v.Y.Abs().Cmp(peak) >= 0 {
 			points = append(points, v)
 		}
 	}
@@ -108,8 +116,16 @@ func Lemma15(ctx context.Context, request Request) (*Result, error) {
 
 // bestNetwork turns the outcome of a search, which may be nil, into a network.
 func bestNetwork(ctx context.Context, p *fit.Problem, s *search) []fit.Layer {
-	if folds(p) && p.Bends() {
+	outer := *p
+	outer.Inner = p.Outer
+	switch {
+	case folds(p) && p.Bends():
 		return bestFolded(ctx, p)
+	case !p.Bends() && outer.Bends(): // an end is too near 0 to tell its sign
+		if !folds(p) {
+			s, _ = minimise(ctx, &outer, 64)
+		}
+		return bestNetwork(ctx, &outer, s)
 	}
 	if s == nil || s.best.cell.Left == nil {
 		return straight(p)

@@ -27,6 +27,8 @@ func TestKnownDistances(t *testing.T) {
 		{"10", "0.2", "[-1,1]", 2}:  "1/25",
 		{"0.1", "5", "[-1,1]", 1}:   "2/9",
 		{"0.1", "0.2", "[-9,9]", 1}: "2/5",
+		// A second family ties with the best, at a root of a quartic.
+		{"6/5", "7/6", "[-1/2,1]", 2}: "(-17+sqrt(305))/96",
 		// The best line is half the gap to the chord away.
 		{"1", "0", "[-1,1]", 4}:  "1/4",
 		{"1", "-1", "[-1,1]", 1}: "1/2",
@@ -42,6 +44,9 @@ func TestKnownDistances(t *testing.T) {
 		{"-1", "0.2", "[-5,-3]", 2}:   "0",
 		{"0.1", "0.2", "[0,0]", 1}:    "0",
 		{"0.1", "0.2", "[pi,pi]", 1}:  "0",
+		// An end whose sign no enclosure tells.
+		{"0.2", "0.2", "[sin(pi),1]", 1}:  "0",
+		{"-2", "-2", "(-inf,sin(pi)]", 4}: "0",
 		// On the whole line every layer changes the ratio of the tails.
 		{"0.1", "0.2", "(-inf,inf)", 3}: "inf",
 		{"0.1", "0.1", "(-inf,inf)", 2}: "inf",
@@ -113,6 +118,27 @@ func TestExtremeScales(t *testing.T) {
 		assert.Equal(t, supnorm.Proved, result.Verdict, "%v", p)
 		assert.Empty(t, result.Reason, "%v", p)
 	}
+}
+
+func TestPeaksSurviveRounding(t *testing.T) {
+	assert.Len(t, problem{"0.1", "0.2", "[-pi,pi]", 1}.solve(t).Alternation(), 4, "as on [-1,1]")
+}
+
+func TestFoldsOnAHalfLine(t *testing.T) {
+	for _, p := range []problem{{"-0.3", "0.1", "[-1,inf)", 2}, {"-0.3", "10", "(-inf,1]", 2}} {
+		deep := p.solve(t)
+		p.depth = 1
+		assert.Negative(t, deep.Upper.Cmp(*p.solve(t).Upper), "%v", p)
+	}
+}
+
+func TestCasesAreReadable(t *testing.T) {
+	identity := problem{"1", "0.2", "[-1,1]", 1}.solve(t).Cases()
+	require.Len(t, identity, 2)
+	for _, c := range identity {
+		assert.Contains(t, c.Name, "either sign")
+	}
+	assert.Equal(t, "~0.314159265359-~0.157079632679s", problem{"0.1", "0.2", "[-pi,pi]", 1}.solve(t).Cases()[0].Lines[0].Bound)
 }
 
 func TestStoppedEarly(t *testing.T) {

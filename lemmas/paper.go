@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/certificate/fit"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/piecewise"
 )
 
@@ -37,8 +38,8 @@ func (r *Result) Audit() *Audit {
 	names, eps := []string{"", "a", "b", "c", "ac"}, fit.Rat(big.NewRat(1, 220))
 	audit := &Audit{
 		Eps: eps.String(), EpsHolds: r.Lower.Cmp(eps) >= 0,
-		Printed: sumText([]fit.Surd{fit.Int(-2), fit.Int(0), fit.Int(0), fit.Rat(big.NewRat(-18, 10))}, names),
-		Actual:  sumText([]fit.Surd{constant, a, b, c, ac}, names),
+		Printed: sumText([]fit.Surd{fit.Int(-2), fit.Int(0), fit.Int(0), fit.Rat(big.NewRat(-18, 10))}, names, number.FormatDecimal),
+		Actual:  sumText([]fit.Surd{constant, a, b, c, ac}, names, number.FormatDecimal),
 	}
 	audit.AlgebraHolds = audit.Printed == audit.Actual
 	return audit

@@ -28,14 +28,18 @@ func divide(p, q fit.Polynomial) (quotient, remainder fit.Polynomial) {
 	return quotient, p
 }
 
+// commonFactor returns a greatest common divisor.
+func commonFactor(p, q fit.Polynomial) fit.Polynomial {
+	for len(q) > 0 {
+		_, remainder := divide(p, q)
+		p, q = q, remainder
+	}
+	return p
+}
+
 // without removes from p every factor that it shares with q.
 func without(p, q fit.Polynomial) fit.Polynomial {
-	common := p
-	for len(q) > 0 {
-		_, remainder := divide(common, q)
-		common, q = q, remainder
-	}
-	p, _ = divide(p, common)
+	p, _ = divide(p, commonFactor(p, q))
 	return p
 }
 

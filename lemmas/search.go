@@ -132,6 +132,9 @@ func (f *family) cover(ctx context.Context, lower fit.Surd, cuts int) (steps []f
 	// Where the bound is attained, bisection would never end: cut there first. So too at
 	// the slopes that were costly to find.
 	var touching []fit.Surd
+	if _, _, root := lower.Parts(); root != nil && slices.ContainsFunc(f.turns, func(c candidate) bool { return c.rough }) {
+		touching = sharedRoots(margins)
+	}
 	for _, turn := range f.turns {
 		s, ok := sameRoot(turn.s, lower)
 		_, _, root := s.Parts()
@@ -162,6 +165,19 @@ func (f *family) cover(ctx context.Context, lower fit.Surd, cuts int) (steps []f
 		return nil
 	}
 	return steps
+}
+
+// sharedRoots returns slopes where a margin has a double root or two margins vanish together.
+// A family can tie with the best one there, at a surd that its own equations gave only roughly.
+func sharedRoots(margins []fit.Polynomial) (found []fit.Surd) {
+	for i, margin := range margins {
+		for _, other := range append(margins[:i:i], derivative(margin)) {
+			if common := commonFactor(margin, other); len(common) == 2 {
+				found = append(found, common[0].Quo(common[1]).Neg())
+			}
+		}
+	}
+	return found
 }
 
 func extendedText(x *fit.Surd) string {
