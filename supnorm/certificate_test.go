@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/nettest"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -191,4 +193,17 @@ func TestMerge(t *testing.T) {
 	require.ErrorContains(t, err, "1/2 is foreign: its number of shards differs")
 	_, err = supnorm.Merge(append(shards[:2:2], shardsOf(t, ridges(t), "2", "", 3)[2]))
 	require.ErrorContains(t, err, "3/3 is foreign: its eps differs")
+}
+
+func TestShardsShareTheWork(t *testing.T) {
+	net, err := network.ReadFile("../bench/nets/five-tanh.json")
+	require.NoError(t, err)
+	p := supnorm.Problem{Network: net, Target: nettest.Target(t, "sin(x1+x2)*x3+cos(x4)*x5", 5), Domain: nettest.Domain(t, "[-1,1]^5")}
+	const count = 16
+	var total, most int64
+	for _, shard := range shardsOf(t, p, "", "", count) {
+		total, most = total+shard.Proof.Work.Boxes, max(most, shard.Proof.Work.Boxes)
+	}
+	require.LessOrEqual(t, 2*total, 3*recorded(t, p, "", "", supnorm.Recording{}).Boxes)
+	require.LessOrEqual(t, most*count, 2*total)
 }
