@@ -85,13 +85,14 @@ func newJob(ctx context.Context, r Request) (*job, error) {
 	if j.target, err = sample.New(r.Target, r.Domain); err != nil {
 		return nil, err
 	}
-	if j.points = j.target.Scatter(min(4000*j.inputs*j.inputs*j.inputs, 60_000)); len(j.points) == 0 {
-		return nil, sample.ErrOverflow
-	}
+	j.points = j.target.Scatter(min(4000*j.inputs*j.inputs*j.inputs, 60_000))
 	for _, p := range j.points {
 		j.size = max(j.size, floats.Norm(p.Y, math.Inf(1)))
 	}
-	const resolution = 1e-13
+	const resolution, largest = 1e-13, 1e100
+	if len(j.points) == 0 || j.size > largest {
+		return nil, sample.ErrOverflow
+	}
 	if j.eps = min(sample.Float(r.Eps), 1e200); j.eps <= resolution*j.size {
 		return nil, fmt.Errorf("networks are built in float64, which cannot resolve this eps in a target of size %.3g; give an eps above %.1g", j.size, 2*resolution*j.size)
 	}

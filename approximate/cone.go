@@ -12,7 +12,7 @@ const (
 	// maxSteepness keeps a cone wide enough for float64.
 	maxSteepness = 1e7
 	// sinking is the K of [cone].
-	sinking = 6
+	sinking = 2
 )
 
 // cone is the set where each of its forms, one for each register, is positive. One layer that
@@ -30,6 +30,13 @@ func newCone(at []float64, slack float64, normals ...[]float64) cone {
 		k[i] = append(slices.Clone(normal), min(float64(i), 1)*slack-floats.Dot(normal, at))
 	}
 	return k
+}
+
+func (k cone) normals() (normals [][]float64) {
+	for _, form := range k {
+		normals = append(normals, form.Linear())
+	}
+	return normals
 }
 
 // walls returns one normal more than there are directions across. Together they hold what is ahead
@@ -82,11 +89,7 @@ func (k cone) misses(vertices [][]float64) bool {
 // turn changes the velocity of a tail that leaves the first face at that point, and is inside
 // the cone before and after.
 func (k cone) turn(at, from, to []float64) step {
-	var normals [][]float64
-	for _, form := range k {
-		normals = append(normals, form.Linear())
-	}
-	axes := duals(normals)
+	axes := duals(k.normals())
 	return func(m *machine.Machine) {
 		ratio := m.Strong()
 		var bends, undoing []machine.Hinge
@@ -95,7 +98,7 @@ func (k cone) turn(at, from, to []float64) step {
 			bends, undoing = append(bends, m.Hinge(side, push...)), append(undoing, m.Hinge(side, scaled(-1/ratio, push)...))
 		}
 		m.Bend(ratio, bends...)
-		turn(m, normals[0], at, from, to)
+		turn(m, k[0].Linear(), at, from, to)
 		m.Bend(1/ratio, undoing...)
 	}
 }

@@ -162,7 +162,7 @@ func (c corner) byCone() step {
 			return newCone(c.at, 0, append([][]float64{first}, walls(second, steep, across)...)...)
 		}, 300/opening)
 		if k != nil {
-			return k.turn(c.at, c.from, c.to)
+			return c.loosened(k).turn(c.at, c.from, c.to)
 		}
 	}
 	return nil
@@ -195,7 +195,7 @@ func (c corner) byShrinking() step {
 	if second == nil {
 		return nil
 	}
-	slow := scaled(shrink, c.from)
+	first, slow := c.loosened(first), scaled(shrink, c.from)
 	return func(m *machine.Machine) {
 		first.turn(c.at, c.from, slow)(m)
 		second.turn(c.at, slow, c.to)(m)
@@ -210,6 +210,18 @@ func (c corner) bluntest(of func(steep float64) cone, limit float64) cone {
 		}
 	}
 	return nil
+}
+
+// loosened moves a cone's walls off its corner, where all their bends at once would be hard to certify.
+func (c corner) loosened(k cone) cone {
+	slack := floats.Distance(c.at, c.built[len(c.built)-1], 2)
+	for range 20 {
+		slack /= 2
+		if wider := newCone(c.at, slack, k.normals()...); wider.misses(c.built) {
+			return wider
+		}
+	}
+	return k
 }
 
 // powerUpTo returns the greatest ratio up to x that the dialect allows.

@@ -37,8 +37,9 @@ func (j *job) routes() []route {
 	switch roomy := j.Width >= j.inputs+j.outputs; {
 	case roomy && d.Style != machine.None:
 		routes = append(routes, j.smooth()...)
-		if d.Style == machine.Smooth {
-			d.Style = machine.Rectifier // which it is from afar
+		// From afar an ELU is a rectifier. Its kink shows only on a scale too fine for float32.
+		if _, elu := d.Member().Exponential(); d.Style == machine.Smooth || elu && j.Float32 {
+			d.Style = machine.Rectifier
 		}
 		return append(routes, j.direct(d))
 	case d.Style != machine.Kink || j.Width < max(j.inputs, j.outputs):

@@ -147,8 +147,12 @@ func (m *Machine) emit(rows []Form, act activation.Activation) {
 	}
 }
 
-// decimal returns the finite x to 15 digits, which hides the noise of rounding in round numbers.
+// decimal returns the finite x, or a short decimal from which it differs by the noise of rounding.
 func decimal(x float64) expr.Const {
-	c, _ := expr.ParseConst(strconv.FormatFloat(x, 'g', 15, 64))
+	text := strconv.FormatFloat(x, 'g', 11, 64)
+	if short, _ := strconv.ParseFloat(text, 64); math.Abs(short-x) > 1e-15*math.Abs(x) {
+		text = strconv.FormatFloat(x, 'g', -1, 64)
+	}
+	c, _ := expr.ParseConst(text)
 	return c
 }
