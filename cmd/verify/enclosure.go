@@ -49,7 +49,7 @@ func (e enclosure) statement(name string) string {
 	case e.decimal == "":
 		return name + " = " + e.Exact + " exactly"
 	case len(e.Exact) > readableFraction:
-		return name + " is about " + e.decimal + " (--json gives the exact fraction)"
+		return name + " is about " + e.decimal + " (--json gives the exact value)"
 	default:
 		return name + " = " + e.Exact + " exactly (about " + e.decimal + ")"
 	}

@@ -94,7 +94,8 @@ func networkFormula(layers []fit.Layer) string {
 }
 
 const (
-	oneNeuronCases = `A network is v*LR(w*x + b) + c. Put s = v*w, of either sign; s = 0 is a constant. The
+	oneNeuronCases = `A network is a*LR(w*x + b) + c. Its slope is s = a*w where w*x + b > 0, and s times LR's
+slope on the other side of its knee; s has either sign, and s = 0 is a constant. The
 sign of w and the side of the knee give the cases. Each includes the affine networks,
 whose knee is at an end of the interval or beyond it.`
 	deepCases = `Each case gives the slopes of the pieces in terms of an overall slope s. A piece may
@@ -104,7 +105,9 @@ within [-E, E]. Cut it into runs, on which it only rises (+) or only falls (-), 
 speed of at least v. A run is at most 2E/v long, wherever the knees are.
   left, right   so on that side, L <= 2E*sum(1/v)
   both          if the first runs, of speeds u and u', go opposite ways, they start from one
-                value and share the 2E: L*u + L'*u' <= 2E*(sum(u/v) + sum(u'/v') - 1)`
+                value and share the 2E: L*u + L'*u' <= 2E*(sum(u/v) + sum(u'/v') - 1)
+The least distance is continuous in s, which covers the end of a range where a speed is 0.
+A side is free if it has no length, or a piece parallel to the target: it gives no bound.`
 )
 
 func (a *lemma15Answer) writeCases(w io.Writer) {
