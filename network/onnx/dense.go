@@ -103,6 +103,9 @@ func (n *node) conv() (value, error) {
 		w.shape[2:].size() > 1 && (!all(n.ints("dilations"), 1) || pad != "NOTSET" && pad != "VALID") {
 		return x, errors.New("only a kernel of the input's full size, without padding, groups or dilation, is a fully connected layer; export the model without other convolutions")
 	}
+	if kernel := n.ints("kernel_shape"); kernel != nil && !slices.Equal(kernel, converted[int64](w.shape[2:])) {
+		return x, errors.New("its kernel_shape is not that of its weights; export the model again")
+	}
 	y := value{shape: slices.Concat(shape{x.shape[0], w.shape[0]}, ones(len(x.shape)-2)), kind: x.kind}
 	var err error
 	if y.stage, err = n.dense(x, x.shape[1:].size(), w, w.shape[0], false); err != nil || b.isAbsent() {

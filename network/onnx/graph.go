@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx/internal/onnxpb"
 )
@@ -46,15 +48,22 @@ func (r *reader) spend(numbers int) error {
 func read(model *onnxpb.ModelProto, folder string) (*network.Network, error) {
 	graph, opset := model.GetGraph(), int64(0)
 	for _, set := range model.GetOpsetImport() {
-		if isStandard(set.GetDomain()) {
-			opset = set.GetVersion()
+		if !isStandard(set.GetDomain()) {
+			continue
 		}
+		if opset != 0 && opset != set.GetVersion() {
+			return nil, fmt.Errorf("the file names both opset %d and opset %d; export the model again", opset, set.GetVersion())
+		}
+		opset = set.GetVersion()
 	}
 	if graph == nil || opset < 1 {
 		return nil, errors.New("the file has no graph or no opset, so it is truncated or is not ONNX; copy or export the model again")
 	}
 	r := reader{folder: folder, opset: opset, batch: 1, stored: map[string]*onnxpb.TensorProto{}}
 	for _, t := range graph.GetInitializer() {
+		if earlier := r.stored[t.GetName()]; earlier != nil && !proto.Equal(earlier, t) {
+			return nil, fmt.Errorf("tensor %q is defined twice; export the model again", t.GetName())
+		}
 		r.stored[t.GetName()] = t
 	}
 	name, input, err := r.input(graph)

@@ -36,7 +36,10 @@ func (n *node) run() error {
 	case n.opset < op.since:
 		return fmt.Errorf("the operator needs opset %d, but the file has %d; export the model again", op.since, n.opset)
 	}
-	for _, a := range n.GetAttribute() {
+	for i, a := range n.GetAttribute() {
+		if slices.ContainsFunc(n.GetAttribute()[:i], func(b *onnxpb.AttributeProto) bool { return b.GetName() == a.GetName() }) {
+			return fmt.Errorf("attribute %q is given twice; export the model again", a.GetName())
+		}
 		// An unknown attribute might change the function. Before opset 6, consumed_inputs was a hint on memory.
 		if name := a.GetName(); name != "consumed_inputs" && !slices.Contains(strings.Fields(op.attributes), name) {
 			return fmt.Errorf("attribute %q is not supported; export the model without it", name)

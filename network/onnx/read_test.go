@@ -109,16 +109,37 @@ func TestRefusals(t *testing.T) {
 		"a = Reshape x i3:1,1,2; y = Conv a 1,1,1:3":   "kernel of the input's full size",
 		"y = BatchNormalization x 2:1,1 :0 :0 2:1,-1":  "not positive",
 		"y = Dropout x :0.5 b:1":                       "training mode",
-		"y = Relu z":                                   `tensor "z"`,
-		"y = Relu x; y = Tanh x":                       "defined twice",
-		"y = Identity :1":                              "does not depend on the input",
-		"y = MatMul x 100000,100000:1":                 "exceeds the limit",
+		"y = Elu x alpha=1.0 alpha=2.0":                `attribute "alpha" is given twice`,
+		"y = Add x :1 axis=0":                          "no meaning at opset 13",
+		"a = Reshape x i3:1,1,2; y = Conv a 1,1,2:3,4 kernel_shape=1,": "kernel_shape",
+		"y = Relu z":                   `tensor "z"`,
+		"y = Relu x; y = Tanh x":       "defined twice",
+		"y = Identity :1":              "does not depend on the input",
+		"y = MatMul x 100000,100000:1": "exceeds the limit",
 	} {
 		_, err := parse(encode(t, model(13, "0,2", lines)), "")
 		assert.ErrorContains(t, err, want, lines)
 	}
 	_, err := read(model(13, "0,7000", "y = Mul x :2"), "")
 	assert.ErrorIs(t, err, network.ErrScalingTooWide)
+}
+
+func TestAmbiguousModelsAreRefused(t *testing.T) {
+	m := model(13, "0,2", "y = Mul x :2")
+	m.Graph.Initializer = append(m.Graph.Initializer, m.Graph.Initializer[0])
+	_, err := read(m, "")
+	require.NoError(t, err, "the two agree")
+	m.Graph.Initializer[1] = model(13, "0,2", "y = Mul x :3").Graph.Initializer[0]
+	_, err = read(m, "")
+	assert.ErrorContains(t, err, "defined twice")
+
+	m = model(13, "0,2", "y = Selu x")
+	m.OpsetImport[1].Domain = new("ai.onnx")
+	_, err = read(m, "")
+	assert.ErrorContains(t, err, "both opset 13 and opset 1")
+
+	_, err = read(model(6, "1,2,2", "y = Add x 2:1,5 broadcast=1 axis=-2"), "")
+	assert.ErrorContains(t, err, "axis -2 has no meaning")
 }
 
 func TestEveryTruncationIsRefused(t *testing.T) {

@@ -49,7 +49,10 @@ func (n *node) arithmetic() (value, error) {
 		}
 		return x, errBranches
 	}
-	if axis := n.int("axis", -1); axis >= 0 { // before opset 7
+	switch axis := n.int("axis", -1); {
+	case axis < -1 || axis >= 0 && n.opset >= 7:
+		return x, fmt.Errorf("axis %d has no meaning at opset %d; export the model again", axis, n.opset)
+	case axis >= 0:
 		c = c.alignedAt(x, int(min(axis, maxRank)))
 	}
 	reversed := x.stage == nil
