@@ -154,9 +154,20 @@ func TestOverflowLeavesNoAllowance(t *testing.T) {
 		{"leakyrelu:1e10 1e30,0 | tanh 1,0", "[-1,0]"},
 		{"softplus:1e10 1e30,0", "[0,1]"},
 		{"clip:1e39,inf 1,0", "[0,1]"},
+		// A runtime may move a scaling past the weights, or merge it into them.
+		{"identity 1e-20,0 | identity 1e20,0", "[0,1e20]"},
+		{"identity 1e-20,0 | identity 1,0 | identity 1e20,0", "[0,1e20]"},
+		{"identity 1e20,1e20,0 | identity 1e20,0", "[0,1e-20]^2"},
 	} {
 		assert.Equal(t, math.Inf(1), allowanceOf(t, nettest.Parse(t, c[0]), nettest.Domain(t, c[1])), c[0])
 	}
+}
+
+// Scaling last, as onnxruntime does, gives 0 where the layers give 1e-20.
+func TestAllowanceCoversUnderflowInAMovedScaling(t *testing.T) {
+	assert.GreaterOrEqual(t, allowanceOf(t, nettest.Parse(t, "identity 1e30,0 | identity 1e-20,0"), nettest.Domain(t, "[0,1e-30]")), 1e-20)
+	// The merged weight, 1e-50, becomes 0.
+	assert.GreaterOrEqual(t, allowanceOf(t, nettest.Parse(t, "identity 1e-20,0 | identity 1e-30,0"), nettest.Domain(t, "[0,1e30]")), 1e-20)
 }
 
 func TestConstraintsLowerTheAllowance(t *testing.T) {

@@ -35,7 +35,7 @@ func (t *Twin[T]) sums(s sheet[T], l *twinLayer[T]) (u sums[T]) {
 			y = s.max(y, t.terms)
 		}
 		noise, terms := l.single.noise(s, l.weights.magnitude, y, s.magnitude(u.moved), l.reach)
-		t.terms = s.hold(t.terms, terms)
+		t.terms, noise = s.hold(t.terms, terms), t.mergingNoise(s, l.single, y, noise)
 		u.shiftErr, u.shift, u.moved.rad = s.addUp(u.shiftErr, noise), s.addUp(own, noise), s.addUp(u.moved.rad, noise)
 		return u
 	}

@@ -40,6 +40,10 @@ type singleLayer[T any] struct {
 	// runtime may merge the two. Its terms are then those of that layer.
 	folds bool
 	terms []int // k
+	// merges says that the layer before has no activation, and that one of the two only scales
+	// and shifts. enlarged has max(|w|, 1) for each weight w ≠ 0, if the layer can take part in that.
+	diagonal, merges bool
+	enlarged         matrix[T]
 }
 
 // roundings counts those that turn a constant into a float32. It is +Inf for one that overflows.
@@ -80,7 +84,12 @@ func (m *machine[T]) numbers(values []float64) []T {
 // singleLayer is given the layer before only if that has no activation.
 func (m *machine[T]) singleLayer(l *network.Layer, c constants[T], before *singleLayer[T]) *singleLayer[T] {
 	_, diagonal := l.Diagonal()
-	s := &singleLayer[T]{folds: before != nil && diagonal, terms: make([]int, l.Outputs)}
+	s := &singleLayer[T]{folds: before != nil && diagonal, terms: make([]int, l.Outputs), diagonal: diagonal}
+	s.merges = before != nil && (diagonal || before.diagonal)
+	if s.merges || IsAffine(l) {
+		size := m.magnitude(c.weights)
+		s.enlarged = m.matrix(m.lasting(m.pick(m.abs(c.weights.mid), m.zero, size, m.max(size, m.one))), c.shape)
+	}
 	perWeight := make([]float64, len(c.exact))
 	for i, w := range c.exact {
 		if w.IsZero() {
@@ -125,6 +134,25 @@ func (l *singleLayer[T]) noise(s sheet[T], weights matrix[T], y, z, limit []T) (
 	noise = s.addUp(s.multiplyUp(l.products, y), each(l.fixed))
 	noise = s.mulUp(s.mulAddUp(s.addUp(total, z), each(l.partial), s.mulAddUp(z, each(l.last), noise)), each(l.pad))
 	return s.pick(s.addUp(total, noise), limit, noise, s.lost), total
+}
+
+// mergingNoise adds to the noise of a layer, whose inputs are at most y, what merging risks.
+//
+// A runtime that moves scalings past a matrix, or multiplies them into it, meets numbers that
+// the layers never show. With every input and factor raised to at least 1, the sums bound all
+// of those numbers, and also how much an underflow among them can grow.
+func (t *Twin[T]) mergingNoise(s sheet[T], l *singleLayer[T], y, noise []T) []T {
+	if l.enlarged.rows == 0 {
+		return noise
+	}
+	if y = s.max(y, s.one); l.merges {
+		y = s.max(y, t.enlargedSums)
+	}
+	t.enlargedSums = s.hold(t.enlargedSums, s.multiplyUp(l.enlarged, y))
+	if !l.merges {
+		return noise
+	}
+	return s.pick(t.enlargedSums, t.limit, s.mulAddUp(t.enlargedSums, t.singleFloor, noise), s.lost)
 }
 
 // singleGap is the allowance for an activation's kernel and for rounding its parameters.

@@ -36,6 +36,8 @@ type Twin[T any] struct {
 	values, twinValues ball[T]
 	// terms bounds Σ|terms| for each float32 sum of the last layer.
 	terms []T
+	// enlargedSums bounds whatever arises if the last layers are merged.
+	enlargedSums []T
 
 	// substitutionWork is 0 unless the twin substitutes. Then it keeps the cell's inputs, its
 	// layers so far, and one more bound on |d|.

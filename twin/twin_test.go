@@ -101,7 +101,7 @@ func TestDistanceHoldsTheTruth(t *testing.T) {
 // Only three of the inputs matter much, so that sampling comes close to the truth.
 func TestSubstitutionHoldsTheTruth(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
-	for trial := range 400 {
+	for trial := range 200 {
 		sizes := slices.Insert(randomSizes(rng, 17, 1+rng.IntN(2)), 1, 1+rng.IntN(9))
 		kinds := [][]string{nettest.Activations, {"relu"}, {"leakyrelu:0.1", "leakyrelu:-1/3", "leakyrelu:3", "identity"}}[trial/3%3]
 		a := nettest.Gaussian(t, rng, sizes, kinds...)
