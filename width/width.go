@@ -74,6 +74,11 @@ func Bounds(act activation.Family, inputs, outputs int) (*Result, error) {
 	if min(inputs, outputs) < 1 || max(inputs, outputs) > MaxDimension {
 		return nil, fmt.Errorf("the numbers of inputs and outputs must be from 1 to %d", MaxDimension)
 	}
+	if act.Fixed != nil {
+		act.Kind = act.Fixed.Kind()
+	} else if only, err := activation.New(act.Kind); err == nil && len(only.Params()) == 0 {
+		act.Fixed = &only // a kind without parameters has one member, and Theorem 21 does not name it
+	}
 	if isAffine(act) {
 		return nil, fmt.Errorf("%s has no minimum width: %w", act, ErrAffine)
 	}

@@ -64,6 +64,16 @@ func TestStandings(t *testing.T) {
 	}
 }
 
+func TestAFamilyWithoutParametersIsItsOneMember(t *testing.T) {
+	for kind, want := range map[activation.Kind]string{activation.Tanh: "2-3", activation.GELU: "1-2"} {
+		r, err := Bounds(activation.Family{Kind: kind}, 1, 1)
+		require.NoError(t, err)
+		assert.Equal(t, want, r.String())
+	}
+	_, err := Bounds(activation.Family{}, 1, 1)
+	assert.ErrorIs(t, err, ErrAffine)
+}
+
 func TestRefusals(t *testing.T) {
 	for _, name := range []string{"identity", "leakyrelu:1", "clip:-inf,inf", "clip:2,2"} {
 		act, err := activation.ParseFamily(name)
