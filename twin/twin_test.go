@@ -119,6 +119,16 @@ func TestSubstitutionHoldsTheTruth(t *testing.T) {
 	}
 }
 
+// The two networks differ by the hinge itself, whose largest size on [-1,1.5] is at an end.
+func TestSubstitutionFindsTheRangeOfAHinge(t *testing.T) {
+	domain := nettest.Domain(t, "[-1,1.5]^17")
+	for slope, want := range map[string]float64{"3": 3, "0.1": 1.5, "-2": 2} {
+		hinge := "leakyrelu:" + slope + " 1" + strings.Repeat(",0", 17)
+		a, b := nettest.Parse(t, hinge+" | identity 1,0"), nettest.Parse(t, hinge+" | identity 2,0")
+		assert.InEpsilon(t, want, distance(t, vector.New(vector.Best()), a, b, domain, whole), 1e-12, slope)
+	}
+}
+
 func TestSubstitutionPassesWideScalings(t *testing.T) {
 	const n = 130
 	rng := rand.New(rand.NewPCG(6, 6))
