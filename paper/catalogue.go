@@ -1,24 +1,44 @@
 package paper
 
-import (
-	"context"
-	"fmt"
-
-	"github.com/minwidth/minwidth/lemmas"
-)
+import "slices"
 
 // catalogue lists the claims in the order of the papers.
 func catalogue() []entry {
-	return []entry{{
-		source: YZZ, title: "Lemma 15", status: Repaired,
-		statement: "One LeakyReLU_0.1 neuron stays a positive distance from LeakyReLU_0.2 on [-1,1].",
-		finding:   "The lemma is true, and the algebra of its printed proof is wrong.",
-		checks: []*check{{subject: "the least distance", command: "verify lemma15", run: func(ctx context.Context) (string, error) {
-			r, err := lemmas.Lemma15(ctx, lemmas.PaperRequest())
-			if err == nil && r.Lower.String() != "2/45" {
-				err = fmt.Errorf("found %s", r.Lower)
-			}
-			return "2/45", err
-		}}},
-	}}
+	s := newShared()
+	return slices.Concat(
+		from(YZZ, foundations(s), obstruction(s), leakyClaims(), eluClaims(), upperBounds(s), experimentClaims()),
+		from(Hwang, hwangClaims(s)),
+	)
 }
+
+func from(source Source, sections ...[]entry) []entry {
+	entries := slices.Concat(sections...)
+	for i := range entries {
+		entries[i].source = source
+	}
+	return entries
+}
+
+// shared holds the checks that bear on claims in several sections.
+type shared struct{ widths, marginOfG, affine *check }
+
+func newShared() shared {
+	return shared{
+		widths:    widthTable(),
+		marginOfG: marginOfG(1, 2),
+		affine: identity("for the errors of any ax+b against x^3+x at 0, 1 and 2, e(0) - 2e(1) + e(2)",
+			"a b", "(b-0) - 2*(a+b-(1^3+1)) + (2*a+b-(2^3+2))", "-6"),
+	}
+}
+
+// Problems that several claims use.
+var (
+	saddle = problem{"x*y", "[-1,1]^2"}
+	loop   = problem{"sin(2*x);sin(x)", "[-1,4]"}
+	helix  = problem{"cos(x);sin(x);x/3", "[0,6]"}
+	wave   = problem{"sin(3*x)", "[-1,1]"}
+)
+
+// substitution is the step from one activation to a whole network.
+const substitution = "Replacing each activation of a network by a close enough imitation moves its outputs little on a compact set, " +
+	"since every layer is uniformly continuous there."

@@ -55,7 +55,9 @@ type Claim struct {
 	ID     string `json:"id"`
 	Source Source `json:"paper"`
 	// Title is the paper's name for the item, such as "Lemma 15".
-	Title     string `json:"title"`
+	Title string `json:"title"`
+	// Topic is the statement in a few words.
+	Topic     string `json:"topic"`
 	Statement string `json:"statement"`
 	// Status is Recorded if the claim is Matched, and otherwise Undecided or Different.
 	Status   Status `json:"status"`
@@ -80,4 +82,14 @@ type Check struct {
 	// Command, if set, does the same computation by itself, and exits with Exit.
 	Command string `json:"command,omitempty"`
 	Exit    int    `json:"exit,omitempty"`
+}
+
+// Worst returns the worst outcome among the checks of the claims.
+func Worst(claims []Claim) (worst Outcome) {
+	for _, claim := range claims {
+		for _, c := range claim.Checks {
+			worst = max(worst, c.Outcome)
+		}
+	}
+	return worst
 }

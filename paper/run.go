@@ -13,6 +13,7 @@ import (
 type entry struct {
 	source    Source
 	title     string
+	topic     string
 	status    Status
 	statement string
 	finding   string
@@ -91,8 +92,8 @@ func (c *check) attempt(ctx context.Context) (found string, outcome Outcome) {
 
 func (e entry) claim(results map[*check]*Check) Claim {
 	claim := Claim{
-		ID: e.id(), Source: e.source, Title: e.title, Statement: e.statement, Recorded: e.status,
-		Finding: e.finding, Argument: e.argument, Checks: []Check{}, Command: "verify paper " + e.id(),
+		ID: e.id(), Source: e.source, Title: e.title, Topic: e.topic, Statement: e.statement, Recorded: e.status,
+		Finding: e.finding, Argument: e.argument, Checks: []Check{}, Command: "verify paper --claim " + e.id(),
 	}
 	evidence, worst := []string{e.finding}, Matches
 	for _, c := range e.checks {

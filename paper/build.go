@@ -1,0 +1,107 @@
+package paper
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/approximate"
+	"github.com/minwidth/minwidth/convert"
+	"github.com/minwidth/minwidth/network"
+)
+
+// design is a run of `verify approximate` that is on record as proved. Its depth is not on
+// record, since no claim speaks of it.
+type design struct {
+	problem
+	act   string
+	width int
+	eps   string
+}
+
+func (d design) commandLine(out string) string {
+	return commandLine("approximate", "target", d.target, "domain", d.domain, "act", d.act, "width", d.width, "eps", d.eps, "out", out)
+}
+
+func (d design) build(ctx context.Context) (net *network.Network, found string, err error) {
+	target, domain := d.parse()
+	r, err := approximate.Build(ctx, approximate.Request{
+		Target: target, Domain: domain, Act: must(activation.ParseFamily(d.act)), Eps: rat(d.eps), Width: d.width,
+	})
+	if err == nil {
+		found, err = sup{eps: d.eps}.confirm(&r.Result)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	net = r.Problem.Network
+	return net, shape(net) + ", " + found, isMadeOf(net, d.act, d.width)
+}
+
+func (d design) check() *check {
+	return &check{subject: "a network of " + d.act + " built for " + d.String(), command: d.commandLine(""), run: func(ctx context.Context) (string, error) {
+		_, found, err := d.build(ctx)
+		return found, err
+	}}
+}
+
+// then returns a check of the network that d builds. The command reads it from net.json.
+func (d design) then(subject, command string, run func(context.Context, *network.Network) (string, error)) *check {
+	return &check{subject: subject, command: d.commandLine("net.json") + " && " + command, run: func(ctx context.Context) (string, error) {
+		net, _, err := d.build(ctx)
+		if err != nil {
+			return "", err
+		}
+		return run(ctx, net)
+	}}
+}
+
+// convertsTo checks that the network of d can be rebuilt at its width out of another activation,
+// by the printed constructions.
+func (d design) convertsTo(act, eps string) *check {
+	subject := fmt.Sprintf("a network of %s for %s, rebuilt of %s", d.act, d.problem, act)
+	command := commandLine("convert net.json", "to", act, "method", "paper", "domain", d.domain, "eps", eps, "out", "new.json")
+	return d.then(subject, command, func(ctx context.Context, net *network.Network) (string, error) {
+		_, domain := d.parse()
+		r, err := convert.To(ctx, net, must(activation.ParseFamily(act)), domain, rat(eps), convert.Options{Paper: true})
+		if err != nil {
+			return "", err
+		}
+		found, err := sup{eps: eps}.confirm(&r.Result)
+		return shape(r.Network) + ", " + found, errors.Join(err, isMadeOf(r.Network, act, d.width))
+	})
+}
+
+// pads checks that the network of d does not change when it is widened.
+func (d design) pads(width int) *check {
+	subject := fmt.Sprintf("a network of %s, padded from width %d to %d", d.act, d.width, width)
+	command := commandLine("convert net.json", "pad", width, "out", "new.json")
+	return d.then(subject, command, func(ctx context.Context, net *network.Network) (string, error) {
+		r, err := convert.Reshape(ctx, net, nil, nil, convert.Options{Pad: width})
+		if err != nil {
+			return "", err
+		}
+		found, err := sup{eps: "0", exact: "0"}.confirm(&r.Result)
+		return found, errors.Join(err, isMadeOf(r.Network, d.act, width))
+	})
+}
+
+// gainsRank checks that the padded network of d, whose matrices have rows of zeros, is next to one
+// of full rank.
+func (d design) gainsRank(width int, eps string) *check {
+	subject := fmt.Sprintf("a network of %s, padded with zeros from width %d to %d, then perturbed", d.act, d.width, width)
+	command := commandLine("convert net.json --full-rank", "pad", width, "domain", d.domain, "eps", eps, "out", "new.json")
+	return d.then(subject, command, func(ctx context.Context, net *network.Network) (string, error) {
+		_, domain := d.parse()
+		r, err := convert.Reshape(ctx, net, domain, rat(eps), convert.Options{Pad: width, FullRank: true})
+		if err != nil {
+			return "", err
+		}
+		if r.Network.FullRank(ctx) != network.RankFull {
+			return "", errors.New("a matrix lacks full rank")
+		}
+		found, err := sup{eps: eps}.confirm(&r.Result)
+		return "every matrix has full rank, " + found, err
+	})
+}
