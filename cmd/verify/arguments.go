@@ -73,13 +73,14 @@ func arrangeCommand(command *cli.Command, args []string) ([]string, error) {
 	return slices.Concat([]string{command.Name}, flags, []string{"--"}, files), nil
 }
 
-// checkComplete demands every required flag, and one file for each word of ArgsUsage.
+// checkComplete demands every required flag, and one file for each word of ArgsUsage. A last
+// word that ends in "..." takes any more.
 func checkComplete(command *cli.Command, seen map[cli.Flag]bool, files []string) error {
 	wanted := strings.Fields(command.ArgsUsage)
-	if len(files) > len(wanted) {
+	if len(files) > len(wanted) && !strings.HasSuffix(command.ArgsUsage, "...") {
 		return fmt.Errorf("unexpected argument %q; remove it, or quote a value that holds spaces", files[len(wanted)])
 	}
-	missing := wanted[len(files):]
+	missing := wanted[min(len(files), len(wanted)):]
 	for _, flag := range command.Flags {
 		if required, ok := flag.(cli.RequiredFlag); ok && required.IsRequired() && !seen[flag] {
 			missing = append(missing, "--"+flag.Names()[0])
