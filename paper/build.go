@@ -59,7 +59,8 @@ func (d design) then(subject, command string, run func(context.Context, *network
 
 // convertsTo checks that the network of d can be rebuilt at its width out of another activation,
 // by the printed constructions.
-func (d design) convertsTo(act, eps string) *check {
+func (d design) convertsTo(act string) *check {
+	const eps = "0.1"
 	subject := fmt.Sprintf("a network of %s for %s, rebuilt of %s", d.act, d.problem, act)
 	command := commandLine("convert net.json", "to", act, "method", "paper", "domain", d.domain, "eps", eps, "out", "new.json")
 	return d.then(subject, command, func(ctx context.Context, net *network.Network) (string, error) {

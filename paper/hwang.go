@@ -61,8 +61,8 @@ func hwangClaims(s shared) []entry {
 		finding:   "Yang, Zhou and Zhou cite it as Corollary 11. The slopes in (4) should be positive, as they are in Lemma 11.",
 		argument:  substitution,
 		checks: []*check{
-			design{saddle, "celu:1", 3, "0.1"}.convertsTo("leakyrelu", "0.1"),
-			design{saddle, "relu", 3, "0.2"}.convertsTo("leakyrelu", "0.1"),
+			design{saddle, "celu:1", 3, "0.1"}.convertsTo("leakyrelu"),
+			design{saddle, "relu", 3, "0.2"}.convertsTo("leakyrelu"),
 		},
 	}, lemma13(), {
 		title: "Lemma 14", topic: "rescaling a slice; one step is enough", status: Repaired,

@@ -27,7 +27,7 @@ func leakyClaims() []entry {
 			zigzag("0.1", "0.35", "[-9,inf)", 21, "13/84"),
 			zigzag("0.2", "3", "[-1,inf)", 20, "1/10"),
 			zigzag("3", "0.1", "[-9,inf)", 7, "17/600"),
-			design{wave, "leakyrelu:0.35", 2, "0.3"}.convertsTo("leakyrelu:0.2", "0.1"),
+			design{wave, "leakyrelu:0.35", 2, "0.3"}.convertsTo("leakyrelu:0.2"),
 		},
 	}, {
 		title: "Figure 2", topic: "LeakyReLU zigzags; the error is 9/80", status: Repaired,

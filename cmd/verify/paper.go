@@ -63,7 +63,7 @@ func checkPapers(c *cli.Context) error {
 		if err := report.Write(c.Context, page, claims); err != nil {
 			return err
 		}
-		if c.Context.Err() != nil {
+		if c.Err() != nil {
 			a.Outcome, a.page = max(a.Outcome, paper.Unfinished), page+", without the figures that were unfinished"
 		}
 	}
