@@ -21,7 +21,7 @@ func (c *conversion) assemble(ctx context.Context, chains [][]imitation, doublin
 	exits := slices.Repeat([]composed.Map{composed.Identity()}, c.padded.Inputs())
 	for l := range c.sites {
 		s := &c.sites[l]
-		strands, err := c.strands(s, chains[l], doublings)
+		strands, err := s.strands(chains[l], doublings)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, fmt.Errorf("layer %d: %w", l+1, err)
 		}
@@ -91,6 +91,7 @@ func diagonal(strands []strand, i, size int) network.Layer {
 // numbers are rounded to prec bits where they have to be scaled.
 func between(exits []composed.Map, old *network.Layer, entries []composed.Map, prec uint) network.Layer {
 	l := composed.Blank(old.Inputs, old.Outputs)
+	l.Scaling = old.Scaling
 	identity, factor := composed.Identity(), new(big.Rat)
 	for n, entry := range entries {
 		shift := new(big.Rat)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/minwidth/minwidth/activation"
@@ -73,7 +72,7 @@ func Reshape(ctx context.Context, net *network.Network, domain *expr.Domain, eps
 	if options.Pad > 0 {
 		d.net = j.padded
 	}
-	for l := range net.Depth() {
+	for l := range len(j.padded.Layers) - 1 {
 		block := composed.Block{Layers: 1}
 		for _, neurons := range byActivation(&j.padded.Layers[l], nil) {
 			block.Parts = append(block.Parts, composed.Part{Neurons: neurons, Entry: composed.Identity(), Exit: composed.Identity()})
@@ -118,7 +117,7 @@ func newJob(net *network.Network, domain *expr.Domain, eps *big.Rat, options Opt
 		if size := float64(options.Pad); size*(float64(net.Inputs()+net.Outputs())+size*float64(depth-1)) > network.MaxWeights {
 			return nil, fmt.Errorf("at width %d the network exceeds the limit of %d weights; pad to less", options.Pad, network.MaxWeights)
 		}
-		j.padded = composed.Padded(j.padded, slices.Repeat([]int{options.Pad}, depth))
+		j.padded = composed.Padded(j.padded, paddedSizes(j.padded, options.Pad))
 	}
 	j.prec = min(128+uint(max(0, -log2(eps))), interval.MaxPrec)
 

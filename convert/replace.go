@@ -76,9 +76,12 @@ func (c *conversion) imitateAll(ctx context.Context, doublings int) ([][]imitati
 			}
 			all[l] = append(all[l], made)
 		}
-		acts, _ := c.schedule(all[l])
+		acts, _ := s.schedule(all[l])
 		depth += len(acts)
-		if weights += len(s.Weights) + (len(acts)-1)*s.Outputs*s.Outputs; depth > network.MaxDepth || weights > network.MaxWeights {
+		if !s.Scaling {
+			weights += len(s.Weights)
+		}
+		if weights += (len(acts) - 1) * s.Outputs * s.Outputs; depth > network.MaxDepth || weights > network.MaxWeights {
 			return nil, errTooLarge
 		}
 	}
@@ -108,7 +111,7 @@ func (c *conversion) explainSize(ctx context.Context) error {
 
 // schedule returns the activation of each layer of a block, and the layer at which each chain
 // starts. A layer has one activation, so chains run side by side only where theirs agree.
-func (c *conversion) schedule(chains []imitation) (acts []activation.Activation, starts []int) {
+func (s *site) schedule(chains []imitation) (acts []activation.Activation, starts []int) {
 	for _, chain := range chains {
 		start := 0
 		for i, step := range chain.Steps[:min(len(chain.Steps), len(acts))] {
@@ -122,7 +125,7 @@ func (c *conversion) schedule(chains []imitation) (acts []activation.Activation,
 		starts = append(starts, start)
 	}
 	if len(acts) == 0 {
-		acts = append(acts, c.carrier())
+		acts = append(acts, s.carrier)
 	}
 	return acts, starts
 }
@@ -134,8 +137,8 @@ type strand struct {
 }
 
 // strands extends the chains of a layer to one length, and adds those of the neurons that pass.
-func (c *conversion) strands(s *site, chains []imitation, doublings int) ([]strand, error) {
-	acts, starts := c.schedule(chains)
+func (s *site) strands(chains []imitation, doublings int) ([]strand, error) {
+	acts, starts := s.schedule(chains)
 	reach := s.reach(doublings)
 	var strands []strand
 	for g, group := range byActivation(s.Layer, s.lines) {

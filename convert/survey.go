@@ -16,7 +16,9 @@ import (
 // site is a hidden layer of the old network, and what is planned for it.
 type site struct {
 	*network.Layer
-	ranges []*interval.Interval // of the neurons' inputs
+	// carrier is the activation of the new layer if no neuron bends.
+	carrier activation.Activation
+	ranges  []*interval.Interval // of the neurons' inputs
 	// lines holds, for a neuron that stays in one linear piece, that piece.
 	lines []*composed.Map
 	// isNoisy says which neurons are replaced with an error, and tolerance how large it may be.
@@ -40,10 +42,13 @@ func (j *job) survey(ctx context.Context, to activation.Family) (*conversion, er
 		return nil, err
 	}
 	c := &conversion{job: j, to: to, sites: make([]site, len(ranges))}
-	_, _, passesExactly := linearPiece(c.carrier())
 	for l := range c.sites {
 		layer := &j.padded.Layers[l]
 		s := site{Layer: layer, ranges: ranges[l], lines: make([]*composed.Map, layer.Outputs), isNoisy: make([]bool, layer.Outputs)}
+		if isHidden(j.padded, l) {
+			s.carrier = c.carrier()
+		}
+		_, _, passesExactly := linearPiece(s.carrier)
 		isUniform := len(byActivation(layer, nil)) == 1
 		for n, z := range s.ranges {
 			act := layer.Activation(n)

@@ -116,8 +116,8 @@ func align(claim Claim, proof Proof) (*network.Network, []network.Layer, error) 
 		return nil, nil, fmt.Errorf("the count of generators must lie between 0 and %d", MaxGenerators)
 	case old.Inputs() != claim.New.Inputs() || old.Outputs() != claim.New.Outputs() || old.Inputs() != len(claim.Domain.Sides):
 		return nil, nil, errors.New("the networks and the domain differ in their numbers of inputs or outputs")
-	case len(proof.Blocks) != old.Depth():
-		return nil, nil, errors.New("the proof needs one block for each hidden layer of the old network")
+	case len(proof.Blocks) != hidden(old):
+		return nil, nil, errors.New("the proof needs one block for each layer of the old network but its closing affine map")
 	}
 	sizes, next := make([]int, len(proof.Blocks)), 0
 	for l, block := range proof.Blocks {
@@ -128,7 +128,7 @@ func align(claim Claim, proof Proof) (*network.Network, []network.Layer, error) 
 			return nil, nil, fmt.Errorf("block %d is narrower than its old layer", l+1)
 		}
 		for k := next + 1; k < next+block.Layers; k++ {
-			if !isDiagonal(&layers[k]) {
+			if _, ok := layers[k].Diagonal(); !ok {
 				return nil, nil, fmt.Errorf("layer %d of the new network is not diagonal", k+1)
 			}
 		}
@@ -138,15 +138,6 @@ func align(claim Claim, proof Proof) (*network.Network, []network.Layer, error) 
 		return nil, nil, errors.New("the blocks do not cover the new network")
 	}
 	return Padded(old, sizes), layers, nil
-}
-
-func isDiagonal(l *network.Layer) bool {
-	for i, w := range l.Weights {
-		if i/l.Inputs != i%l.Inputs && !w.IsZero() {
-			return false
-		}
-	}
-	return l.Inputs == l.Outputs
 }
 
 func encloseAll(list []expr.Const, prec uint) []*interval.Interval {

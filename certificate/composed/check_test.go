@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"os/exec"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -144,4 +145,29 @@ func TestNoSearchOrKernelIsTrusted(t *testing.T) {
 	imports := string(must(exec.Command("go", "list", "-deps", ".").Output()))
 	assert.Contains(t, imports, "minwidth/interval")
 	assert.NotRegexp(t, `minwidth/(supnorm|internal/vector|construct|convert)`, imports)
+}
+
+// Scaling layers add no depth, yet each activation beside them counts. On [-1,1] every pair
+// below is ReLU(x) and x, which are 1 apart.
+func TestScalingLayersHideNoActivation(t *testing.T) {
+	parse := func(layers string) *network.Network {
+		return must(network.ParseJSON([]byte(`{"format":"minwidth-network","version":1,"layers":[` + layers + `]}`)))
+	}
+	const (
+		scaling = `{"weights":[[1]],"bias":[0],"activation":"identity","_scaling":true},`
+		line    = `{"weights":[[1]],"bias":[0],"activation":"identity"}`
+		relu    = `{"weights":[[1]],"bias":[0],"activation":"relu"}`
+	)
+	block := composed.Block{Layers: 1, Parts: []composed.Part{{Neurons: []int{0}, Entry: composed.Identity(), Exit: composed.Identity()}}}
+	check := func(old, next, upper string, blocks int) error {
+		claim := composed.Claim{Old: parse(old), New: parse(next), Domain: must(expr.ParseDomain("[-1,1]"))}
+		claim.Upper, _ = new(big.Rat).SetString(upper)
+		return composed.Check(t.Context(), claim, composed.Proof{Precision: 64, Blocks: slices.Repeat([]composed.Block{block}, blocks)})
+	}
+	require.True(t, parse(scaling + relu).Layers[0].Scaling)
+	for blocks := range 4 {
+		assert.Error(t, check(scaling+relu, line+","+line, "0.99", blocks))
+		assert.Error(t, check(line+","+line, scaling+relu, "0.99", blocks))
+	}
+	assert.NoError(t, check(scaling+relu, scaling+line+","+line, "1", 2))
 }

@@ -30,7 +30,8 @@ type Proof struct {
 	Precision uint `json:"precision"`
 	// Generators is how many generators a zonotope keeps from earlier layers.
 	Generators int `json:"generators"`
-	// Blocks has one entry for each hidden layer of the old network.
+	// Blocks has one entry for each layer of the old network, scaling layers included, but
+	// none for its closing affine map.
 	Blocks []Block `json:"blocks"`
 }
 

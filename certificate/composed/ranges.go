@@ -15,7 +15,7 @@ import (
 // Ranges encloses the input of every hidden neuron on the box around the domain, by layer.
 func Ranges(ctx context.Context, net *network.Network, domain *expr.Domain, generators int, prec uint) ([][]*interval.Interval, error) {
 	values := newSweep(net, box(domain, prec), generators, prec)
-	ranges := make([][]*interval.Interval, net.Depth())
+	ranges := make([][]*interval.Interval, hidden(net))
 	for l := range ranges {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -8,9 +8,24 @@ import (
 	"github.com/minwidth/minwidth/network"
 )
 
+// IsAffine reports whether every activation of the layer is the identity.
+func IsAffine(l *network.Layer) bool {
+	return !slices.ContainsFunc(l.Activations, func(a activation.Activation) bool { return a.Kind() != activation.Identity })
+}
+
+// hidden counts the layers before the closing affine map. Unlike a network's depth, it counts
+// scaling layers too.
+func hidden(net *network.Network) int {
+	last := len(net.Layers) - 1
+	if IsAffine(&net.Layers[last]) {
+		return last
+	}
+	return last + 1
+}
+
 // Closed returns the same function as a network that ends with an affine map.
 func Closed(net *network.Network) *network.Network {
-	if net.Depth() < len(net.Layers) {
+	if hidden(net) < len(net.Layers) {
 		return net
 	}
 	n := net.Outputs()
@@ -21,9 +36,9 @@ func Closed(net *network.Network) *network.Network {
 	return &network.Network{Layers: append(slices.Clip(net.Layers), last)}
 }
 
-// Padded returns the same function as a closed network, with hidden layers enlarged to these
-// sizes (Proposition 5). A new neuron has zero weights, in and out, and the activation of the
-// first in its layer.
+// Padded returns the same function as a closed network, with every layer but the last enlarged
+// to these sizes (Proposition 5). A new neuron has zero weights, in and out, and the activation
+// of the first in its layer.
 func Padded(net *network.Network, sizes []int) *network.Network {
 	layers := slices.Clone(net.Layers)
 	inputs := net.Inputs()
@@ -34,6 +49,7 @@ func Padded(net *network.Network, sizes []int) *network.Network {
 				copy(l.Row(j), old.Row(j))
 			}
 			copy(l.Bias, old.Bias)
+			l.Scaling = old.Scaling && inputs == outputs
 			if l.Activations = old.Activations; len(old.Activations) > 1 {
 				l.Activations = slices.Concat(old.Activations, slices.Repeat(old.Activations[:1], outputs-old.Outputs))
 			}

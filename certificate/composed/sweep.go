@@ -26,7 +26,7 @@ func (u Undoing) Slopes(prec uint) *interval.Interval { return slopesOf(u.Both, 
 func Undoings(net *network.Network) [][]Undoing {
 	all := make([][]Undoing, len(net.Layers)+1)
 	isUsed := func(w expr.Const) bool { return !w.IsZero() }
-	for l := 1; l < net.Depth(); l++ {
+	for l, end := 1, hidden(net); l < end; l++ {
 		layer := &net.Layers[l]
 		for j := range layer.Outputs {
 			row := layer.Row(j)
