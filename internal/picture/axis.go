@@ -14,7 +14,7 @@ import (
 
 // axis shows a number v as (v - offset)/10^exponent, which float64 holds and a tick can spell.
 type axis struct {
-	name string
+	name, remark string
 	span
 	// A tight axis ends where its data do. A whole one has ticks at whole numbers, and the
 	// data of a logarithmic one are decimal logarithms. A bare one has no labels.
@@ -48,8 +48,10 @@ func (a *axis) fit() (lo, hi float64) {
 	case hi-lo <= 1e-6*math.Abs(hi):
 		pad := max(1, math.Abs(hi)/10)
 		return lo - pad, hi + pad
+	case a.logarithmic && hi-lo < 1.5:
+		return lo - 0.2, hi + 0.2
 	case a.logarithmic:
-		return math.Floor(lo - 0.05), math.Ceil(hi + 0.05)
+		return min(math.Floor(lo), lo-0.1), max(math.Ceil(hi), hi+0.1)
 	case a.tight:
 		return lo, hi
 	}
@@ -74,12 +76,12 @@ func (a *axis) label() string {
 		if len(offset) > longest {
 			offset = offset[:longest/2] + "…" + offset[len(offset)-longest/2:]
 		}
-		label = fmt.Sprintf("(%s %s %s)", label, map[int]string{1: "−", -1: "+"}[sign], typeset(offset))
+		label = fmt.Sprintf("%s %s %s", label, map[int]string{1: "−", -1: "+"}[sign], typeset(offset))
 	}
 	if a.exponent != 0 {
-		label += " / 1e" + typeset(strconv.Itoa(a.exponent))
+		label += "\nin units of 1e" + typeset(strconv.Itoa(a.exponent))
 	}
-	return label
+	return label + a.remark
 }
 
 // configure sets up an axis with about that many ticks.
@@ -97,6 +99,16 @@ func (a *axis) configure(to *plot.Axis, ticks vg.Length) {
 
 // ticks steps by 1, 2 or 5 times a power of ten.
 func (a *axis) ticks(lo, hi, most float64) (ticks []plot.Tick) {
+	if a.logarithmic && hi-lo < 2 {
+		for decade := math.Floor(lo); decade < hi; decade++ {
+			for _, digit := range []float64{1, 2, 5} {
+				if value := decade + math.Log10(digit); lo <= value && value <= hi {
+					ticks = append(ticks, plot.Tick{Value: value, Label: brief(big.NewFloat(math.Pow(10, min(value, 308))))})
+				}
+			}
+		}
+		return ticks
+	}
 	least := (hi - lo) / most
 	if a.logarithmic || a.whole && a.exponent == 0 {
 		least = max(least, 1)

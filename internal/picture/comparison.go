@@ -34,7 +34,7 @@ type Comparison struct {
 func Error(c Comparison, result *supnorm.Result) *Picture {
 	d := drawing{Comparison: c, zero: result.Upper.Sign() == 0}
 	if c.Eps != nil {
-		d.band = fromRat(c.Eps)
+		d.band = fromRat(c.Eps).SetPrec(64)
 		d.bandName = "ε = " + brief(d.band)
 	}
 	if result.Witness != nil {

@@ -34,10 +34,14 @@ var firstPair = [2]int{0, 1}
 func (c Crossing) Draw() (*Picture, error) {
 	p := &Picture{Width: 540, Height: 250}
 	if g := c.Claim.Product; g != nil {
-		var err error
+		single, err := counterexample.Paper(1, 2)
+		if err != nil {
+			return nil, err
+		}
 		if c.Target, c.Domain, err = Polygon(g); err != nil {
 			return nil, err
 		}
+		c.Obstruction = &single.Obstruction
 		if g.Inputs > 1 {
 			p.Notes, c.Network = []string{"Each input of g drives one copy of this polygon, with the same boxes."}, nil
 		}
@@ -79,7 +83,7 @@ func (c Crossing) sampler(f function, box []expr.Side) sampler {
 
 // trace samples a function along the one varying side of a box.
 func (c Crossing) trace(f function, box []expr.Side) []sample {
-	return c.sampler(f, box).run(leastOnLine, mostOnLine, evenly)
+	return c.sampler(f, box).run(leastOnLine, mostOnLine, unevenly)
 }
 
 // shadow projects samples onto two outputs.
@@ -123,7 +127,7 @@ func (c Crossing) drawCurve(p *Picture, boxes [][]expr.Side) {
 		for _, s := range samples {
 			graph = append(graph, point{side.at(s.unit[0]), pick(s.first, k)})
 		}
-		defer p.explain(outputName(k), graphs.line(graph, style))
+		p.explain(outputName(k), graphs.line(graph, style))
 	}
 	for i, box := range boxes {
 		arc := shadow(c.trace(target, box), firstPair)
@@ -184,7 +188,7 @@ func (c Crossing) drawSurface(p *Picture, boxes [][]expr.Side) {
 	last := len(c.Target.Outputs) - 1
 	pairs := [][2]int{firstPair, {last - 1, last}}
 	for _, pair := range pairs {
-		p.panels = append(p.panels, outputPanel(fmt.Sprintf("The image, in outputs %d and %d", pair[0]+1, pair[1]+1), pair))
+		p.panels = append(p.panels, newPanel(fmt.Sprintf("The image, in outputs %d and %d", pair[0]+1, pair[1]+1), outputName(pair[0]), outputName(pair[1])))
 	}
 	drawMesh := func(name string, box []expr.Side, style draw.LineStyle) {
 		for rule := range slices.Chunk(c.sampler(target, box).run(1, 1, mesh), onRule) {
@@ -193,12 +197,11 @@ func (c Crossing) drawSurface(p *Picture, boxes [][]expr.Side) {
 			}
 		}
 	}
-	drawMesh("target", c.Domain.Sides, solid(orange, 0.4))
+	drawMesh("target", c.Domain.Sides, solid(orange, 0.5))
 	for i, box := range boxes {
-		drawMesh("box of "+boxNames[i], box, solid(boxColours[i], 0.7))
+		drawMesh("box of "+boxNames[i], box, solid(boxColours[i], 1))
 		edge := outline(spanOf(box[varying[0]]), spanOf(box[varying[1]]))
-		inputs.area(edge, pale(boxColours[i]))
-		inputs.line(edge, solid(boxColours[i], 1.3))
+		inputs.line(edge, solid(boxColours[i], 1.8))
 		inputs.dots([]point{{fromFloat(c.Near[i][varying[0]]), fromFloat(c.Near[i][varying[1]])}}, pin(vermilion))
 	}
 	for i, pair := range pairs {

@@ -5,25 +5,26 @@ import (
 	"image/color"
 	"math"
 	"math/big"
+	"slices"
 
 	"gonum.org/v1/plot/palette/moreland"
 
 	"github.com/minwidth/minwidth/taylor"
 )
 
-const leastOnGrid, mostOnGrid = 16 * 16, 280 * 280
+const leastOnGrid, mostOnGrid = 16 * 16, 256 * 256
 
 // errorMap colours each point of a plane by the largest error among the outputs.
 func (d *drawing) errorMap() *Picture {
 	p := &Picture{Width: 420, Height: 320}
 	plane, x, y := domainPanel(d.Domain.Sides)
 	varying := taylor.Varying(d.Domain.Sides)
-	samples := d.sampler(d.Domain.Sides).run(leastOnGrid, mostOnGrid, func(n int) [][]*big.Float {
+	source := d.sampler(d.Domain.Sides)
+	source.differenceOnly = true
+	samples := source.run(leastOnGrid, mostOnGrid, func(n int) [][]*big.Float {
 		points := pixelCentres(n)
 		for _, mark := range d.marks {
-			if x.length().Sign() > 0 && y.length().Sign() > 0 {
-				points = append(points, []*big.Float{x.unit(mark[varying[0]]), y.unit(mark[varying[1]])})
-			}
+			points = append(points, []*big.Float{x.unit(mark[varying[0]]), y.unit(mark[varying[1]])})
 		}
 		return points
 	})
@@ -47,8 +48,9 @@ func (d *drawing) errorMap() *Picture {
 	plane.image(paint(samples, func(i int) color.NRGBA {
 		return shades[int(toFloat(new(big.Float).SetPrec(32).Quo(errors[i], worst))*float64(len(shades)-1))]
 	}), x, y)
-	if plane.x.tight, plane.y.tight = true, true; !anyInside(samples[:len(samples)-len(d.marks)]) {
-		p.Notes = append(p.Notes, "The domain is too thin to hold any sampled point.")
+	plane.x.tight, plane.y.tight = true, true
+	if !slices.ContainsFunc(samples[:len(samples)-len(d.marks)], func(s sample) bool { return s.excess < 0 }) {
+		p.Notes = append(p.Notes, "The domain is too thin to be coloured.")
 	}
 	for _, mark := range d.marks {
 		p.explain(d.markName, plane.dots([]point{{mark[varying[0]], mark[varying[1]]}}, pin(blue)))
@@ -79,29 +81,18 @@ func pixelCentres(n int) (points [][]*big.Float) {
 	return points
 }
 
-func anyInside(samples []sample) bool {
-	for _, s := range samples {
-		if s.first != nil {
-			return true
-		}
-	}
-	return false
-}
-
 // paint colours the pixels of the domain, and fades out those on its edge.
 func paint(samples []sample, colour func(i int) color.NRGBA) image.Image {
 	side := int(math.Sqrt(float64(len(samples))))
 	pixels := image.NewNRGBA(image.Rect(0, 0, side, side))
 	for i, s := range samples[:side*side] {
-		if s.first == nil {
+		if s.difference == nil {
 			continue
 		}
 		x, y, c := i%side, i/side, colour(i)
-		if 0 < min(x, y) && max(x, y) < side-1 {
-			slope := math.Hypot(samples[i+1].excess-samples[i-1].excess, samples[i+side].excess-samples[i-side].excess) / 2
-			if depth := -s.excess / slope; depth < 1 {
-				c.A = uint8(float64(c.A) * depth)
-			}
+		across, down := samples[y*side+(x+1)-2*(x/(side-1))], samples[(y+1-2*(y/(side-1)))*side+x] // inward at the far edges
+		if depth := -s.excess / math.Hypot(across.excess-s.excess, down.excess-s.excess); depth < 1 {
+			c.A = uint8(float64(c.A) * depth)
 		}
 		pixels.SetNRGBA(x, y, c)
 	}

@@ -21,9 +21,6 @@ func (d *drawing) graphs() *Picture {
 		places = append(places, mark[input])
 	}
 	box[input] = cutOff(box[input], places)
-	if !d.Domain.Bounded() {
-		p.Notes = append(p.Notes, "The domain is unbounded, and only a part is shown.")
-	}
 	xs, samples, marked := d.sampleLine(box, input, places)
 	if len(marked) < len(d.marks) {
 		p.Notes = append(p.Notes, "Beyond the picture: "+d.markName+".")
@@ -42,6 +39,9 @@ func (d *drawing) graphs() *Picture {
 
 	top, bottom := newPanel("", name, "value"), newPanel("", name, "network − target")
 	p.panels, top.x.bare = []*panel{top, bottom}, true
+	if !d.Domain.Bounded() {
+		bottom.x.remark = "  (part of an unbounded domain)"
+	}
 	bottom.level(new(big.Float), solid(grey, 0.5))
 	for i, k := range shown {
 		style, name := solid(outputColours[i], 1.5), "network"
@@ -75,18 +75,15 @@ func (d *drawing) graphs() *Picture {
 	return p
 }
 
-// drawBand shades what lies near a graph, beneath all else.
+// drawBand shades what lies near a graph.
 func (d *drawing) drawBand(p *Picture, on *panel, graph []point) {
-	above := on.layers
-	on.layers = nil
 	for _, run := range on.include(graph...) {
 		edge := make([]point, 2*len(run))
 		for i, at := range run {
 			edge[i], edge[len(edge)-1-i] = point{at.x, sum(at.y, d.band)}, point{at.x, difference(at.y, d.band)}
 		}
-		p.explain("within "+d.bandName, on.area(edge, pale(grey)))
+		p.explain("within "+d.bandName, on.area(edge, shade))
 	}
-	on.layers = append(on.layers, above...)
 }
 
 // sampleLine samples in order along a side. It includes the marks, so that a narrow spike at a
@@ -104,7 +101,7 @@ func (d *drawing) sampleLine(box []expr.Side, input int, places []*big.Float) (x
 		}
 	}
 	samples = d.sampler(box).run(leastOnLine, mostOnLine, func(n int) [][]*big.Float {
-		points := append(evenly(n), marks...)
+		points := append(unevenly(n), marks...)
 		slices.SortStableFunc(points, func(a, b []*big.Float) int { return a[0].Cmp(b[0]) })
 		return points
 	})

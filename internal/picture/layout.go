@@ -14,8 +14,9 @@ const (
 	border     vg.Length = 8
 	gutter     vg.Length = 12
 	lineHeight           = 1.4
+	titleRoom  vg.Length = 18
 	barWidth   vg.Length = 10
-	barRoom    vg.Length = 68 // a colour bar with its ticks and label
+	barRoom    vg.Length = 76 // a colour bar with its ticks and label
 )
 
 // entry is a line of the legend.
@@ -83,7 +84,7 @@ func (p *Picture) draw(c draw.Canvas) {
 	for _, one := range captions {
 		at := vg.Point{X: c.Min.X + one.right, Y: c.Max.Y - one.down}
 		if one.thumbnail != nil {
-			one.thumbnail.Thumbnail(&draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(at.X, at.Y-9, at.X+swatch, at.Y-1)})
+			one.thumbnail.Thumbnail(&draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(at.X, at.Y-10, at.X+swatch, at.Y-2)})
 			at.X += swatch + afterSwatch
 		}
 		c.FillText(one.style, at, one.name)
@@ -107,11 +108,17 @@ func (p *Picture) drawPanels(c draw.Canvas) {
 	for i, one := range p.panels {
 		data := plots[i].DataCanvas(cells[i]).Rectangle
 		data.Min.X, data.Max.X = cells[i].Min.X+left, cells[i].Max.X-right
+		if one.title != "" {
+			data.Max.Y = cells[i].Max.Y - titleRoom
+		}
 		if one.bar != nil {
 			data.Max.X -= barRoom
 		}
 		data = withAspect(data, one.aspect)
 		drawAround(plots[i], c, data)
+		title := lettering(labelSize, ink)
+		title.XAlign, title.YAlign = draw.XCenter, draw.YBottom
+		c.FillText(title, vg.Point{X: (data.Min.X + data.Max.X) / 2, Y: data.Max.Y + 3}, one.title)
 		if one.bar != nil {
 			bar := rectangle(data.Max.X+barRoom-barWidth, data.Min.Y, data.Max.X+barRoom, data.Max.Y)
 			drawAround(one.bar.plot(bar.Size()), c, bar)

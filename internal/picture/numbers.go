@@ -77,6 +77,9 @@ func (s span) at(u *big.Float) *big.Float {
 }
 
 func (s span) unit(x *big.Float) *big.Float {
+	if s.length().Sign() == 0 {
+		return new(big.Float)
+	}
 	return difference(new(big.Float).Quo(times(difference(x, s.lo), 2), s.length()), big.NewFloat(1))
 }
 
@@ -97,7 +100,7 @@ func shifted(x *big.Float, exponent int) float64 {
 
 // brief writes about four digits of x.
 func brief(x *big.Float) string {
-	if x.Sign() == 0 || math.Abs(log10(x)) < 4 {
+	if x.Sign() == 0 || math.Abs(log10(x)) < 3.999 {
 		return typeset(strconv.FormatFloat(toFloat(x), 'g', 4, 64))
 	}
 	exponent := int(math.Floor(log10(x) + 1e-6))

@@ -42,10 +42,8 @@ func (p *panel) Plot(c draw.Canvas, on *plot.Plot) {
 func (p *panel) plot(size vg.Point) *plot.Plot {
 	made := plot.New()
 	made.BackgroundColor = nil
-	made.Title.Text, made.Title.Padding = p.title, 5
-	made.Title.TextStyle.Font, made.Title.TextStyle.Color = lettering(labelSize, ink).Font, ink
 	p.x.configure(&made.X, size.X/40)
-	p.y.configure(&made.Y, size.Y/26)
+	p.y.configure(&made.Y, size.Y/28)
 	if p.x.name == "" {
 		made.HideX()
 	}
@@ -90,8 +88,8 @@ func (p *panel) add(points []point, drawRun func(c draw.Canvas, run []vg.Point))
 // line joins the points. One that stands alone becomes a dot.
 func (p *panel) line(points []point, style draw.LineStyle) plot.Thumbnailer {
 	p.add(points, func(c draw.Canvas, run []vg.Point) {
-		if run = simplified(run); len(run) == 1 {
-			c.DrawGlyphNoClip(dot(style.Color, 1+style.Width), run[0])
+		if run = simplified(run); len(run) <= 2 && run[0] == run[len(run)-1] {
+			c.DrawGlyphNoClip(dot(style.Color, 1.4*style.Width), run[0])
 		} else {
 			c.StrokeLines(style, run)
 		}
@@ -109,8 +107,12 @@ func (p *panel) level(y *big.Float, style draw.LineStyle) plot.Thumbnailer {
 	return &plotter.Line{LineStyle: style}
 }
 
+// area shades a polygon, beneath all that is there already.
 func (p *panel) area(outline []point, fill color.Color) plot.Thumbnailer {
+	above := p.layers
+	p.layers = nil
 	p.add(outline, func(c draw.Canvas, run []vg.Point) { c.FillPolygon(fill, simplified(run)) })
+	p.layers = append(p.layers, above...)
 	return &plotter.Polygon{Color: fill}
 }
 

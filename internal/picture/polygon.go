@@ -75,7 +75,7 @@ func Escape(g *counterexample.PaperResult, shift *big.Rat) (*Picture, error) {
 		vertices = append(vertices, point{fromRat(v[1]), fromRat(v[2])})
 	}
 	vertices[0].x = sum(vertices[0].x, fromRat(shift))
-	p.explain("an injective polygon", p.panels[0].line(vertices, solid(blue, 1.1)))
-	p.panels[0].dots(vertices, dot(blue, 2))
+	p.explain("an injective polygon", p.panels[0].line(vertices, dashed(ink)))
+	p.panels[0].dots(vertices, dot(ink, 2))
 	return p, nil
 }

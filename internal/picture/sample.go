@@ -3,6 +3,7 @@ package picture
 import (
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
@@ -27,6 +28,8 @@ type sampler struct {
 	where           *expr.Program
 	// enough is a size of difference that need only be told from zero.
 	enough *big.Float
+	// differenceOnly saves the memory of the two functions' own values.
+	differenceOnly bool
 }
 
 // sample holds the values at a point. They are nil outside the domain, and past overflow.
@@ -103,7 +106,7 @@ func (s sampler) sharp(samples []sample, prec uint) bool {
 	if s.second == (function{}) && values.lo != nil && values.length().Sign() > 0 {
 		size = values.length()
 	}
-	return times(noise, 300).Cmp(size) <= 0
+	return times(noise, 2000).Cmp(size) <= 0
 }
 
 func evaluate[T any](arithmetic taylor.Arithmetic[T], s sampler, points [][]*big.Float) []sample {
@@ -117,7 +120,11 @@ func evaluate[T any](arithmetic taylor.Arithmetic[T], s sampler, points [][]*big
 		}
 		a, b := first(cells), second(cells)
 		for lane, unit := range batch {
-			samples = append(samples, read(arithmetic, unit, a, b, lane))
+			one := read(arithmetic, unit, a, b, lane)
+			if s.differenceOnly {
+				one.first, one.second = nil, nil
+			}
+			samples = append(samples, one)
 		}
 	}
 	return samples
@@ -185,6 +192,16 @@ func significant(x, noise *big.Float) *big.Float {
 func evenly(n int) (points [][]*big.Float) {
 	for i := range n {
 		points = append(points, []*big.Float{big.NewFloat(2*float64(i)/float64(n-1) - 1)})
+	}
+	return points
+}
+
+// unevenly shakes the inner points, which could otherwise beat against a periodic error and
+// show a pattern that is not there.
+func unevenly(n int) [][]*big.Float {
+	points, random := evenly(n), rand.New(rand.NewPCG(1, 2))
+	for _, p := range points[1 : n-1] {
+		p[0].SetFloat64(toFloat(p[0]) + (2*random.Float64()-1)/float64(n))
 	}
 	return points
 }

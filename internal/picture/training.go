@@ -22,7 +22,7 @@ type Series struct {
 	Values []float64
 }
 
-// Losses draws up to four series against a count, with a line at a positive goal.
+// Losses draws one or two series against a count, with a line at a positive goal.
 func Losses(count, measure string, counts []int, goal float64, series ...Series) *Picture {
 	losses := newPanel("", count, measure)
 	losses.x.whole, losses.y.logarithmic = true, true
@@ -32,10 +32,12 @@ func Losses(count, measure string, counts []int, goal float64, series ...Series)
 		for i, value := range s.Values {
 			points = append(points, point{big.NewFloat(float64(counts[i])), fromFloat(math.Log10(value))})
 		}
-		colour := [...]color.Color{blue, orange, green, purple}[k]
-		p.explain(s.Name, losses.line(points, solid(colour, 1.6-0.4*vg.Length(k))))
+		colour := [...]color.Color{blue, orange}[k]
+		style := solid(colour, 1.4)
+		style.Dashes = slices.Repeat([]vg.Length{3}, 2*k) // the first shows through where they agree
+		p.explain(s.Name, losses.line(points, style))
 		if len(points) <= 40 {
-			losses.dots(points, dot(colour, 2-0.5*vg.Length(k)))
+			losses.dots(points, dot(colour, 2.3-0.9*vg.Length(k)))
 		}
 	}
 	if goal > 0 {
@@ -92,8 +94,8 @@ func (p *Picture) againstTarget(set dataset.Set, outputs [][]float64) *panel {
 			x := fromFloat(set.Inputs[i][0])
 			target, output = append(target, point{x, fromFloat(set.Targets[i][k])}), append(output, point{x, fromFloat(outputs[i][k])})
 		}
-		p.explain("network", graphs.line(output, solid(green, 1.8)))
-		p.explain("target", graphs.line(target, draw.LineStyle{Color: ink, Width: 0.9, Dashes: []vg.Length{1, 2}}))
+		p.explain("network", graphs.line(output, solid(green, 2.4)))
+		p.explain("target", graphs.line(target, draw.LineStyle{Color: ink, Width: 1.1, Dashes: []vg.Length{2, 2}}))
 	}
 	p.noteOutputs(count)
 	return graphs
@@ -106,18 +108,18 @@ func (p *Picture) noteOutputs(count int) {
 }
 
 // Sets draws where the target and a network send points of the plane, on the same axes. A point
-// has one colour in both, which tells its direction from the middle of the domain.
+// has one colour in both, which tells the direction of its target from the middle.
 func Sets(set dataset.Set, outputs [][]float64) *Picture {
 	var x, y span
-	for _, input := range set.Inputs {
-		x.include(big.NewFloat(input[0]))
-		y.include(big.NewFloat(input[1]))
+	for _, target := range set.Targets {
+		x.include(big.NewFloat(target[0]))
+		y.include(big.NewFloat(target[1]))
 	}
 	middle := new(big.Float)
 	centreX, centreY := toFloat(x.at(middle)), toFloat(y.at(middle))
 	width, height := toFloat(x.length()), toFloat(y.length())
 	colour := func(i int) color.Color {
-		turn := math.Atan2((set.Inputs[i][1]-centreY)*width, (set.Inputs[i][0]-centreX)*height) / (2 * math.Pi)
+		turn := math.Atan2((set.Targets[i][1]-centreY)*width, (set.Targets[i][0]-centreX)*height) / (2 * math.Pi)
 		return palette.HSVA{H: math.Mod(turn+1, 1), S: 0.72, V: 0.78, A: 1}
 	}
 	p := &Picture{Width: 480, Height: 240}

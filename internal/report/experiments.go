@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -53,14 +54,14 @@ func rotation(ctx context.Context, f *figure, width int, remark string) error {
 	if err != nil {
 		return err
 	}
-	for i, p := range picture.Sets(set, picture.Outputs(problem.Network, set.Inputs)).Split(partWidth, partWidth-20) {
+	for i, p := range picture.Sets(set, picture.Outputs(problem.Network, set.Inputs)).Split(partWidth-10, partWidth-20) {
 		f.add([]string{"The target's values", "The network's values"}[i]+" at the training points", p)
 	}
 	errorMap := picture.Error(picture.Comparison{Problem: problem}, result)
-	errorMap.Width, errorMap.Height = partWidth+20, partWidth-30
+	errorMap.Width, errorMap.Height = partWidth+70, partWidth-40
 	f.add("The error over the disk, and the witness", errorMap)
 	f.Caption = fmt.Sprintf("The 2-rotation map and our ELU network of width %d and depth %d, at the %d training points of DISK, and the error "+
-		"over the disk. A point's colour tells its angle before the map. The losses are %.2e in training and %.2e in validation, and "+
+		"over the disk. A point's colour tells the direction of its target. The losses are %.2e in training and %.2e in validation, and "+
 		"the sup error is proved to lie %s.%s", width, run.Depth, set.Len(), run.TrainMSE, run.ValidationMSE, supText(result), remark)
 	f.Commands = []string{run.Command}
 	return nil
@@ -73,7 +74,7 @@ func lossByDepth(_ context.Context, f *figure) error {
 		return err
 	}
 	if len(runs) == 0 {
-		return fmt.Errorf("no runs are recorded")
+		return errors.New("no runs are recorded")
 	}
 	var depths []int
 	training, validation := picture.Series{Name: "training"}, picture.Series{Name: "validation"}

@@ -20,6 +20,7 @@ type figure struct {
 
 type part struct {
 	Description string
+	Width       int
 	SVG         template.HTML
 }
 
@@ -29,7 +30,7 @@ const partWidth = 260
 func (f *figure) add(description string, p *picture.Picture) {
 	document := p.SVG()
 	// The picture has escaped its own text.
-	f.Parts = append(f.Parts, part{description, template.HTML(document[strings.Index(document, "<svg"):])})
+	f.Parts = append(f.Parts, part{description, int(p.Width), template.HTML(document[strings.Index(document, "<svg"):])})
 }
 
 func drawFigures(ctx context.Context) []figure {

@@ -32,9 +32,12 @@ func selfIntersection(ctx context.Context, f *figure) error {
 	if err != nil {
 		return err
 	}
-	trained, err := train.Fit(ctx, train.Request{Target: target, Domain: domain, Act: tanh, Width: 4, MinDepth: 1, Goal: 0.02, Threads: 1})
+	trained, err := train.Fit(ctx, train.Request{Target: target, Domain: domain, Act: tanh, Width: 4, MinDepth: 1, Goal: 0.02, Starts: 100, Threads: 1})
 	if err != nil {
 		return err
+	}
+	if margin, _ := g.Margin.Float64(); trained.Upper.Cmp(big.NewFloat(margin)) >= 0 {
+		return errors.New("no network was certified within the margin of g")
 	}
 	collision, err := counterexample.Collision(ctx, trained.Network, domain, &g.Obstruction)
 	if err != nil {
@@ -95,10 +98,10 @@ func layers(ctx context.Context, f *figure, act, subject string) error {
 		p.Title, p.Notes = fmt.Sprintf("(%c) Depth %d, on [−%d, ∞)", 'a'+i, built.Network.Depth(), 3*(i+1)), nil
 		p.Width, p.Height = partWidth, 240
 		f.add("Network, target and error: "+p.Title, p)
-		sups = append(sups, supText(&built.Result))
+		sups = append(sups, fmt.Sprintf("(%c) %s", 'a'+i, supText(&built.Result)))
 	}
 	f.Caption = fmt.Sprintf("%s against LeakyReLU with slope 0.1, and their errors below. Each is proved to stay within ε = 0.3 on its "+
-		"whole half-line: the sup errors are %s.", subject, strings.Join(sups, "; "))
+		"whole half-line: the sup errors are %s.", subject, strings.Join(sups, ", "))
 	f.Commands = []string{fmt.Sprintf("verify bound --act %s --eps 0.3 --interval -9,inf --plot %[1]s.svg", act)}
 	return nil
 }
