@@ -91,14 +91,14 @@ func (j *job) addFlow(m *machine.Machine, flow *fit.Flow, outputs, spares []int)
 	for k, part := range j.affineParts(m, flow) {
 		m.Add(outputs[k], part)
 	}
-	j.couple(m, flow.Units, outputs, spares)
+	j.couple(m, flow.Units, outputs, spares, false)
 }
 
 // couple adds units of the inputs to the outputs. A layer makes one hinge in each spare
 // register, and a Kink makes as many in the inputs themselves as are independent. Those bend the
 // inputs, which Lemma 13 undoes in a second layer. A bend that is weak enough need not be undone,
 // at the price of large weights. The bend of a smooth hinge stays, and the fit has allowed for it.
-func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int) {
+func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int, keepInputs bool) {
 	weak := m.Family.Fixed == nil && m.Family.Kind == activation.LeakyReLU && !j.Float32
 	ratio, inPlace := m.Strong(), j.inputs
 	switch {
@@ -140,7 +140,7 @@ func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int
 			undoing = append(undoing, m.Hinge(side, dual...))
 		}
 		m.Bend(ratio, hinges...)
-		if m.Style == machine.Kink && !weak && len(undoing) > 0 && len(units) > 0 {
+		if m.Style == machine.Kink && !weak && len(undoing) > 0 && (keepInputs || len(units) > 0) {
 			m.Bend(1/ratio, undoing...)
 		}
 	}

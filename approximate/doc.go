@@ -11,6 +11,7 @@
 //	less, with a kink
 //	  width 1            a monotone polyline
 //	  a curve            a polygon, drawn by turning its tail at each corner
+//	  a coupling flow    logarithm, sum and exponential, one coordinate at a time
 //	  otherwise          a fitted flow of single-coordinate transformations
 //	anything else        training
 //

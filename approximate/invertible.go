@@ -50,7 +50,7 @@ func (j *job) converted() route {
 		p.convert = func(net *network.Network) *network.Network {
 			result, err := convert.To(ctx, net, j.Act, j.Domain, new(big.Rat).SetFloat64(tol-p.miss), convert.Options{})
 			if err != nil {
-				j.obstacle = "the flow could not be converted to one slope: " + err.Error()
+				j.obstacle = "one fixed slope would take too many layers at this width, unlike a family whose layers choose their own"
 				return nil
 			}
 			return result.Network

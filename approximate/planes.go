@@ -52,9 +52,7 @@ func (j *job) planes(d machine.Dialect) route {
 				m.Bend(0, h)
 			}
 			useUp(m, polylines, []int{last})
-			output := m.Form(0)
-			output[last] = bowl.Sign
-			return slices.Insert(j.outputRegisters(m)[:len(others)], bowl.Output, output)
+			return slices.Insert(j.outputRegisters(m)[:len(others)], bowl.Output, m.Line(last, bowl.Sign, 0))
 		}}
 	}}
 }
@@ -119,10 +117,7 @@ func (j *job) freshPoints(count int) []sample.Point {
 func (j *job) negated(bowl *fit.Bowl, tol float64) [][]fit.Edge {
 	polylines := make([][]fit.Edge, j.inputs)
 	for i := range polylines {
-		term := func(u []float64) (sample.Point, bool) {
-			return sample.Point{U: u, Y: []float64{-bowl.Term(i, u[0])}}, true
-		}
-		polylines[i] = fit.Polyline(sample.Trace(term, tol*chordShare, nil), tol, math.Inf(-1))
+		polylines[i] = fit.Polyline(line(func(u float64) float64 { return -bowl.Term(i, u) }, -1, 1, tol), tol, math.Inf(-1))
 	}
 	return polylines
 }

@@ -67,7 +67,7 @@ func (j *job) polyline(d machine.Dialect) route {
 			switch spares := span(1+j.outputs, j.Width); {
 			case len(spares) > 1:
 				addEdge(m, edges[0], 0, outputs)
-				j.couple(m, knotsOf(edges), outputs, spares)
+				j.couple(m, knotsOf(edges), outputs, spares, false)
 			case d.Style == machine.Rectifier:
 				useUp(m, [][]fit.Edge{edges}, outputs)
 			default:
@@ -82,9 +82,7 @@ func (j *job) polyline(d machine.Dialect) route {
 // addEdge adds the line of an edge, as a function of one register, to others.
 func addEdge(m *machine.Machine, e fit.Edge, input int, outputs []int) {
 	for k, constant := range e.At(0) {
-		line := m.Form(constant)
-		line[input] = e.Slope[k]
-		m.Add(outputs[k], line)
+		m.Add(outputs[k], m.Line(input, e.Slope[k], constant))
 	}
 }
 
@@ -144,30 +142,44 @@ func (j *job) monotone() route {
 		name = "a monotone zigzag (Hwang's Lemma 11; Theorem 14)"
 	}
 	return route{name, j.dialect, func(_ context.Context, tol float64) *plan {
-		trace, tilt, sign := j.trace(tol), tol/32, 1.0
-		rising, distance := fit.Rising(trace, sign, tilt)
-		if falling, other := fit.Rising(trace, -sign, tilt); other < distance {
-			rising, distance, sign = falling, other, -sign
+		trace, sign := j.trace(tol), 1.0
+		_, fall := fit.Rising(trace, 1, 0)
+		if _, rise := fit.Rising(trace, -1, 0); rise < fall {
+			sign = -1
 		}
-		band := tol - tilt - distance
-		if band < tilt {
-			j.obstacle, band = "a network of width 1 is monotone, and the target is not", max(distance/16, tilt)
-		}
-		edges := fit.Polyline(rising, band, tilt)
-		if j.dialect.Ratio > 0 {
-			edges = fit.Zigzag(rising, band, j.dialect.Ratio, network.MaxDepth)
-		}
+		edges, miss := j.risingEdges(trace, sign, tol)
 		if j.tooDeep(len(edges), trace) {
 			return nil
 		}
-		return &plan{miss: distance + tilt + band, probes: probesAt(edges, trace), run: func(m *machine.Machine) []machine.Form {
-			m.Set(0, m.Form(edges[0].At(0)[0], edges[0].Slope[0]))
-			for i, e := range edges[1:] {
-				if ratio := e.Slope[0] / edges[i].Slope[0]; ratio != 1 {
-					m.Bend(ratio, m.Hinge(m.Form(-e.Start[0], 1), ratio-1))
-				}
-			}
-			return []machine.Form{m.Form(0, sign)}
+		return &plan{miss: miss, probes: probesAt(edges, trace), run: func(m *machine.Machine) []machine.Form {
+			climb(m, 0, edges, sign)
+			return []machine.Form{m.Register(0)}
 		}}
 	}}
+}
+
+// risingEdges returns a rising polyline near sign times a trace, with slopes that the dialect can
+// make, and its error. That exceeds tol if the trace falls too far.
+func (j *job) risingEdges(trace []sample.Point, sign, tol float64) ([]fit.Edge, float64) {
+	tilt := tol / 32
+	rising, distance := fit.Rising(trace, sign, tilt)
+	band := tol - tilt - distance
+	if band < tilt {
+		band = max(distance/16, tilt)
+	}
+	if j.dialect.Ratio > 0 {
+		return fit.Zigzag(rising, band, j.dialect.Ratio, network.MaxDepth), distance + tilt + band
+	}
+	return fit.Polyline(rising, band, tilt), distance + tilt + band
+}
+
+// climb replaces a register with sign times a rising polyline of it.
+func climb(m *machine.Machine, register int, edges []fit.Edge, sign float64) {
+	m.Set(register, m.Line(register, edges[0].Slope[0], edges[0].At(0)[0]))
+	for i, e := range edges[1:] {
+		if ratio := e.Slope[0] / edges[i].Slope[0]; ratio != 1 {
+			m.Bend(ratio, m.Hinge(m.Line(register, 1, -e.Start[0]), m.Line(register, ratio-1, 0).Linear()...))
+		}
+	}
+	m.Set(register, m.Line(register, sign, 0))
 }

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
@@ -51,6 +52,8 @@ func (j *job) advice(reached *big.Float) string {
 		options = append(options, fmt.Sprintf("width %d has a route for every target", least))
 	case j.Width < direct:
 		options = append(options, fmt.Sprintf("width %d has a direct route", direct))
+	case j.Width == direct && j.inputs > 1 && j.dialect.Style == machine.Rectifier:
+		options = append(options, fmt.Sprintf("width %d takes far fewer layers", direct+1))
 	}
 	if reached != nil {
 		options = append(options, fmt.Sprintf("eps %s was reached at width %d", number.FormatUp(reached, 2), j.Width))

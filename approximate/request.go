@@ -63,7 +63,7 @@ func DefaultWidth(act activation.Family, inputs, outputs int) (int, error) {
 	}
 	bounds, err := width.Bounds(act, inputs, outputs)
 	if err != nil {
-		return 0, fmt.Errorf("%s: %w", act, err)
+		return 0, err
 	}
 	return bounds.Upper, nil
 }

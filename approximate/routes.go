@@ -49,7 +49,12 @@ func (j *job) routes() []route {
 	case j.inputs == 1:
 		// A curve that must be shaken passes very near itself, which a fitted flow may avoid.
 		return append(routes, j.polygon(0), j.invertible(d, flowUnits/4), j.polygon(0.3))
-	case d.Ratio > 0 && j.Width == j.inputs:
+	}
+	// Where a construction is sure to get there, a fit is worth trying only while it is shallow.
+	if stages := j.stages(); stages != nil {
+		routes = append(routes, j.invertible(d, 24), j.triangular(stages))
+	}
+	if d.Ratio > 0 && j.Width == j.inputs {
 		return append(routes, j.invertible(d, flowUnits/4), j.converted())
 	}
 	return append(routes, j.invertible(d, flowUnits))

@@ -62,3 +62,21 @@ func duals(normals [][]float64) [][]float64 {
 	}
 	return vectors
 }
+
+// picked returns the entries of v at those places.
+func picked(v []float64, places []int) []float64 {
+	entries := make([]float64, len(places))
+	for i, place := range places {
+		entries[i] = v[place]
+	}
+	return entries
+}
+
+// spread returns the vector of that size which has the first entries of v at those places.
+func spread(v []float64, places []int, size int) []float64 {
+	vector := make([]float64, size)
+	for i, place := range places {
+		vector[place] = v[i]
+	}
+	return vector
+}

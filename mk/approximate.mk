@@ -13,6 +13,7 @@ APPROXIMATE_ROWS := \
 	'sin(3*x)*cos(2*y) [-1,1]^2 leakyrelu 3 0.1 0.02 0.005' \
 	'sin(3*x)*cos(2*y) [-1,1]^2 elu:1 3 0.1 0.02 0.005' \
 	'rot:2 disk elu 4 0.1 0.02 0.005' \
+	'x;y*exp(sin(2*x))+x^2 [-1,1]^2 leakyrelu 2 0.02 0.005 0.001' \
 	'x*exp(0.2*y)+0.3*y^2;y+0.3*sin(2*x) [-1,1]^2 leakyrelu 2 0.05 0.02 0.005' \
 	'sin(x);y*cos(x);x*y;x^2-y;exp(y)/3 [-1,1]^2 leakyrelu 5 0.1 0.05 0.02' \
 	'x*y;cos(2*y);x^2-y;sin(x-y);x*y^2 [-1,1]^2 leakyrelu 5 0.1 0.05 0.02' \

@@ -77,12 +77,15 @@ func (m *Machine) Form(constant float64, leading ...float64) Form {
 	return f
 }
 
-// Register returns the form whose value is that register.
-func (m *Machine) Register(index int) Form {
-	f := m.Form(0)
-	f[index] = 1
+// Line returns the form slope·register + constant.
+func (m *Machine) Line(register int, slope, constant float64) Form {
+	f := m.Form(constant)
+	f[register] = slope
 	return f
 }
+
+// Register returns the form whose value is that register.
+func (m *Machine) Register(index int) Form { return m.Line(index, 1, 0) }
 
 // Set gives a register the value of f.
 func (m *Machine) Set(index int, f Form) { m.registers[index] = m.resolve(f) }
