@@ -208,10 +208,12 @@ func (s *search) work(thread int) {
 	}
 }
 
+// mostUrgent breaks a tie for the higher precision. Cells only ever move up, so once the
+// search goes depth first, that keeps them from piling up there.
 func (s *search) mostUrgent() (best tier) {
 	highest := math.Inf(-1)
 	for _, t := range s.tiers {
-		if key, ok := t.urgency(); ok && (best == nil || key > highest) {
+		if key, ok := t.urgency(); ok && (best == nil || key > highest || key == highest && t.bits() > best.bits()) {
 			best, highest = t, key
 		}
 	}

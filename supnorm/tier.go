@@ -72,8 +72,12 @@ func (q *queue[T]) urgency() float64 {
 }
 
 // next is the queue to work on. Heirs are cheap to bound and dear to keep, so they do not
-// wait once they fill a batch.
+// wait once they fill a batch. Each queue feeds the other, so depth first it must be the
+// longer stack, or that one could grow without end.
 func (t *tierOf[T]) next() *queue[T] {
+	if len(t.fresh.stack) > len(t.heirs.stack) {
+		return &t.fresh
+	}
 	if t.heirs.len() > 0 && (t.heirs.len() >= t.heirLanes || t.heirs.urgency() >= t.fresh.urgency()) {
 		return &t.heirs
 	}
