@@ -56,7 +56,7 @@ func experimentClaims() []entry {
 		title: "Figure 5", topic: "losses at width 3", status: Experiment,
 		statement: "At width 3, no depth from 1 to 30 brings both losses on rot_2 under 1e-4.",
 		finding:   "Our network of width 3 and depth 12 does. Failed training proves nothing, and a small mean error says nothing of the worst.",
-		checks:    []*check{narrow[0], {subject: "the recorded runs at width 3, read and not repeated", run: readWidth3}},
+		checks:    []*check{narrow[0], {subject: "a recorded sweep with fewer starts at each depth, read and not repeated", run: readWidth3}},
 	}, {
 		title: "Figure 6", topic: "the hole at width 3", status: Experiment,
 		statement: "The output of a network of width 3 and depth 12 has a hole, which is taken to show that width 3 cannot reach rot_2.",
