@@ -1,10 +1,11 @@
-# The benchmark's cases (default: all) and the folder of the peers' scripts (empty: no peers).
+# The benchmark's file, its cases (default: all) and the folder of the peers' scripts (empty: no peers).
+SUITE ?= bench/cases.json
 CASES ?=
 PEERS ?= ../shared/bench
 
 export CGO_ENABLED := 0
 
-.PHONY: build test lint generate cross dist bench
+.PHONY: build test lint generate cross dist bench bench-paths
 
 build:
 	go build -o bin/ ./cmd/verify
@@ -25,6 +26,9 @@ dist:
 	.ci/dist
 
 bench: build
-	go run ./bench -peers '$(PEERS)' $(CASES)
+	go run ./bench -cases $(SUITE) -peers '$(PEERS)' $(CASES)
+
+bench-paths: build
+	go run ./bench -cases $(SUITE) -paths $(CASES)
 
 -include mk/*.mk

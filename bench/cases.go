@@ -20,6 +20,8 @@ type problem struct {
 	// SupIs is "certified" if a rigorous peer confirmed Sup, and "attained" if Sup is only
 	// the largest error found.
 	SupIs string `json:"sup_is"`
+	// Slow cases are timed, but left out of the tests.
+	Slow bool
 }
 
 // readProblems returns the named cases of a file, or all of them if there is no name.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,8 +17,10 @@ import (
 func TestEveryCaseEnclosesItsReference(t *testing.T) {
 	problems, err := readProblems("cases.json", nil)
 	require.NoError(t, err)
+	heldOut, err := readProblems("held-out.json", nil)
+	require.NoError(t, err)
 	require.NotEmpty(t, problems)
-	for _, p := range problems {
+	for _, p := range slices.DeleteFunc(append(problems, heldOut...), func(p problem) bool { return p.Slow }) {
 		t.Run(p.Name, func(t *testing.T) {
 			net, err := network.ReadFile(p.Net)
 			require.NoError(t, err)

@@ -1,6 +1,7 @@
 // Bench times whole runs of `verify certify --threads 1` on the cases of cases.json, checks
 // every enclosure against its reference, and prints the peers' times from the same run.
 // `make bench` builds verify and runs it; `make bench CASES="wave-tanh five-tanh"` picks cases.
+// `make bench-paths` times two threads and the slower kernels instead of the peers.
 package main
 
 import (
@@ -16,18 +17,21 @@ func main() {
 	program := flag.String("verify", "bin/verify", "the `program` to time")
 	casesFile := flag.String("cases", "bench/cases.json", "the `file` of cases")
 	peersFolder := flag.String("peers", "../shared/bench", "the `folder` of the peers' scripts; empty for none")
+	allPaths := flag.Bool("paths", false, "time two threads and each kernel level, and no peer")
 	flag.Parse()
-	if err := compare(os.Stdout, *program, *casesFile, *peersFolder, flag.Args()); err != nil {
+	problems, err := readProblems(*casesFile, flag.Args())
+	if err == nil && *allPaths {
+		err = comparePaths(os.Stdout, *program, problems)
+	} else if err == nil {
+		err = compare(os.Stdout, *program, *casesFile, *peersFolder, problems)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func compare(w io.Writer, program, casesFile, peersFolder string, names []string) error {
-	problems, err := readProblems(casesFile, names)
-	if err != nil {
-		return err
-	}
+func compare(w io.Writer, program, casesFile, peersFolder string, problems []problem) error {
 	var scripts []peerScript
 	if peersFolder != "" {
 		scripts = findPeers(peersFolder, casesFile, w)
@@ -37,7 +41,7 @@ func compare(w io.Writer, program, casesFile, peersFolder string, names []string
 	fmt.Fprintln(w, heading())
 	var failed []string
 	for _, p := range problems {
-		m, err := measure(program, p)
+		m, err := measure(program, p, bestPath)
 		if err != nil {
 			fmt.Fprintf(w, "%-20s FAILED: %v\n", p.Name, err)
 			failed = append(failed, p.Name)

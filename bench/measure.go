@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -19,7 +21,7 @@ const (
 	repeatBudget = 5 * time.Second
 )
 
-// measurement describes whole runs of verify on one thread.
+// measurement describes whole runs of verify.
 type measurement struct {
 	wall  time.Duration // the median
 	peak  int64         // the most resident bytes of any run; 0 if the system does not say
@@ -28,11 +30,12 @@ type measurement struct {
 }
 
 // measure times the program on a case and checks the answer of every run.
-func measure(program string, p problem) (m measurement, err error) {
+func measure(program string, p problem, way path) (m measurement, err error) {
 	var walls []time.Duration
 	for begin := time.Now(); len(walls) < maxRuns && time.Since(begin) < repeatBudget; {
 		command := exec.Command(program, "certify", p.Net, "--target", p.Target, "--domain", p.Domain,
-			"--tol", p.Tol, "--threads", "1", "--timeout", timeLimit.String(), "--json")
+			"--tol", p.Tol, "--threads", strconv.Itoa(way.threads), "--timeout", timeLimit.String(), "--json")
+		command.Env = append(os.Environ(), "GODEBUG="+way.disabled)
 		// A pipe, unlike a terminal, is shown no progress.
 		var complaint strings.Builder
 		command.Stderr = &complaint
