@@ -3,6 +3,7 @@ package picture
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/minwidth/minwidth/expr"
@@ -85,6 +86,21 @@ func (d *drawing) sampler(box []expr.Side) sampler {
 		s.enough = big.NewFloat(1)
 	}
 	return s
+}
+
+// caveats say what the samples fail to show.
+func (d *drawing) caveats(samples []sample) (notes []string) {
+	if noise := d.sampler(nil).blur(samples); noise != nil {
+		notes = append(notes, "Rounding blurs the samples by up to "+brief(noise)+", and what is smaller is drawn as 0.")
+	}
+	inside := slices.DeleteFunc(slices.Clone(samples), func(s sample) bool { return s.excess > 0 })
+	if len(inside) <= len(d.marks) && len(inside) < len(samples) {
+		notes = append(notes, "The domain is too thin to be sampled.")
+	}
+	if slices.ContainsFunc(inside, func(s sample) bool { return s.difference == nil }) {
+		notes = append(notes, "Points that could not be evaluated are left blank.")
+	}
+	return notes
 }
 
 func (d *drawing) describe(mark []*big.Float) string {

@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"math"
 	"math/big"
-	"slices"
 
 	"gonum.org/v1/plot/palette/moreland"
 
@@ -49,9 +48,7 @@ func (d *drawing) errorMap() *Picture {
 		return shades[int(toFloat(new(big.Float).SetPrec(32).Quo(errors[i], worst))*float64(len(shades)-1))]
 	}), x, y)
 	plane.x.tight, plane.y.tight = true, true
-	if !slices.ContainsFunc(samples[:len(samples)-len(d.marks)], func(s sample) bool { return s.excess < 0 }) {
-		p.Notes = append(p.Notes, "The domain is too thin to be coloured.")
-	}
+	p.Notes = d.caveats(samples)
 	for _, mark := range d.marks {
 		p.explain(d.markName, plane.dots([]point{{mark[varying[0]], mark[varying[1]]}}, pin(blue)))
 	}
@@ -85,12 +82,13 @@ func pixelCentres(n int) (points [][]*big.Float) {
 func paint(samples []sample, colour func(i int) color.NRGBA) image.Image {
 	side := int(math.Sqrt(float64(len(samples))))
 	pixels := image.NewNRGBA(image.Rect(0, 0, side, side))
+	neighbour := func(i int) int { return max(i-1, 1-2*i) } // i-1, or 1 for 0
 	for i, s := range samples[:side*side] {
 		if s.difference == nil {
 			continue
 		}
 		x, y, c := i%side, i/side, colour(i)
-		across, down := samples[y*side+(x+1)-2*(x/(side-1))], samples[(y+1-2*(y/(side-1)))*side+x] // inward at the far edges
+		across, down := samples[y*side+neighbour(x)], samples[neighbour(y)*side+x]
 		if depth := -s.excess / math.Hypot(across.excess-s.excess, down.excess-s.excess); depth < 1 {
 			c.A = uint8(float64(c.A) * depth)
 		}

@@ -22,6 +22,7 @@ func (d *drawing) graphs() *Picture {
 	}
 	box[input] = cutOff(box[input], places)
 	xs, samples, marked := d.sampleLine(box, input, places)
+	p.Notes = d.caveats(samples)
 	if len(marked) < len(d.marks) {
 		p.Notes = append(p.Notes, "Beyond the picture: "+d.markName+".")
 	}

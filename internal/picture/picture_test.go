@@ -130,6 +130,12 @@ func TestDomainWithoutArea(t *testing.T) {
 	assert.Contains(t, letters, "too thin")
 }
 
+func TestRoundingIsOwnedUpTo(t *testing.T) {
+	// The error is 0, which no precision shows.
+	letters := lettersOf(t, Error(comparison(t, identity, "log(exp(x))", "1,1"), undecided(t, "")))
+	assert.Contains(t, letters, "Rounding blurs")
+}
+
 func TestTextStaysText(t *testing.T) {
 	p := Losses("step", "loss", []int{0, 1, 2}, 0, Series{"loss", []float64{1, 0, math.Inf(1)}})
 	p.Title = "</text><b>&amp; $\\frac{$ 漢\x00\x1b\xff"

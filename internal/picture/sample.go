@@ -58,7 +58,9 @@ func (s sampler) run(least, most int, points func(n int) [][]*big.Float) (sample
 		default:
 			samples = evaluate(taylor.NewBig(prec), s, points(n))
 		}
-		if s.sharp(samples, prec) {
+		// Only float64 overflows, but a point may also be lost for being just outside the domain.
+		lost := func(one sample) bool { return one.noise == nil && one.excess <= 0 }
+		if s.blur(samples) == nil && (prec > 53 || !slices.ContainsFunc(samples, lost)) {
 			break
 		}
 	}
@@ -73,28 +75,25 @@ func (s sampler) cost(prec uint) float64 {
 			functions += len(f.program.Nodes)
 		}
 		if f.net != nil {
+			// Accounting for rounding costs more for each weight of a deeper network.
 			for _, l := range f.net.Layers {
-				products, functions = products+len(l.Weights), functions+l.Outputs
+				products, functions = products+len(l.Weights)*min(3+len(f.net.Layers), 64), functions+l.Outputs
 			}
 		}
 	}
-	work := 0.3*float64(products) + 15*float64(functions)
+	work := 0.05*float64(products) + 15*float64(functions)
 	if prec > 53 {
 		work *= 700 * math.Pow(max(float64(prec)/512, 1), 1.5)
 	}
 	return work + 5000*float64(s.outputs)
 }
 
-// sharp reports whether rounding is too small to see.
-func (s sampler) sharp(samples []sample, prec uint) bool {
+// blur bounds the rounding in the samples, and is nil if that is too small to see.
+func (s sampler) blur(samples []sample) *big.Float {
 	noise, size := new(big.Float), s.enough
 	var values span
 	for _, one := range samples {
 		if one.noise == nil {
-			// Only float64 overflows, but a point may also be lost for being just outside the domain.
-			if prec == 53 && !(one.excess > 0) {
-				return false
-			}
 			continue
 		}
 		noise = larger(noise, one.noise)
@@ -106,7 +105,10 @@ func (s sampler) sharp(samples []sample, prec uint) bool {
 	if s.second == (function{}) && values.lo != nil && values.length().Sign() > 0 {
 		size = values.length()
 	}
-	return times(noise, 2000).Cmp(size) <= 0
+	if times(noise, 2000).Cmp(size) <= 0 {
+		return nil
+	}
+	return noise
 }
 
 func evaluate[T any](arithmetic taylor.Arithmetic[T], s sampler, points [][]*big.Float) []sample {
@@ -157,7 +159,8 @@ func read[T any](arithmetic taylor.Arithmetic[T], unit []*big.Float, a, b taylor
 	empty := sample{unit: unit, excess: math.Inf(-1)}
 	for _, constraint := range a.Constraints {
 		if mid, rad, ok := ball(constraint); ok {
-			empty.excess = max(empty.excess, toFloat(difference(mid, rad)))
+			excess := difference(mid, rad)
+			empty.excess = max(empty.excess, toFloat(excess)+float64(excess.Sign())*math.SmallestNonzeroFloat64) // keeps the sign
 		}
 	}
 	one := empty
