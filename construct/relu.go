@@ -21,6 +21,9 @@ func (r Request) relu() (*Construction, error) {
 	case activation.ReLU:
 		return repeat(act, max(r.Depth, 1), "ReLU itself"), nil
 	case activation.LeakyReLU:
+		if act.Params()[0].Sign() == 0 {
+			return repeat(act, max(r.Depth, 1), "ReLU itself"), nil
+		}
 		r.Act.Fixed = &act
 		return r.theorem14(act.Params()[0])
 	case activation.Softplus:

@@ -9,18 +9,25 @@ import (
 	"github.com/minwidth/minwidth/interval"
 )
 
+// Theorem16Depth returns how many layers the printed Theorem 16 takes, without the long work of
+// finding their parameters.
+func (r Request) Theorem16Depth() (int, error) {
+	if r.Depth > 0 {
+		return r.Depth, nil
+	}
+	steps, err := r.steps()
+	if err != nil {
+		return 0, err
+	}
+	return r.checkDepth(steps)
+}
+
 // theorem16 builds Φ_n of Appendix B.3. Layer i leaves values above -(i-1)·eps alone, and
 // bends those below with the ELU that makes the network meet the target at -i·eps/α.
 func (r Request) theorem16(ctx context.Context) (*Construction, error) {
-	depth := r.Depth
-	if depth == 0 {
-		steps, err := r.steps()
-		if err != nil {
-			return nil, err
-		}
-		if depth, err = r.checkDepth(steps); err != nil {
-			return nil, err
-		}
+	depth, err := r.Theorem16Depth()
+	if err != nil {
+		return nil, err
 	}
 	plan := chain.Interpolation{Slope: r.Slope, Drop: r.Eps, Depth: depth, Tol: r.Tol}
 	if r.Progress != nil {

@@ -159,6 +159,9 @@ func (j *job) finish(ctx context.Context, d *draft) (*Result, error) {
 	r.Verdict, r.Method = supnorm.Proved, "one-dimensional bounds, composed layer by layer"
 	r.Upper = d.upper
 	r.Lower, r.Witness = findWitness(ctx, r.Claim, d.proof.Precision, d.upper.Sign() == 0)
+	if r.Witness == nil && isEmpty(ctx, j.domain) {
+		return nil, supnorm.ErrEmptyDomain
+	}
 	if d.upper.Sign() == 0 {
 		r.Exact = new(big.Rat)
 	}

@@ -167,7 +167,7 @@ func TestOneNeuronIsBoundedSharply(t *testing.T) {
 
 func TestExactConversions(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
-	for _, route := range []string{"celu:2 elu:1", "selu elu", "tanh sigmoid", "softplus:3 softplus:1", "relu6 relu", "leakyrelu:0.01 leakyrelu:0.1"} {
+	for _, route := range []string{"celu:2 elu:1", "selu elu", "tanh sigmoid", "softplus:3 softplus:1", "relu6 relu", "relu6 leakyrelu:0", "leakyrelu:0.01 leakyrelu:0.1"} {
 		source, family, _ := strings.Cut(route, " ")
 		r, err := to(t, random(rng, []string{source}, 2, 3, 1), family, "[-9,9]^2", "1e-30", Options{})
 		require.NoError(t, err, route)
@@ -254,6 +254,7 @@ func TestRefusals(t *testing.T) {
 		{"leakyrelu:0.1", "elu:1", "0.1", "a kink that can be undone"},
 		{"tanh", "relu", "0.1", "a kink that can be undone"},
 		{"gelu", "leakyrelu", "0.1", "not increasing"},
+		{"leakyrelu:-1", "elu", "0.1", "the family leakyrelu, which keeps it"},
 		{"relu", "leakyrelu:1", "0.1", "no known construction"},
 		{"relu", "elu", "0", "not exact"},
 		{"leakyrelu:0.3", "leakyrelu:0.1", "1e-7", "raise eps to about 1e-6"},
@@ -261,9 +262,14 @@ func TestRefusals(t *testing.T) {
 		_, err := to(t, parse(layer("[[1]]", "[0]", c[0])), c[1], "[-0.1,1]", c[2], Options{})
 		assert.ErrorContains(t, err, c[3], c)
 	}
+	// Each of the four series fits alone, and none is built before their sum is refused.
+	leaky := layer("[[1]]", "[0]", "leakyrelu:0.9")
+	_, err := to(t, parse(leaky, leaky, leaky, leaky), "elu", "[-1,1]", "1e-4", Options{Paper: true})
+	assert.ErrorContains(t, err, "raise eps to about 0.001, or use the compact method")
+
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := Reshape(ctx, parse(layer("[[1]]", "[0]", "relu")), nil, nil, Options{Pad: 2})
+	_, err = Reshape(ctx, parse(layer("[[1]]", "[0]", "relu")), nil, nil, Options{Pad: 2})
 	assert.ErrorIs(t, err, context.Canceled)
 }
 
@@ -279,5 +285,39 @@ func TestPublishedNetworks(t *testing.T) {
 		r, err := to(t, must(onnx.ReadFile(folder+c[0]+".onnx")), c[1], c[2], c[3], Options{})
 		require.NoError(t, err)
 		assert.Equal(t, 6, r.Network.Depth())
+	}
+}
+
+// Wherever scaling layers stand, a conversion keeps the width and the depth, and evaluating both
+// networks stays within the bound.
+func TestScalingLayers(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	for range 30 {
+		sizes := []int{4}
+		for range 1 + rng.IntN(5) {
+			sizes = append(sizes, []int{sizes[len(sizes)-1], 2 + rng.IntN(2)}[rng.IntN(3)/2])
+		}
+		net := random(rng, []string{"identity"}, sizes...)
+		for i := range net.Layers {
+			l := &net.Layers[i]
+			l.Activations = []activation.Activation{must(activation.Parse([]string{"identity", "relu"}[rng.IntN(2)]))}
+			l.Scaling = l.Inputs == l.Outputs && rng.IntN(4) > 0
+			for k := range l.Weights {
+				if l.Scaling && k%(l.Inputs+1) != 0 {
+					l.Weights[k] = expr.Const{}
+				}
+			}
+		}
+		domain, eps := must(expr.ParseDomain("[-1,1]^4")), big.NewRat(1, 100)
+		options := Options{Pad: rng.IntN(2) * 5, FullRank: rng.IntN(2) == 0}
+		family := must(activation.ParseFamily([]string{"elu:1", "softplus"}[rng.IntN(2)]))
+		for _, r := range []*Result{must(To(t.Context(), net, family, domain, eps, options)), must(Reshape(t.Context(), net, domain, eps, options))} {
+			require.Equal(t, net.Depth(), r.Network.Depth())
+			if net.Depth() > 0 {
+				require.Equal(t, max(net.Width(), options.Pad), r.Network.Width())
+			}
+			require.True(t, r.Lower.Cmp(r.Upper) <= 0 && isWithin(r.Upper, eps))
+			recheck(t, r)
+		}
 	}
 }

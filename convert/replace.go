@@ -31,7 +31,10 @@ func (j *job) replace(ctx context.Context, to activation.Family, budget *big.Rat
 	// The plan rests on estimates. Where the proof falls short of it, aim lower and wider.
 	const attempts = 4
 	for doublings := 1; ; doublings++ {
-		chains, err := c.imitateAll(ctx, doublings)
+		chains, err := c.imitateAll(ctx, doublings, true)
+		if err == nil && c.takesSeries() {
+			chains, err = c.imitateAll(ctx, doublings, false)
+		}
 		if isTooLarge(err) {
 			return nil, c.explainSize(ctx)
 		} else if err != nil {
@@ -59,7 +62,7 @@ func (j *job) replace(ctx context.Context, to activation.Family, budget *big.Rat
 func isTooLarge(err error) bool { return errors.Is(err, errTooLarge) || construct.IsTooDeep(err) }
 
 // imitateAll returns a chain for each group of bending neurons in each layer.
-func (c *conversion) imitateAll(ctx context.Context, doublings int) ([][]imitation, error) {
+func (c *conversion) imitateAll(ctx context.Context, doublings int, sizeOnly bool) ([][]imitation, error) {
 	all := make([][]imitation, len(c.sites))
 	depth, weights := 0, len(c.padded.Layers[len(c.sites)].Weights)
 	for l := range c.sites {
@@ -67,7 +70,7 @@ func (c *conversion) imitateAll(ctx context.Context, doublings int) ([][]imitati
 		reach := s.reach(doublings)
 		for _, group := range byActivation(s.Layer, s.lines) {
 			act, z := s.Activation(group[0]), composed.Hull(reach, group)
-			made, err := c.imitate(ctx, act, z, exp2(s.tolerance))
+			made, err := c.imitate(ctx, act, z, exp2(s.tolerance), sizeOnly)
 			if err != nil && !z.IsBounded() && !isTooLarge(err) {
 				err = fmt.Errorf("%s imitates %s only where a neuron's input is bounded; give a bounded domain", c.to, act)
 			}
@@ -94,7 +97,7 @@ func (c *conversion) explainSize(ctx context.Context) error {
 	const decades = 30
 	for k := 1; k <= decades && ctx.Err() == nil; k++ {
 		c.loosen(math.Log2(10))
-		if _, err := c.imitateAll(ctx, 1); err == nil {
+		if _, err := c.imitateAll(ctx, 1, true); err == nil {
 			eps := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(k)), nil))
 			fixes = append(fixes, "raise eps to about "+number.FormatDecimal(eps.Mul(eps, c.eps)))
 			break

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate/composed"
@@ -21,12 +22,17 @@ type imitation struct {
 // checkRoute says why no chain of the family imitates act, and what does.
 func checkRoute(act activation.Activation, to activation.Family) error {
 	if !act.Monotone() {
-		return fmt.Errorf("%s is not increasing, so no known construction converts it at the same width; "+
-			"train a new network in its place, or change only the padding, the rank or the file format", act)
+		fix := "train a new network in its place, or change only the padding, the rank or the file format"
+		if act.Kind() == activation.LeakyReLU {
+			fix = "convert to the family leakyrelu, which keeps it"
+		}
+		return fmt.Errorf("%s is not increasing, so no known construction converts it at the same width; %s", act, fix)
 	}
 	makesReLU := construct.MakesLeaky(to)
 	switch to.Kind {
-	case activation.Identity, activation.Tanh, activation.Sigmoid, activation.LeakyReLU:
+	case activation.Identity, activation.Tanh, activation.Sigmoid:
+	case activation.LeakyReLU:
+		makesReLU = makesReLU || to.Fixed.Params()[0].Sign() == 0
 	default:
 		makesReLU = true
 	}
@@ -72,8 +78,13 @@ func rescaling(act activation.Activation, to activation.Family) (composed.Chain,
 	return chain, member.Kind() == to.Kind && next.Steps[0].Act.Equal(old.Steps[0].Act)
 }
 
-// imitate returns a chain within eps of act on z.
-func (c *conversion) imitate(ctx context.Context, act activation.Activation, z *interval.Interval, eps *big.Rat) (imitation, error) {
+// takesSeries reports whether a LeakyReLU becomes the series of Appendix B.3, which is slow to build.
+func (c *conversion) takesSeries() bool {
+	return c.Paper && c.to.Fixed == nil && (c.to.Kind == activation.ELU || c.to.Kind == activation.SELU)
+}
+
+// imitate returns a chain within eps of act on z. With sizeOnly, a series has just the right length.
+func (c *conversion) imitate(ctx context.Context, act activation.Activation, z *interval.Interval, eps *big.Rat, sizeOnly bool) (imitation, error) {
 	if chain, ok := rescaling(act, c.to); ok {
 		return imitation{Chain: chain, name: "the same activation up to scale"}, nil
 	}
@@ -92,6 +103,10 @@ func (c *conversion) imitate(ctx context.Context, act activation.Activation, z *
 		return imitation{Chain: chainOf(built), name: built.Name}, nil
 	}
 	request.Slope = act.Params()[0]
+	if sizeOnly && c.takesSeries() {
+		depth, err := request.Theorem16Depth()
+		return imitation{Chain: composed.Chain{Steps: slices.Repeat([]composed.Step{{Act: act}}, depth)}}, err
+	}
 	built, err := construct.Build(ctx, request)
 	if err != nil {
 		return imitation{}, err
@@ -99,7 +114,7 @@ func (c *conversion) imitate(ctx context.Context, act activation.Activation, z *
 	made := imitation{Chain: chainOf(built), name: "Theorem 14"}
 	switch {
 	case c.to.Fixed == nil:
-		made.name, made.isSeries = "Theorem 16", c.Paper
+		made.name, made.isSeries = "Theorem 16", c.takesSeries()
 	case c.to.Kind != activation.LeakyReLU:
 		made.name += " on the kink of " + c.to.String()
 	}
