@@ -11,9 +11,10 @@ import (
 // its flags and prints its answer.
 var commands []func() *cli.Command
 
-func register(command func() *cli.Command) bool {
+// register returns something only so that a package-level declaration can call it.
+func register(command func() *cli.Command) int {
 	commands = append(commands, command)
-	return true
+	return len(commands)
 }
 
 func newApp() *cli.App {

@@ -74,13 +74,13 @@ func arrangeCommand(command *cli.Command, args []string) ([]string, error) {
 }
 
 // checkComplete demands every required flag, and one file for each word of ArgsUsage. A last
-// word that ends in "..." takes any more.
+// word that ends in "..." takes any more, and one in brackets may be left out.
 func checkComplete(command *cli.Command, seen map[cli.Flag]bool, files []string) error {
 	wanted := strings.Fields(command.ArgsUsage)
 	if len(files) > len(wanted) && !strings.HasSuffix(command.ArgsUsage, "...") {
 		return fmt.Errorf("unexpected argument %q; remove it, or quote a value that holds spaces", files[len(wanted)])
 	}
-	missing := wanted[min(len(files), len(wanted)):]
+	missing := slices.DeleteFunc(wanted[min(len(files), len(wanted)):], func(word string) bool { return word[0] == '[' })
 	for _, flag := range command.Flags {
 		if required, ok := flag.(cli.RequiredFlag); ok && required.IsRequired() && !seen[flag] {
 			missing = append(missing, "--"+flag.Names()[0])

@@ -19,13 +19,14 @@ func paperCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "paper",
 		Usage:     "check every claim of the two papers against its record",
-		UsageText: "verify paper [--claim ID]... [--evidence] [--html FILE]",
+		UsageText: "verify paper [ID]... [--evidence] [--html FILE]",
+		ArgsUsage: "[ID]...",
 		Description: `Runs the checks for every theorem, lemma, table and figure of Yang, Zhou and Zhou
 (yzz) and of Hwang, and lists each with its status. It exits with 1 if a result
 differs from the recorded one, and with 3 if time runs out first.
 
 Example:
-  verify paper --claim yzz-lemma-15`,
+  verify paper yzz-lemma-15`,
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "claim", Aliases: []string{"id"}, Usage: "check only the claim `ID`, and show its evidence"},
 			&cli.BoolFlag{Name: "evidence", Usage: "show every check with the command that repeats it", DisableDefaultText: true},
@@ -49,7 +50,7 @@ func checkPapers(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	ids := c.StringSlice("claim")
+	ids := append(c.Args().Slice(), c.StringSlice("claim")...)
 	claims, err := paper.Run(c.Context, ids...)
 	var unknown *paper.UnknownError
 	if errors.As(err, &unknown) {
