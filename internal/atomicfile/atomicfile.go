@@ -38,8 +38,8 @@ func replace(path string, data []byte) error {
 
 	target := followLinks(path)
 	dir, _ := filepath.Split(target)
-	// Unlike os.CreateTemp, this lets the system apply the umask.
-	temp, err := os.OpenFile(fmt.Sprintf("%s.%016x.tmp", dir, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	name := fmt.Sprintf("%s.%016x.tmp", dir, rand.Uint64())
+	temp, link, err := create(name, perm)
 	if err != nil {
 		return err
 	}
@@ -47,13 +47,23 @@ func replace(path string, data []byte) error {
 	if err == nil && existing != nil {
 		err = temp.Chmod(perm) // gives back what the umask took
 	}
-	if err = cmp.Or(err, temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), target)
+	if err = cmp.Or(err, temp.Sync()); err == nil {
+		err = link()
+	}
+	if err = cmp.Or(err, temp.Close()); err == nil {
+		err = os.Rename(name, target)
 	}
 	if err != nil {
-		_ = os.Remove(temp.Name()) // the first failure is the one to report
+		_ = os.Remove(name) // the first failure is the one to report
 	}
 	return err
+}
+
+// createNamed opens a file that has its name from the start. Unlike os.CreateTemp, it lets
+// the system apply the umask.
+func createNamed(name string, perm fs.FileMode) (file *os.File, link func() error, err error) {
+	file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	return file, func() error { return nil }, err
 }
 
 // followLinks returns the name at the end of a chain of symbolic links, which need
