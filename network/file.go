@@ -2,6 +2,7 @@ package network
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -25,8 +26,11 @@ func ReadFile(path string) (*Network, error) {
 }
 
 // ReadBytes returns the contents of a file or a pipe of at most [MaxFileBytes].
-// It reads no more than it takes to know that there are too many.
-func ReadBytes(path string) ([]byte, error) {
+func ReadBytes(path string) ([]byte, error) { return ReadAtMost(path, MaxFileBytes, errTooLarge) }
+
+// ReadAtMost returns the contents of a file or a pipe, or wraps tooLarge if they exceed the
+// limit. It reads and holds no more than it takes to know that.
+func ReadAtMost(path string, limit int64, tooLarge error) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -36,13 +40,23 @@ func ReadBytes(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.Size() <= MaxFileBytes {
-		data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-		if _, err = data.ReadFrom(io.LimitReader(f, MaxFileBytes+1)); data.Len() <= MaxFileBytes {
-			return data.Bytes(), err
+	// A file is one chunk. A pipe's are joined only once it is known to fit.
+	var chunks [][]byte
+	for size, total := info.Size()+1, int64(0); max(info.Size(), total) <= limit; size = 1 << 20 {
+		chunk := make([]byte, size)
+		n, err := io.ReadFull(f, chunk)
+		chunks, total = append(chunks, chunk[:n]), total+int64(n)
+		switch {
+		case err == nil || total > limit:
+		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, err
+		case len(chunks) == 1:
+			return chunks[0], nil
+		default:
+			return bytes.Join(chunks, nil), nil
 		}
 	}
-	return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+	return nil, fmt.Errorf("%s: %w", path, tooLarge)
 }
 
 // WriteFile writes n in JSON, whole or not at all, under a name that ends in .json.

@@ -30,6 +30,9 @@ func ParseJSON(data []byte) (*Network, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("the file is empty; expected a network in JSON")
 	}
+	if err := checkSize(text); err != nil {
+		return nil, err
+	}
 	p := parser{scanner: newScanner(text), known: map[string]activation.Activation{}}
 	if err := p.document(); err != nil {
 		// In a file of another format or version, that is the cause worth naming.
@@ -116,6 +119,10 @@ func (p *parser) layer() (Layer, error) {
 	})
 	if err == nil && perNeuron && len(l.Activations) != l.Outputs {
 		err = l.activationCountError()
+	}
+	if err == nil {
+		// Checked now, so that the limit on weights binds the biases and activations too.
+		err = l.validate(l.Inputs)
 	}
 	if err == nil && l.Scaling {
 		_, l.Scaling = l.Diagonal()

@@ -26,7 +26,9 @@ func (n *Network) FullRank(ctx context.Context) Rank {
 		case RankDeficient:
 			return RankDeficient
 		case RankUnknown:
-			answer = RankUnknown
+			if answer = RankUnknown; ctx.Err() != nil {
+				return answer
+			}
 		}
 	}
 	return answer
@@ -105,11 +107,5 @@ func (m matrix) usedColumns() int {
 }
 
 func hasIrrational(row []expr.Const) bool {
-	return slices.ContainsFunc(row, func(c expr.Const) bool {
-		if isFloat64(c) {
-			return false
-		}
-		_, ok := c.Rat()
-		return !ok
-	})
+	return slices.ContainsFunc(row, func(c expr.Const) bool { return !c.IsRational() })
 }

@@ -100,10 +100,14 @@ func (s *scanner) scalar(expected string) (string, error) {
 	return token.String(), nil
 }
 
+// ahead is the text from the value of the key that was just read.
+func (s *scanner) ahead() []byte {
+	return bytes.TrimLeft(s.text[s.decoder.InputOffset():], ": \t\r\n")
+}
+
 // itemsAhead estimates how many values precede the next key, to size a slice.
 func (s *scanner) itemsAhead() int {
-	ahead := bytes.TrimLeft(s.text[s.decoder.InputOffset():], ": \t\r\n")
-	ahead, _, _ = bytes.Cut(ahead, []byte(":"))
+	ahead, _, _ := bytes.Cut(s.ahead(), []byte(":"))
 	return bytes.Count(ahead, []byte(",")) + 1
 }
 
