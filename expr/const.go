@@ -46,22 +46,24 @@ func FromRat(r *big.Rat) Const {
 	if r.IsInt() && r.Num().IsInt64() {
 		return FromInt(r.Num().Int64())
 	}
-	return Const{long: &longConst{program: numberProgram(new(big.Rat).Set(r))}}
+	return Const{long: &longConst{value: new(big.Rat).Set(r)}}
 }
 
 func numberProgram(r *big.Rat) *Program {
 	return &Program{Nodes: []Node{{Op: OpNumber, Value: r}}, Outputs: []int{0}}
 }
 
+// IsRational reports whether c is known to be rational.
+func (c Const) IsRational() bool { return c.long == nil || !c.long.irrational }
+
 // Rat returns c as a new rational, if it is known to be one.
 func (c Const) Rat() (*big.Rat, bool) {
-	if c.long != nil {
-		if c.long.irrational {
-			return nil, false
-		}
-		return new(big.Rat).Set(c.Program().Nodes[0].Value), true
-	}
-	if c.binary {
+	switch {
+	case !c.IsRational():
+		return nil, false
+	case c.long != nil:
+		return new(big.Rat).Set(c.long.load().value), true
+	case c.binary:
 		return new(big.Rat).SetFloat64(c.binaryValue()), true
 	}
 	return c.decimalRat(), true
@@ -69,11 +71,10 @@ func (c Const) Rat() (*big.Rat, bool) {
 
 // Program returns c as a program with no input and one output, which the caller must not modify.
 func (c Const) Program() *Program {
-	if c.long != nil {
-		return c.long.load()
+	if r, ok := c.Rat(); ok {
+		return numberProgram(r)
 	}
-	r, _ := c.Rat()
-	return numberProgram(r)
+	return c.long.load().program
 }
 
 // IsZero reports whether c is certainly zero.
@@ -81,6 +82,9 @@ func (c Const) IsZero() bool { return c.long == nil && c.mantissa == 0 }
 
 // String returns c exactly, in a form that [ParseConst] reads.
 func (c Const) String() string {
+	if c.long == nil && !c.binary && max(c.exponent, -c.exponent) < number.MaxExponent/2 {
+		return number.FormatScaled(c.negative, c.mantissa, int(c.exponent))
+	}
 	if r, ok := c.Rat(); ok {
 		return number.FormatDecimal(r)
 	}
@@ -103,10 +107,10 @@ func (c Const) Enclose(z *interval.Interval) *interval.Interval {
 	if c.long == nil {
 		return c.encloseDecimal(z)
 	}
-	p := c.Program()
-	if !c.long.irrational {
-		return z.SetRat(p.Nodes[0].Value)
+	if c.IsRational() {
+		return z.SetRat(c.long.load().value)
 	}
+	p := c.Program()
 	// Cancellation may cost any number of bits, and a hidden zero such as sin(pi) never gets tight.
 	for extra := uint(16); ; extra *= 4 {
 		x := p.At(nil, z.Prec()+extra)[0].Enclosure

@@ -35,6 +35,16 @@ func FormatDecimal(r *big.Rat) string {
 	return layOut(r.Sign(), digits, leading)
 }
 
+// FormatScaled writes ±mantissa * 10^exponent as [FormatDecimal] does, without big numbers.
+// The exponent must be well within [MaxExponent].
+func FormatScaled(negative bool, mantissa uint64, exponent int) string {
+	sign, digits := int(min(mantissa, 1)), strconv.FormatUint(mantissa, 10)
+	if negative {
+		sign = -sign
+	}
+	return layOut(sign, digits, len(digits)-1+exponent)
+}
+
 // layOut writes the decimal whose first digit stands for 10^leading, with an
 // exponent only where a plain decimal would be mostly zeros.
 func layOut(sign int, digits string, leading int) string {
