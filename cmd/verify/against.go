@@ -39,10 +39,11 @@ func readSubject(c *cli.Context) (s *subject, err error) {
 	if s.Domain, err = readDomain(c); err != nil {
 		return nil, err
 	}
-	if s.Network, err = readNetwork(c.Args().First()); err != nil {
+	if s.Network, err = readInTime(c.Context, readNetwork, c.Args().First()); err != nil {
 		return nil, err
 	}
-	if s.other, err = parseFlag(c, "against", readNetwork); err != nil {
+	readOther := func(path string) (*network.Network, error) { return readInTime(c.Context, readNetwork, path) }
+	if s.other, err = parseFlag(c, "against", readOther); err != nil {
 		return nil, err
 	}
 	s.Target, err = readTarget(c, s.Network.Inputs())

@@ -106,7 +106,7 @@ func convertNetwork(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	net, err := readNetwork(r.in)
+	net, err := readInTime(c.Context, readNetwork, r.in)
 	if err != nil {
 		return err
 	}

@@ -39,8 +39,7 @@ Example:
 type evalAnswer struct {
 	Outputs []enclosure `json:"outputs"`
 	Reason  string      `json:"reason,omitempty"`
-
-	point []string
+	At      []string    `json:"at"`
 }
 
 func eval(c *cli.Context) error {
@@ -52,13 +51,13 @@ func eval(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	net, err := readNetwork(c.Args().First())
+	net, err := readInTime(c.Context, readNetwork, c.Args().First())
 	if err != nil {
 		return err
 	}
 	// Spare bits leave room for rounding to decimals.
 	values, err := net.At(c.Context, point, uint(bitsOf(tol))+16)
-	a := evalAnswer{point: texts(point)}
+	a := evalAnswer{At: texts(point)}
 	if err != nil {
 		if c.Err() == nil {
 			return err
@@ -83,7 +82,7 @@ func eval(c *cli.Context) error {
 }
 
 func (a evalAnswer) writeText(w io.Writer) {
-	fmt.Fprintf(w, "the outputs at %s\n", describePoint(a.point))
+	fmt.Fprintf(w, "the outputs at %s\n", describePoint(a.At))
 	for i, output := range a.Outputs {
 		fmt.Fprintf(w, "  %s\n", output.statement("y"+strconv.Itoa(i+1)))
 	}

@@ -42,7 +42,7 @@ type inspectAnswer struct {
 }
 
 func inspect(c *cli.Context) error {
-	net, err := readNetwork(c.Args().First())
+	net, err := readInTime(c.Context, readNetwork, c.Args().First())
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func limited(command *cli.Command) *cli.Command {
 		var cancel context.CancelFunc
 		c.Context, cancel = context.WithTimeout(c.Context, timeout)
 		defer cancel()
-		return action(c)
+		return undecidedIfUnread(c, action(c))
 	}
 	return command
 }

@@ -51,7 +51,7 @@ func tuneCollector() {
 func run(ctx context.Context, app *cli.App, args []string, stdout, stderr io.Writer) (code status) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			code = fail(stderr, fmt.Errorf("internal error: %v; please report it with this command line", cause))
+			code = fail(stderr, internalError(cause))
 		}
 	}()
 	// The buffer remembers a failed write, so the commands need not check each one.
@@ -68,6 +68,10 @@ func run(ctx context.Context, app *cli.App, args []string, stdout, stderr io.Wri
 		return fail(stderr, fmt.Errorf("cannot print the result: %w", err))
 	}
 	return code
+}
+
+func internalError(cause any) error {
+	return fmt.Errorf("internal error: %v; please report it with this command line", cause)
 }
 
 func fail(stderr io.Writer, err error) status {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -47,11 +49,29 @@ func texts[T fmt.Stringer](values []T) []string {
 	return list
 }
 
+// describePoint shortens a point that is too long to read.
 func describePoint(coordinates []string) string {
-	if len(coordinates) == 1 {
-		return "x = " + coordinates[0]
+	const readableCount = 32
+	shown := slices.Clone(coordinates[:min(len(coordinates), readableCount)])
+	for i, text := range shown {
+		if len(text) <= readableFraction {
+			continue
+		}
+		if value, ok := new(big.Rat).SetString(text); ok { // it may be past the limits on input
+			shown[i] = "about " + exactEnclosure(value).decimal
+		}
 	}
-	return "(" + strings.Join(coordinates, ", ") + ")"
+	if rest := len(coordinates) - len(shown); rest > 0 {
+		shown = append(shown, fmt.Sprintf("and %d more", rest))
+	}
+	point := "(" + strings.Join(shown, ", ") + ")"
+	if len(shown) == 1 {
+		point = "x = " + shown[0]
+	}
+	if !slices.Equal(shown, coordinates) {
+		point += "; --json gives the exact point"
+	}
+	return point
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -74,7 +74,8 @@ func readRecorder(c *cli.Context) (r *recorder, err error) {
 	if recording.Shard, err = parseFlag(c, "shard", parseShard); err != nil {
 		return nil, err
 	}
-	if recording.Resume, err = parseFlag(c, "resume", readUnchecked); err != nil {
+	readEarlier := func(path string) (*certificate.Sup, error) { return readInTime(c.Context, readUnchecked, path) }
+	if recording.Resume, err = parseFlag(c, "resume", readEarlier); err != nil {
 		return nil, err
 	}
 	switch {

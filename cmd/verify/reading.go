@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/internal/bisect"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+var errStillReading = errors.New("interrupted, or out of time, while reading")
+
+// readInTime gives up on a file a moment after ctx ends, since it may be huge, or a pipe that
+// stays silent. The moment lets a small file be read, so that the command gives its own answer.
+func readInTime[T any](ctx context.Context, read func(string) (T, error), path string) (T, error) {
+	ctx, cancel := bisect.Grace(ctx)
+	defer cancel()
+	var value, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = internalError(cause)
+			}
+			done <- err
+		}()
+		value, err = read(path)
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return none, fmt.Errorf("%w %s", errStillReading, path)
+	}
+}
+
+// unreadAnswer has the bounds that are true of any error.
+type unreadAnswer struct {
+	Verdict supnorm.Verdict `json:"verdict"`
+	enclosure
+	Reason string `json:"reason"`
+}
+
+func (a unreadAnswer) writeText(w io.Writer) { fmt.Fprintf(w, "%s: %s\n", a.Verdict, a.Reason) }
+
+// undecidedIfUnread turns the error of [readInTime] into a verdict, as the input is not at fault.
+func undecidedIfUnread(c *cli.Context, err error) error {
+	if !errors.Is(err, errStillReading) {
+		return err
+	}
+	return printAnswer(c, unreadAnswer{supnorm.Undecided, enclosure{Lower: "0", Upper: "inf"}, err.Error()}, statusUndecided)
+}
