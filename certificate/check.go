@@ -35,9 +35,29 @@ const progressPeriod = 250 * time.Millisecond
 
 type checker struct {
 	*Statement
-	proof       *Proof
-	threads     int
-	done, total atomic.Int64
+	proof   *Proof
+	threads int
+	*tally
+}
+
+// tally counts the leaves of a whole check.
+type tally struct{ done, total atomic.Int64 }
+
+// about returns the checker of a statement on which this one's rests.
+func (c *checker) about(s *Statement, proof *Proof) *checker {
+	return &checker{s, proof, c.threads, c.tally}
+}
+
+// guarded turns a panic into an error, which no caller could do for another goroutine.
+func guarded(job func() error) func() error {
+	return func() (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("internal error: %v; please report it with this certificate", cause)
+			}
+		}()
+		return job()
+	}
 }
 
 // Check proves the claim, and returns it as it was read. The error is an [*InvalidError] if the
@@ -48,10 +68,10 @@ func (s *Sup) Check(ctx context.Context, options Options) (*Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{Statement: statement, proof: &s.Proof, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0))}
+	c := &checker{statement, &s.Proof, cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), new(tally)}
 	// One step of a proof can be long, so the deadline is kept here.
 	outcome := make(chan error, 1)
-	go func() { outcome <- c.prove(ctx) }()
+	go func() { outcome <- guarded(func() error { return c.prove(ctx) })() }()
 	ticker := time.NewTicker(progressPeriod)
 	defer ticker.Stop()
 	for {
@@ -75,8 +95,18 @@ func (c *checker) prove(ctx context.Context) error {
 	switch {
 	case c.Upper != nil && c.Unbounded:
 		return invalid("the claim is both that the sup is infinite and that it is not")
-	case c.Upper != nil && (c.Upper.Sign() < 0 || c.Lower.Cmp(c.Upper) > 0):
-		return invalid("the upper bound is negative, or below the lower one")
+	case c.Upper != nil && c.Lower.Cmp(c.Upper) > 0:
+		return invalid("the upper bound, less any allowance, is below the lower one")
+	}
+	if err := c.proveInReals(ctx); err != nil || c.Allowance == nil {
+		return err
+	}
+	return c.proveAllowance(ctx)
+}
+
+func (c *checker) proveInReals(ctx context.Context) error {
+	if c.Against != nil {
+		return c.provePair(ctx)
 	}
 	pieces, err := c.proof.Pieces(c.Problem)
 	if err != nil {
@@ -105,7 +135,11 @@ func (c *checker) proveUpper(ctx context.Context, pieces []Piece) error {
 		if c.Upper != nil {
 			return c.provePieces(ctx, pieces)
 		}
-	case None, Growth:
+	case Nearby:
+		if c.Upper != nil {
+			return c.proveNearby(ctx)
+		}
+	case None, Growth, Identical, Layerwise, Composed:
 		proves = func() bool { return false }
 	case Exact:
 		proves = func() bool {
@@ -124,9 +158,13 @@ func (c *checker) proveUpper(ctx context.Context, pieces []Piece) error {
 		return fmt.Errorf("the proof's method %s is unknown; use the program that wrote it", number.Quote(string(c.proof.Method)))
 	}
 	if c.Upper != nil && !proves() {
-		return invalid("the method %q does not show that the error is at most the upper bound", c.proof.Method)
+		return c.fallsShort()
 	}
 	return nil
+}
+
+func (c *checker) fallsShort() error {
+	return invalid("the method %q does not show that the error is at most the upper bound", c.proof.Method)
 }
 
 // allows reports whether there is a bound, and it is at most the claimed one.
@@ -178,5 +216,7 @@ func (c *checker) proveUnbounded(ctx context.Context) error {
 			return nil
 		}
 	}
-	return invalid("the proof does not show that the error is unbounded")
+	return errNotUnbounded
 }
+
+var errNotUnbounded = &InvalidError{"the proof does not show that the error is unbounded"}

@@ -21,14 +21,24 @@ type PointError struct {
 // models. From a little over the given bits, it raises the precision until the enclosure is
 // good enough, the limit is reached or ctx ends.
 func (p Problem) ErrorAt(ctx context.Context, point []expr.Const, bits uint, enough func(PointError) bool) PointError {
+	return (&Statement{Problem: p}).errorAt(ctx, point, bits, enough)
+}
+
+func (s *Statement) errorAt(ctx context.Context, point []expr.Const, bits uint, enough func(PointError) bool) PointError {
 	e := PointError{Lower: new(big.Float), Upper: infinity()}
 	for bits += 48; ; bits *= 3 {
 		bits = min(bits, interval.MaxPrec)
-		outputs, err := p.Network.At(ctx, point, bits)
+		outputs, err := s.Network.At(ctx, point, bits)
 		if err != nil {
 			return e
 		}
-		e = distance(outputs, p.Target.At(point, bits+32), bits+32)
+		var targets []expr.Value
+		if s.Against == nil {
+			targets = s.Target.At(point, bits+32)
+		} else if targets, err = s.Against.At(ctx, point, bits); err != nil {
+			return e
+		}
+		e = distance(outputs, targets, bits+32)
 		if e.Exact != nil || bits == interval.MaxPrec || enough(e) {
 			return e
 		}

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -117,8 +119,14 @@ func Parse(data []byte) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; save the file as UTF-8", err)
 	}
-	f := &File{Kind: KindSup}
-	switch err := json.Unmarshal(text, f); {
+	// Another reader might take a stray key, such as "Claim", for the real one.
+	var envelope struct {
+		File
+		Stray map[string]jsontext.Value `json:",embed"`
+	}
+	f := &envelope.File
+	f.Kind = KindSup
+	switch err := json.Unmarshal(text, &envelope); {
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, errors.New("the file is empty; " + remedy)
 	case err != nil:
@@ -127,6 +135,8 @@ func Parse(data []byte) (*File, error) {
 		return nil, fmt.Errorf("the format is %s, not %q; %s", number.Quote(f.Format), formatName, remedy)
 	case f.Version != formatVersion:
 		return nil, fmt.Errorf("the certificate has version %d, and this program reads version %d; use the program that wrote it", f.Version, formatVersion)
+	case len(envelope.Stray) > 0:
+		return nil, fmt.Errorf("the certificate has the unknown key %s; %s", number.Quote(slices.Min(slices.Collect(maps.Keys(envelope.Stray)))), remedy)
 	case f.Claim.Kind() != '{' || f.Proof.Kind() != '{':
 		return nil, errors.New(`the certificate needs a "claim" and a "proof", each an object; ` + remedy)
 	}

@@ -3,8 +3,11 @@ package certificate
 import (
 	"fmt"
 	"math/big"
+	"slices"
 
+	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -24,6 +27,16 @@ const (
 
 // threadBytes is the estimated memory past which a check takes on no further thread.
 const threadBytes = 512 << 20
+
+var errModelsTooLarge = fmt.Errorf("the proof's models would take more than the limit of %d GiB", MaxModelBytes>>30)
+
+// copiesOf returns how many things of that size a check holds at once.
+func copiesOf(bytes float64) int { return 1 + int(threadBytes/(bytes+1)) }
+
+func (c *checker) threadsFor(bytes float64) int { return min(c.threads, copiesOf(bytes)) }
+
+// floatBytes is the size of a big float.
+func floatBytes(prec uint) float64 { return float64(64 + prec/8) }
 
 func checkPrecision(prec uint) error {
 	if prec < MinPrecision || prec > MaxPrecision {
@@ -53,12 +66,42 @@ func (p Problem) modelBytes(settings []Setting, variables int) (float64, error) 
 		}
 		terms, products := binomial(variables, s.Order), binomial(2*variables, s.Order)
 		numbers := terms*float64(width*(s.Order+4)+4*nodes) + 4*float64(p.Network.Parameters())
-		bytes += numbers*float64(64+s.Precision/8) + 32*products*float64(s.Order) + 4*terms*float64(variables)
+		bytes += numbers*floatBytes(s.Precision) + 32*products*float64(s.Order) + 4*terms*float64(variables)
 	}
 	if bytes > MaxModelBytes {
-		return 0, fmt.Errorf("the proof's models would take more than the limit of %d GiB", MaxModelBytes>>30)
+		return 0, errModelsTooLarge
 	}
 	return bytes, nil
+}
+
+// twinBytes estimates what a bound between two networks takes on one thread, and refuses it past
+// the limit.
+func twinBytes(a, b *network.Network) (float64, error) {
+	// Each weight is kept with its twin and their difference, each with a radius. A neuron's forms
+	// have a term for each input, and for up to mostTerms of the neurons before it.
+	const perWeight, perTerm, mostTerms = 6, 8, 2048
+	width, depth := float64(max(a.Width(), b.Width(), a.Outputs())), float64(max(len(a.Layers), len(b.Layers)))
+	weights := float64(max(a.Parameters(), b.Parameters()))
+	if !slices.EqualFunc(a.Layers, b.Layers, func(k, l network.Layer) bool { return k.Outputs == l.Outputs }) {
+		weights = max(weights, min(width*(float64(a.Inputs())+width*depth), network.MaxWeights)) // padded to one shape
+	}
+	terms := width*float64(a.Inputs()) + min(width*min(width*depth, mostTerms), 1<<22)
+	bytes := (perWeight*weights + perTerm*terms) * floatBytes(layerBits)
+	if bytes > MaxModelBytes {
+		return 0, errModelsTooLarge
+	}
+	return bytes, nil
+}
+
+// checkLayout refuses a layout whose zonotopes and weights are past the limit.
+func checkLayout(claim composed.Claim, layout *composed.Proof) error {
+	// An interval has two ends, and a neuron has a zonotope for its value and one for its difference.
+	width := float64(max(claim.New.Width(), claim.New.Outputs()))
+	intervals := 2*width*float64(claim.New.Inputs()+min(layout.Generators, composed.MaxGenerators)) + float64(claim.Old.Parameters())
+	if 2*intervals*floatBytes(min(layout.Precision, interval.MaxPrec)) > MaxModelBytes {
+		return errModelsTooLarge
+	}
+	return nil
 }
 
 // binomial counts the monomials up to an order, roughly.

@@ -2,6 +2,7 @@ package certificate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
 
@@ -19,6 +20,9 @@ type Piece struct {
 // Pieces lays the proof's parts out on the problem's box, and confirms that they are well
 // formed and within the limits. Unless there are none, they cover the box.
 func (p *Proof) Pieces(problem Problem) ([]Piece, error) {
+	if problem.Target == nil {
+		return nil, errors.New("the certificate was made for another problem: it compares two networks")
+	}
 	variables := len(taylor.Varying(problem.Domain.Sides))
 	if _, err := problem.modelBytes(p.Settings, variables); err != nil {
 		return nil, err

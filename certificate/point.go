@@ -38,7 +38,7 @@ func (c *checker) proveLower(ctx context.Context) error {
 	if isTie && c.reachesByAlgebra(ctx) || isDeep && c.reachesByModel() {
 		return nil
 	}
-	e := c.ErrorAt(ctx, c.Witness, startBits, func(e PointError) bool { return reaches(e) || fallsShort(e) })
+	e := c.errorAt(ctx, c.Witness, startBits, func(e PointError) bool { return reaches(e) || fallsShort(e) })
 	if reaches(e) || e.Exact == nil && !fallsShort(e) && (!isTie && c.reachesByAlgebra(ctx) || !isDeep && c.reachesByModel()) {
 		return nil
 	}
@@ -71,6 +71,9 @@ func (c *checker) reachesByAlgebra(ctx context.Context) bool {
 
 // reachesByModel serves a network so deep that plain intervals lose every bit.
 func (c *checker) reachesByModel() bool {
+	if c.Against != nil {
+		return false
+	}
 	for _, value := range c.Target.At(c.Witness, interval.MaxPrec) {
 		if !value.Enclosure.Defined() {
 			return false

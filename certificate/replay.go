@@ -26,6 +26,8 @@ type model struct {
 type job struct {
 	*model
 	leaves []*Cell
+	// keeps says that the model, once made, stays in memory for later leaves.
+	keeps bool
 }
 
 // replay bounds every leaf of a valid tree, none of which is open.
@@ -44,23 +46,23 @@ func (c *checker) replay(ctx context.Context, piece Piece) error {
 
 	group, ctx := errgroup.WithContext(ctx)
 	jobs := make(chan job, c.threads)
-	for range min(c.threads, 1+int(threadBytes/(bytes+1))) {
+	for range c.threadsFor(bytes) {
 		b := &bounder{
 			checker: c, sides: piece.Sides, variables: variables, compiled: compiled,
 			enclosers: make([]*taylor.Encloser[big.Float], len(compiled)),
 		}
-		group.Go(func() error {
+		group.Go(guarded(func() error {
 			for j := range jobs {
 				if err := b.do(ctx, j); err != nil {
 					return err
 				}
 			}
 			return nil
-		})
+		}))
 	}
 	group.Go(func() error {
 		defer close(jobs)
-		return (&walker{ctx, piece.Tree, jobs}).walk(nil, nil)
+		return (&walker{ctx, piece.Tree, jobs, copiesOf(bytes)}).walk(nil, nil)
 	})
 	return group.Wait()
 }
@@ -70,6 +72,8 @@ type walker struct {
 	ctx  context.Context
 	rest Tree
 	jobs chan<- job
+	// room is how many more models may be kept, along a path that can hold thousands.
+	room int
 }
 
 // walk reads the tree of a cell. The job, which may be nil, is that of the model in force.
@@ -88,6 +92,9 @@ func (w *walker) walk(cell *Cell, j *job) error {
 		if err := w.walk(cell, j); err != nil {
 			return err
 		}
+		if j.keeps {
+			w.room++
+		}
 		return w.send(j)
 	case Bounded:
 		w.rest.Subtree()
@@ -98,7 +105,14 @@ func (w *walker) walk(cell *Cell, j *job) error {
 	if j.leaves = append(j.leaves, cell); len(j.leaves) < jobLeaves {
 		return nil
 	}
-	return w.send(j)
+	if !j.keeps && w.room > 0 {
+		j.keeps, w.room = true, w.room-1
+	}
+	err := w.send(j)
+	if !j.keeps {
+		j.model = &model{cell: j.cell, setting: j.setting}
+	}
+	return err
 }
 
 func (w *walker) send(j *job) error {

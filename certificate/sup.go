@@ -5,11 +5,12 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/number"
 )
 
 // Sup is a certificate about the sup over a domain of the largest |network - target| among
-// the outputs.
+// the outputs. The target may be another network.
 type Sup struct {
 	Claim Claim
 	Proof Proof
@@ -18,7 +19,9 @@ type Sup struct {
 // Claim says that Lower ≤ sup ≤ Upper. Its numbers are exact, as they are written.
 type Claim struct {
 	Network jsontext.Value `json:"network"`
-	Target  string         `json:"target"`
+	// There is either a Target, or a network Against which the first is compared.
+	Target  string         `json:"target,omitempty"`
+	Against jsontext.Value `json:"against,omitzero"`
 	// Domain includes the constraints.
 	Domain string `json:"domain"`
 	// Eps and Tol, which may be empty, are the question that the bounds answer.
@@ -27,6 +30,9 @@ type Claim struct {
 	Lower string `json:"lower"`
 	// Upper may be "inf".
 	Upper string `json:"upper"`
+	// Allowance, if set, bounds how far float32 moves the networks together. Upper includes it,
+	// and so covers float32; Lower is still for real arithmetic.
+	Allowance string `json:"allowance,omitempty"`
 	// Unbounded says that the sup is infinite.
 	Unbounded bool `json:"unbounded,omitzero"`
 	// Witness is a point of the domain where the error is at least Lower. It may be empty if
@@ -37,7 +43,7 @@ type Claim struct {
 // Method names a way to prove the upper bound, or that there is none.
 type Method string
 
-// The methods. A new one needs a case in [checker.proveUpper].
+// The methods. A new one needs a case in [checker.proveUpper] or [checker.provePair].
 const (
 	None        Method = "none"        // the upper bound is infinite
 	Exact       Method = "exact"       // piecewise-linear arithmetic
@@ -47,6 +53,12 @@ const (
 	Intervals   Method = "intervals"   // one interval evaluation of the whole box
 	Subdivision Method = "subdivision" // the proof's parts
 	Growth      Method = "growth"      // the error grows without bound along the proof's ray
+	Nearby      Method = "nearby"      // the triangle inequality, by way of the proof's network
+
+	// These are only for two networks. The others then speak of their [Difference].
+	Identical Method = "identical" // the layers are equal
+	Layerwise Method = "layerwise" // package twin, on the proof's cells
+	Composed  Method = "composed"  // package composed, on the proof's layout
 )
 
 // Description names the method in a few words.
@@ -60,6 +72,10 @@ func (m Method) Description() string {
 		Intervals:   "interval arithmetic",
 		Subdivision: "Taylor models in big floats",
 		Growth:      "asymptotes towards infinity",
+		Nearby:      "the bound of a nearby network, and the distance to it layer by layer",
+		Identical:   "the networks are identical",
+		Layerwise:   "the difference, layer by layer",
+		Composed:    "one-dimensional bounds, composed layer by layer",
 	}[m]
 }
 
@@ -74,7 +90,19 @@ type Proof struct {
 	// Parts may be present under any method, for a later run to resume.
 	Parts []Part `json:"parts,omitempty"`
 	Ray   *Ray   `json:"ray,omitempty"`
-	Work  Work   `json:"work"`
+	// Cells, from [TreeOf], are for the methods Layerwise and Nearby.
+	Cells  Tree            `json:"cells,omitempty"`
+	Layout *composed.Proof `json:"layout,omitzero"`
+	Via    *Via            `json:"via,omitzero"`
+	// Float32 has the cells of the allowance, for each network of the claim.
+	Float32 []Tree `json:"float32,omitempty"`
+	Work    Work   `json:"work"`
+}
+
+// Via is a network near the claim's, with a proof about its own error.
+type Via struct {
+	Network jsontext.Value `json:"network"`
+	Proof   Proof          `json:"proof"`
 }
 
 // Setting is the precision in bits and the order of a Taylor model.

@@ -9,8 +9,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
+	"github.com/minwidth/minwidth/twin"
 )
 
 var _ = register(checkCommand)
@@ -19,7 +21,7 @@ func checkCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "check",
 		Usage:     "prove a certificate's claim again, in big floats and rationals only",
-		UsageText: "verify check CERT",
+		UsageText: "verify check CERT [--net NET]",
 		ArgsUsage: "CERT",
 		Description: `Replays the proof that --certificate wrote, trusting nothing in it, and prints
 the statement that it proved. A sound certificate exits as its own verdict
@@ -28,35 +30,65 @@ does. One that does not establish its claim is invalid, and exits with 2.
 Example:
   ` + boundExample + ` --certificate proof.json
   verify check proof.json`,
-		Flags:  []cli.Flag{jsonFlag()},
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "net", Usage: "also confirm that the claim is about the network in `NET`"},
+			jsonFlag(),
+		},
 		Action: check,
 	})
 }
 
 func check(c *cli.Context) error {
+	type outcome struct {
+		answer
+		status
+	}
+	// The deadline holds even while a checker reads a long claim, or takes a long step.
 	path := c.Args().First()
-	file, err := certificate.ReadFile(path)
-	if err != nil {
+	o, err := readInTime(c.Context, func(path string) (o outcome, err error) {
+		net, err := parseFlag(c, "net", readNetwork)
+		if err != nil {
+			return o, err
+		}
+		file, err := certificate.ReadFile(path)
+		if err != nil {
+			return o, err
+		}
+		if o.answer, o.status, err = checkKind(c, file, net); err != nil {
+			return o, fmt.Errorf("%s: %w", path, err)
+		}
+		return o, nil
+	}, path)
+	if invalid, ok := errors.AsType[*certificate.InvalidError](err); ok {
+		o = outcome{&verdictOnly{"invalid", invalid.Reason}, fail(c.App.ErrWriter, fmt.Errorf("%s: invalid certificate: %w", path, invalid))}
+	} else if err != nil {
 		return err
 	}
-	var a answer
-	var code status
+	return printAnswer(c, o.answer, o.status)
+}
+
+// checkKind also confirms that the claim is about net, unless that is nil.
+func checkKind(c *cli.Context, file *certificate.File, net *network.Network) (answer, status, error) {
 	switch file.Kind {
 	case certificate.KindSup:
-		a, code, err = checkSup(c, file)
+		return checkSup(c, file, net)
 	case certificate.KindFit:
-		a, code, err = checkFit(c, file)
+		return checkFit(c, file, net)
 	case certificate.KindCrossing:
-		a, code, err = checkCrossing(c, file)
-	default:
-		err = fmt.Errorf("the certificate's kind %s is unknown; use the program that wrote it", number.Quote(string(file.Kind)))
+		return checkCrossing(c, file, net)
 	}
-	if invalid, ok := errors.AsType[*certificate.InvalidError](err); ok {
-		a, code = &verdictOnly{"invalid", invalid.Reason}, fail(c.App.ErrWriter, fmt.Errorf("%s: invalid certificate: %w", path, err))
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+	return nil, 0, fmt.Errorf("the certificate's kind %s is unknown; use the program that wrote it", number.Quote(string(file.Kind)))
+}
+
+// confirmNetwork compares the network of a claim, which may have none, with that of --net.
+func confirmNetwork(claimed []byte, net *network.Network) error {
+	if net == nil {
+		return nil
 	}
-	return printAnswer(c, a, code)
+	if own, err := network.ParseJSON(claimed); err != nil || !twin.Identical(own, net) {
+		return &certificate.InvalidError{Reason: "the claim is not about the network that --net names"}
+	}
+	return nil
 }
 
 const reasonUnchecked = "the check was stopped before its end; give it a longer --timeout"
@@ -77,8 +109,11 @@ func unproved(c *cli.Context, err error) (answer, status, error) {
 	return nil, 0, &certificate.InvalidError{Reason: err.Error()}
 }
 
-func checkSup(c *cli.Context, file *certificate.File) (answer, status, error) {
+func checkSup(c *cli.Context, file *certificate.File, net *network.Network) (answer, status, error) {
 	sup, err := file.Sup()
+	if err == nil {
+		err = confirmNetwork(sup.Claim.Network, net)
+	}
 	if err != nil {
 		return nil, 0, err
 	}
@@ -93,7 +128,9 @@ func checkSup(c *cli.Context, file *certificate.File) (answer, status, error) {
 	statement, err := sup.Check(c.Context, options)
 	stopped := err != nil && errors.Is(err, c.Err())
 	if stopped {
-		statement = &certificate.Statement{Problem: statement.Problem, Eps: statement.Eps, Lower: new(big.Rat)}
+		statement = &certificate.Statement{
+			Problem: statement.Problem, Against: statement.Against, Finding: certificate.Finding{Eps: statement.Eps, Lower: new(big.Rat)},
+		}
 		sup.Claim.Lower, sup.Proof.Method = "0", certificate.None
 	} else if err != nil {
 		return nil, 0, err
@@ -117,13 +154,21 @@ func claimAnswer(sup *certificate.Sup, s *certificate.Statement) *supAnswer {
 	switch {
 	case s.Unbounded:
 		a.Exact = "inf"
-	case s.Upper != nil && s.Upper.Cmp(s.Lower) == 0:
+	case s.Upper != nil && s.Allowance == nil && s.Upper.Cmp(s.Lower) == 0:
 		a.enclosure = exactEnclosure(s.Upper)
 	case s.Upper != nil:
 		a.Upper = oneLine(sup.Claim.Upper)
 	}
 	if s.Eps != nil {
 		a.Eps = number.FormatDecimal(s.Eps)
+	} else {
+		a.Tol = number.FormatDecimal(s.Tolerance())
+	}
+	if s.Allowance != nil {
+		a.Allowance = number.FormatDecimal(s.Allowance)
+	}
+	if s.Against != nil {
+		a.Target = fmt.Sprintf("the certificate's other network, of width %d and depth %d", s.Against.Width(), s.Against.Depth())
 	}
 	return a
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -9,45 +10,101 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/certificate/crossing"
+	"github.com/minwidth/minwidth/counterexample"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-// noCrossing is the method in the certificate of a lemma11 that found no margin.
+// noCrossing is the method for a map in which no crossing was found.
 const noCrossing crossing.Method = "none"
 
-// writeCertificate covers the target's margin, and not a network's collision.
-func (a *lemma11Answer) writeCertificate(path string) error {
-	claim, proof := a.obstruction.Claim, a.obstruction.Proof
-	if a.Crossing == nil {
-		claim, proof = crossing.Claim{Target: a.Target, Domain: a.Domain, Margin: "0"}, crossing.Proof{Method: noCrossing}
+// crossingClaim is the claim in a certificate of lemma11: the target's margin, and perhaps that
+// of a network, which then sends two inputs to one point.
+type crossingClaim struct {
+	crossing.Claim
+	Collision *crossing.Claim `json:"collision,omitzero"`
+}
+
+type crossingProof struct {
+	crossing.Proof
+	Collision *crossing.Proof `json:"collision,omitzero"`
+}
+
+// writeCrossing writes the certificate of a target's crossing, and of a collision unless that is nil.
+func writeCrossing(path string, q question, target, collision *counterexample.Obstruction) error {
+	parts := func(o *counterexample.Obstruction, target string) (crossing.Claim, crossing.Proof) {
+		if o.Margin == nil {
+			return crossing.Claim{Target: target, Domain: q.domain, Margin: "0"}, crossing.Proof{Method: noCrossing}
+		}
+		return o.Claim, o.Proof
+	}
+	var claim crossingClaim
+	var proof crossingProof
+	claim.Claim, proof.Proof = parts(target, q.target)
+	if collision != nil {
+		ownClaim, ownProof := parts(collision, "")
+		claim.Collision, proof.Collision = &ownClaim, &ownProof
 	}
 	return certificate.WriteFile(path, certificate.KindCrossing, claim, proof)
 }
 
+// crossingAnswer has the parts that were proved. The verdict is undecided if one is lacking.
 type crossingAnswer struct {
-	Verdict  supnorm.Verdict `json:"verdict"`
-	Margin   string          `json:"margin"`
-	Target   string          `json:"target"`
-	Domain   string          `json:"domain"`
-	Crossing *crossingBoxes  `json:"crossing"`
+	Verdict   supnorm.Verdict `json:"verdict"`
+	Margin    string          `json:"margin"`
+	Target    string          `json:"target,omitempty"`
+	Domain    string          `json:"domain,omitempty"`
+	Crossing  *crossingBoxes  `json:"crossing,omitempty"`
+	Collision *crossingBoxes  `json:"collision,omitempty"`
+	Reason    string          `json:"reason,omitempty"`
 }
 
-func checkCrossing(c *cli.Context, file *certificate.File) (answer, status, error) {
-	var claim crossing.Claim
-	var proof crossing.Proof
+func checkCrossing(c *cli.Context, file *certificate.File, net *network.Network) (answer, status, error) {
+	var claim crossingClaim
+	var proof crossingProof
 	if err := file.Decode(&claim, &proof); err != nil {
 		return nil, 0, err
 	}
-	if proof.Method == noCrossing && claim.Margin == "0" {
-		return &verdictOnly{supnorm.Undecided, "the certificate claims no margin"}, statusUndecided, nil
+	if err := confirmNetwork(cmp.Or(claim.Collision, &claim.Claim).Network, net); err != nil {
+		return nil, 0, err
 	}
-	if err := crossing.Check(c.Context, claim, proof); err != nil {
+	a := &crossingAnswer{Verdict: supnorm.Proved, Margin: "0"}
+	var err error
+	if a.Crossing, err = proveCrossing(c, &claim.Claim, &proof.Proof); err != nil {
 		return unproved(c, err)
 	}
-	a := &crossingAnswer{
-		Verdict: supnorm.Proved, Margin: oneLine(claim.Margin), Target: oneLine(claim.Target), Domain: oneLine(claim.Domain),
-		Crossing: &crossingBoxes{claim.First, claim.Second, proof.Method, proof.Winding},
+	if claim.Collision != nil {
+		if a.Collision, err = proveCrossing(c, claim.Collision, cmp.Or(proof.Collision, new(crossing.Proof))); err != nil {
+			return unproved(c, fmt.Errorf("the collision: %w", err))
+		}
+		if a.Collision == nil {
+			a.Verdict, a.Reason = supnorm.Undecided, "the certificate claims no collision"
+		} else if len(claim.Collision.Network) == 0 {
+			return nil, 0, &certificate.InvalidError{Reason: "the collision is not that of a network"}
+		}
 	}
+	if a.Crossing == nil {
+		a.Verdict, a.Reason = supnorm.Undecided, "the certificate claims no margin"
+	} else {
+		a.describe(claim.Claim)
+	}
+	return a, statusOf(a.Verdict), nil
+}
+
+// proveCrossing returns nil boxes for a claim of nothing.
+func proveCrossing(c *cli.Context, claim *crossing.Claim, proof *crossing.Proof) (*crossingBoxes, error) {
+	if proof.Method == noCrossing && claim.Margin == "0" {
+		return nil, nil
+	}
+	boxes := &crossingBoxes{First: claim.First, Second: claim.Second, Method: proof.Method}
+	if proof.Method == crossing.ByWinding {
+		boxes.Winding = proof.Winding
+	}
+	return boxes, crossing.Check(c.Context, *claim, *proof)
+}
+
+func (a *crossingAnswer) describe(claim crossing.Claim) {
+	a.Margin, a.Target, a.Domain = oneLine(claim.Margin), cmp.Or(oneLine(claim.Target), "the certificate's network"), oneLine(claim.Domain)
 	if p := claim.Product; p != nil {
 		var vertices []string
 		for _, v := range p.Polygon {
@@ -55,15 +112,23 @@ func checkCrossing(c *cli.Context, file *certificate.File) (answer, status, erro
 		}
 		a.Target = oneLine(fmt.Sprintf("the first %d outputs of a polygon in each input: %s", p.Outputs, strings.Join(vertices, ", ")))
 		a.Domain = oneLine(power(describeBox(crossing.Box{{p.Polygon[0][0], p.Polygon[len(p.Polygon)-1][0]}}), p.Inputs))
-	} else if claim.Target == "" {
-		a.Target = "the certificate's network"
 	}
-	return a, statusOK, nil
 }
 
 func (a *crossingAnswer) writeText(w io.Writer) {
-	fmt.Fprintf(w, "%s: no injective map is closer than %s to the target on %s\n", a.Verdict, a.Margin, a.Domain)
-	writeRow(w, "target", a.Target)
-	writeRow(w, "margin", a.Margin+" in the sup norm: any closer map f has f(s) = f(t) for some")
-	a.Crossing.write(w)
+	if a.Reason == "" {
+		fmt.Fprintf(w, "%s: no injective map is closer than %s to the target on %s\n", a.Verdict, a.Margin, a.Domain)
+	} else {
+		fmt.Fprintf(w, "%s: %s\n", a.Verdict, a.Reason)
+		writeRow(w, "domain", a.Domain)
+	}
+	if a.Crossing != nil {
+		writeRow(w, "target", a.Target)
+		writeRow(w, "margin", a.Margin+" in the sup norm: any closer map f has f(s) = f(t) for some")
+		a.Crossing.write(w)
+	}
+	if a.Collision != nil {
+		writeRow(w, "collision", "the certificate's network has network(s) = network(t) for some")
+		a.Collision.write(w)
+	}
 }

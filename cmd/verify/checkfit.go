@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -9,7 +10,7 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/certificate/fit"
 	"github.com/minwidth/minwidth/lemmas"
-	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -30,16 +31,16 @@ type fitAnswer struct {
 	Eps         string `json:"eps,omitempty"`
 }
 
-func checkFit(c *cli.Context, file *certificate.File) (answer, status, error) {
+func checkFit(c *cli.Context, file *certificate.File, net *network.Network) (answer, status, error) {
 	var claim fitClaim
 	var proof fit.Proof
 	var request lemmas.Request
-	err := file.Decode(&claim, &proof)
+	err := cmp.Or(file.Decode(&claim, &proof), confirmNetwork(nil, net))
 	if err != nil {
 		return nil, 0, err
 	}
 	if claim.Eps != "" {
-		if request.Eps, err = number.ParseRat(claim.Eps); err != nil {
+		if request.Eps, err = parseEps(claim.Eps); err != nil {
 			return nil, 0, fmt.Errorf("the claim's eps: %w", err)
 		}
 	}
@@ -54,17 +55,9 @@ func checkFit(c *cli.Context, file *certificate.File) (answer, status, error) {
 		return nil
 	}
 	lower, upper := bound(claim.Lower), bound(claim.Upper)
-	meets := func(distance *fit.Surd) bool {
-		return distance == nil || request.Eps == nil && distance.Sign() > 0 || request.Eps != nil && distance.Cmp(fit.Rat(request.Eps)) >= 0
-	}
 	a := &fitAnswer{
-		Verdict: supnorm.Undecided, enclosure: distanceEnclosure(lower, upper, request),
-		Slope: claim.Slope, TargetSlope: claim.TargetSlope, Domain: claim.Interval, Width: 1, Depth: claim.Depth, Eps: claim.Eps,
-	}
-	if meets(lower) {
-		a.Verdict = supnorm.Proved
-	} else if !meets(upper) {
-		a.Verdict = supnorm.Refuted
+		Verdict: lemmas.Verdict(lower, upper, request.Eps), enclosure: distanceEnclosure(lower, upper, request),
+		Slope: claim.Slope, TargetSlope: claim.TargetSlope, Domain: claim.Interval, Width: 1, Depth: claim.Depth, Eps: oneLine(claim.Eps),
 	}
 	return a, statusOf(a.Verdict), nil
 }

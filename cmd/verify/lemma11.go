@@ -61,7 +61,8 @@ type lemma11Answer struct {
 	Reason      string         `json:"reason,omitempty"`
 	Certificate string         `json:"certificate,omitempty"`
 
-	obstruction *counterexample.Obstruction
+	// collision is nil unless a network was given.
+	obstruction, collision *counterexample.Obstruction
 }
 
 // paperFacts are the part of an answer that only the paper's g has.
@@ -116,7 +117,7 @@ func lemma11(c *cli.Context) (err error) {
 		a.Verdict = supnorm.Undecided
 	}
 	if a.Certificate = certificatePath; certificatePath != "" {
-		if err := a.writeCertificate(certificatePath); err != nil {
+		if err := writeCrossing(certificatePath, question{target: a.Target, domain: a.Domain}, a.obstruction, a.collision); err != nil {
 			return err
 		}
 	}
@@ -183,12 +184,11 @@ func (a *lemma11Answer) collide(c *cli.Context, net *network.Network) error {
 	if err != nil {
 		return err
 	}
-	collision, err := counterexample.Collision(c.Context, net, domain, a.obstruction)
-	if err != nil {
+	if a.collision, err = counterexample.Collision(c.Context, net, domain, a.obstruction); err != nil {
 		return err
 	}
-	if a.Collision = boxesOf(collision); a.Collision == nil && a.Reason == "" {
-		a.Reason = "for the network, " + collision.Reason
+	if a.Collision = boxesOf(a.collision); a.Collision == nil && a.Reason == "" {
+		a.Reason = "for the network, " + a.collision.Reason
 	}
 	return nil
 }
@@ -270,7 +270,7 @@ func (b *crossingBoxes) write(w io.Writer) {
 func describeBox(box crossing.Box) string {
 	sides := make([]string, len(box))
 	for i, side := range box {
-		sides[i] = "[" + side[0] + "," + side[1] + "]"
+		sides[i] = oneLine("[" + side[0] + "," + side[1] + "]")
 	}
 	return strings.Join(sides, "x")
 }

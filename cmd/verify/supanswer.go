@@ -21,6 +21,7 @@ type supAnswer struct {
 	Target       string   `json:"target"`
 	Domain       string   `json:"domain"`
 	Eps          string   `json:"eps,omitempty"`
+	Tol          string   `json:"tol,omitempty"` // only where a file chose it
 	Construction string   `json:"construction,omitempty"`
 	Method       string   `json:"method"`
 	Boxes        int64    `json:"boxes"`
@@ -59,6 +60,7 @@ func newSupAnswer(q question, net *network.Network, result *supnorm.Result) *sup
 func (a *supAnswer) writeText(w io.Writer) {
 	fmt.Fprintf(w, "%s: %s on %s\n", a.Verdict, a.claim(), a.Domain)
 	writeRow(w, "error", a.statement("sup"))
+	writeRow(w, "tolerance", a.Tol)
 	writeRow(w, "allowance", a.Allowance)
 	writeRow(w, "witness", a.witness())
 	writeRow(w, "target", a.Target)

@@ -1,0 +1,180 @@
+package certificate
+
+import (
+	"errors"
+	"math/big"
+
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/number"
+)
+
+// Verdict is what bounds say of a question.
+type Verdict string
+
+// The verdicts.
+const (
+	Proved    Verdict = "proved"    // the sup is at most eps
+	Enclosed  Verdict = "enclosed"  // there is no eps, and the tolerance is met
+	Refuted   Verdict = "refuted"   // the error at the witness exceeds eps
+	Undecided Verdict = "undecided" // the bounds do not answer the question
+)
+
+// DefaultTol is the relative tolerance of a question that names none.
+func DefaultTol() *big.Rat { return big.NewRat(1, 1000) }
+
+// Finding is a question about a sup, and what is known of it: the numbers of a [Claim].
+type Finding struct {
+	// Eps and Tol may be nil.
+	Eps, Tol *big.Rat
+	// Lower and Upper are for real arithmetic. An infinite Upper is nil.
+	Lower, Upper *big.Rat
+	// Allowance, if set, is the most that float32 adds to Upper, and then Eps speaks of float32.
+	Allowance *big.Rat
+	Unbounded bool
+	Witness   []expr.Const
+}
+
+// Total is Upper with the allowance, or nil if that is infinite.
+func (f Finding) Total() *big.Rat {
+	if f.Upper == nil || f.Allowance == nil {
+		return f.Upper
+	}
+	return new(big.Rat).Add(f.Upper, f.Allowance)
+}
+
+// Verdict is the one that follows if the finding is true.
+func (f Finding) Verdict() Verdict {
+	switch {
+	case f.Witness == nil: // the domain may be empty
+		return Undecided
+	case f.Eps == nil && (f.Unbounded || f.IsTight()):
+		return Enclosed
+	case f.Eps != nil && f.Lower.Cmp(f.Eps) > 0:
+		return Refuted
+	case f.Eps != nil && f.Upper != nil && f.Total().Cmp(f.Eps) <= 0:
+		return Proved
+	}
+	return Undecided
+}
+
+// Tolerance is Tol, or its default.
+func (f Finding) Tolerance() *big.Rat {
+	if f.Tol == nil {
+		return DefaultTol()
+	}
+	return f.Tol
+}
+
+// IsTight reports whether the bounds for real arithmetic meet the tolerance.
+func (f Finding) IsTight() bool {
+	return f.Upper != nil && new(big.Rat).Sub(f.Upper, f.Lower).Cmp(new(big.Rat).Mul(f.Tolerance(), f.Upper)) <= 0
+}
+
+// writableExponent is a binary exponent within the limit of a written number.
+const writableExponent = 33_000
+
+// Below returns a bound that is not negative as a rational. Past the range of written numbers it
+// returns a smaller one.
+func Below(x *big.Float) *big.Rat {
+	switch exponent := x.MantExp(nil); {
+	case x.IsInf() || exponent > writableExponent:
+		x = new(big.Float).SetMantExp(big.NewFloat(1), writableExponent)
+	case exponent < -writableExponent:
+		x = new(big.Float)
+	}
+	r, _ := x.Rat(nil)
+	return r
+}
+
+// Above is like [Below], but returns a larger number, which is nil if infinite.
+func Above(x *big.Float) *big.Rat {
+	switch exponent := x.MantExp(nil); {
+	case exponent > writableExponent:
+		return nil
+	case exponent < -writableExponent:
+		x = new(big.Float).SetMantExp(big.NewFloat(1), -writableExponent)
+	}
+	r, _ := x.Rat(nil)
+	return r
+}
+
+// Finding reads the claim's numbers. It does not say whether they are true.
+func (c *Claim) Finding() (f Finding, err error) {
+	f.Unbounded = c.Unbounded
+	for _, field := range []struct {
+		name, text string
+		absent     bool
+		value      **big.Rat
+	}{
+		{"eps", c.Eps, c.Eps == "", &f.Eps},
+		{"tol", c.Tol, c.Tol == "", &f.Tol},
+		{"lower", c.Lower, false, &f.Lower},
+		{"upper", c.Upper, number.Infinity(c.Upper) > 0, &f.Upper},
+		{"allowance", c.Allowance, c.Allowance == "", &f.Allowance},
+	} {
+		if field.absent {
+			continue
+		}
+		if *field.value, err = number.ParseRat(field.text); err != nil {
+			return f, unreadable(field.name, err)
+		}
+		if (*field.value).Sign() < 0 {
+			return f, unreadable(field.name, errors.New("it must not be negative"))
+		}
+	}
+	if f.Tol != nil && (f.Tol.Sign() == 0 || f.Tol.Cmp(big.NewRat(1, 1)) >= 0) {
+		return f, unreadable("tol", errors.New("it must lie strictly between 0 and 1"))
+	}
+	if f.Upper != nil && f.Allowance != nil {
+		f.Upper.Sub(f.Upper, f.Allowance)
+	}
+	for _, text := range c.Witness {
+		coordinate, err := expr.ParseConst(text)
+		if err != nil {
+			return f, unreadable("witness", err)
+		}
+		f.Witness = append(f.Witness, coordinate)
+	}
+	return f, nil
+}
+
+// State writes a finding into the claim. The bounds are rounded outward, to as few digits as
+// keep the verdict and the tolerance.
+func (c *Claim) State(f Finding) {
+	optional := func(r *big.Rat) string {
+		if r == nil {
+			return ""
+		}
+		return number.FormatDecimal(r)
+	}
+	if f.Tolerance().Cmp(big.NewRat(1, 1)) >= 0 {
+		f.Tol = nil
+	}
+	c.Eps, c.Tol, c.Allowance = optional(f.Eps), optional(f.Tol), optional(f.Allowance)
+	c.Unbounded, c.Witness = f.Unbounded, nil
+	for _, coordinate := range f.Witness {
+		c.Witness = append(c.Witness, coordinate.String())
+	}
+	const fewestDigits = 12
+	for digits := fewestDigits; digits <= number.MaxExponent; digits *= 2 {
+		c.Lower, c.Upper = shortened(f.Lower, digits, big.ToNegativeInf), shortened(f.Total(), digits, big.ToPositiveInf)
+		if written, err := c.Finding(); err != nil || written.Verdict() == f.Verdict() && written.IsTight() == f.IsTight() {
+			return
+		}
+	}
+}
+
+// shortened writes a bound, which is nil if infinite, with about that many digits at most.
+func shortened(bound *big.Rat, digits int, mode big.RoundingMode) string {
+	if bound == nil {
+		return "inf"
+	}
+	if exact := number.FormatRat(bound); len(exact) <= 2*digits {
+		return exact
+	}
+	x := rounded(bound, uint(4*digits), mode)
+	if mode == big.ToNegativeInf {
+		return number.FormatDown(x, digits)
+	}
+	return number.FormatUp(x, digits)
+}

@@ -1,0 +1,118 @@
+package certificate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+
+	"github.com/minwidth/minwidth/certificate/composed"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/twin"
+)
+
+// Difference returns the problem whose error is the distance between two networks.
+func Difference(a, b *network.Network, domain *expr.Domain) (Problem, error) {
+	net, err := twin.Difference(a, b)
+	if err != nil {
+		return Problem{}, err
+	}
+	zero := &expr.Program{Inputs: net.Inputs(), Nodes: []expr.Node{{Op: expr.OpNumber, Value: new(big.Rat)}}, Outputs: make([]int, net.Outputs())}
+	return Problem{net, zero, domain}, nil
+}
+
+// provePair proves a claim about two networks.
+func (c *checker) provePair(ctx context.Context) error {
+	var prove func(context.Context) error
+	switch c.proof.Method {
+	case None:
+		prove = func(context.Context) error { return c.fallsShort() }
+	case Identical:
+		prove = c.proveIdentical
+	case Layerwise:
+		prove = c.proveLayerwise
+	case Composed:
+		prove = c.proveComposed
+	case Nearby:
+		prove = c.proveNearby
+	default:
+		problem, err := Difference(c.Network, c.Against, c.Domain)
+		if err == nil {
+			err = problem.Validate()
+		}
+		if err != nil {
+			return err
+		}
+		return c.about(&Statement{Problem: problem, Finding: c.Finding}, c.proof).proveInReals(ctx)
+	}
+	if c.Unbounded {
+		return errNotUnbounded
+	}
+	if err := c.proveLower(ctx); err != nil || c.Upper == nil {
+		return err
+	}
+	return prove(ctx)
+}
+
+func (c *checker) proveIdentical(context.Context) error {
+	if !twin.Identical(c.Network, c.Against) {
+		return invalid("the two networks are not identical")
+	}
+	return nil
+}
+
+func (c *checker) proveLayerwise(ctx context.Context) error {
+	distance, err := c.distance(ctx, c.Network, c.Against, c.proof.Cells)
+	if err == nil && !atMost(distance, c.Upper) {
+		return c.fallsShort()
+	}
+	return err
+}
+
+func (c *checker) proveComposed(ctx context.Context) error {
+	if c.proof.Layout == nil {
+		return invalid("the proof has no layout")
+	}
+	claim := composed.Claim{Old: c.Against, New: c.Network, Domain: c.Domain, Upper: c.Upper}
+	if err := checkLayout(claim, c.proof.Layout); err != nil {
+		return err
+	}
+	if err := composed.Check(ctx, claim, *c.proof.Layout); err != nil {
+		return invalid("%v", err)
+	}
+	return nil
+}
+
+// Detour makes the proof that a network is near the one of a certificate, on the cells.
+func Detour(via *Sup, cells twin.Subdivision) Proof {
+	inner := via.Proof
+	inner.Work = Work{}
+	return Proof{Method: Nearby, Cells: TreeOf(cells), Via: &Via{via.Claim.Network, inner}}
+}
+
+// proveNearby uses the triangle inequality. What the distance leaves of the bound goes to the
+// other network.
+func (c *checker) proveNearby(ctx context.Context) error {
+	via := c.proof.Via
+	switch {
+	case via == nil:
+		return invalid("the proof names no network that is nearby")
+	case via.Proof.Method == Nearby:
+		return errors.New("the proof goes by way of more than the limit of one other network")
+	}
+	net, err := readNetwork(via.Network)
+	if err != nil {
+		return fmt.Errorf("the proof's network: %w", err)
+	}
+	bound, err := c.distance(ctx, net, c.Network, c.proof.Cells)
+	if err != nil {
+		return err
+	}
+	distance := Above(bound)
+	if !c.allows(distance) {
+		return c.fallsShort()
+	}
+	rest := Finding{Lower: new(big.Rat), Upper: distance.Sub(c.Upper, distance)}
+	return c.about(&Statement{Problem{net, c.Target, c.Domain}, c.Against, rest}, &via.Proof).proveInReals(ctx)
+}
