@@ -71,7 +71,7 @@ func (s source) common() spec {
 // closeFit has the network's own formula for a target, and a small change. Nearly everything
 // cancels, so the bound is mostly remainder and rounding.
 func (s source) closeFit() spec {
-	inputs := s.few(2)
+	inputs := min(s.few(2), s.few(2))
 	net := s.network(s.sizes(inputs, s.few(2), 2, 1), nettest.Activations, each(s.number))
 	values := variables[:inputs]
 	for _, l := range net.Layers {

@@ -18,7 +18,7 @@ import (
 var (
 	first    = flag.Uint64("first", 0, "the first seed")
 	problems = flag.Uint64("problems", 100, "the number of seeds")
-	budget   = flag.Duration("budget", 2*time.Millisecond, "the CPU time after which a search is stopped")
+	budget   = flag.Duration("budget", 2*time.Millisecond, "the CPU time after which a search is stopped, for each 400 weights")
 	kernels  = flag.String("kernels", "", "the vector kernels that must be in use: portable, AVX2 or AVX-512")
 )
 
@@ -70,7 +70,7 @@ func try(t *testing.T, seed uint64, counts tally) (tr *trial) {
 		defer stop()
 		defer context.AfterFunc(ctx, func() { panic(fmt.Sprintf("seed %d hangs\n%s", seed, tr)) })()
 		defer tr.describeFailure()
-		tr.run(*budget)
+		tr.run(*budget * time.Duration(1+tr.net.Parameters()/400))
 	})
 	return tr
 }

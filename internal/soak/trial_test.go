@@ -85,6 +85,9 @@ func (tr *trial) run(budget time.Duration) {
 	require.NoError(tr.t, err)
 	tr.result = result
 	tr.tally.add("route", fmt.Sprintf("%s: %s", route(result), result.Verdict))
+	if tr.net.Depth() >= 500 {
+		tr.tally.add("route", route(result)+", at depth 500 to 1,000")
+	}
 
 	tr.requireVerdictFollows()
 	tr.requireWitness()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // compile runs a go command with some files replaced, and returns the path of the program.
@@ -61,8 +63,22 @@ func newSuite(scratch string, files map[string]string, folder string) (*suite, e
 	return &suite{folder, program, strings.Fields(string(names))}, err
 }
 
-func (s *suite) run(line int, pattern string) ([]byte, error) {
-	args := []string{"-test.failfast", "-test.timeout=5m", "-test.run", pattern}
+// rehearse confirms that the tests pass without any mutant, and puts the quickest first.
+func (s *suite) rehearse() error {
+	took := map[string]time.Duration{}
+	for _, test := range s.tests {
+		start := time.Now()
+		if _, err := s.run(0, test); err != nil {
+			return fmt.Errorf("a test fails without any mutant: %w", err)
+		}
+		took[test] = time.Since(start)
+	}
+	slices.SortFunc(s.tests, func(a, b string) int { return cmp.Compare(took[a], took[b]) })
+	return nil
+}
+
+func (s *suite) run(line int, test string) ([]byte, error) {
+	args := []string{"-test.failfast", "-test.timeout=5m", "-test.run", "^" + test + "$"}
 	if s.folder == differential {
 		args = append(args, "-problems=300", "-peers=")
 	}
@@ -73,11 +89,11 @@ func (s *suite) run(line int, pattern string) ([]byte, error) {
 // it would show nothing about the bounds.
 func (s *suite) catcher(m mutant) (string, error) {
 	for i, test := range s.tests {
-		output, err := s.run(m.line, "^"+test+"$")
+		output, err := s.run(m.line, test)
 		if err == nil {
 			continue
 		}
-		if bytes.Contains(output, []byte("panic: ")) {
+		if bytes.Contains(output, []byte("panic: ")) || !bytes.Contains(output, []byte("--- FAIL")) {
 			return "", err
 		}
 		s.tests = slices.Insert(slices.Delete(s.tests, i, i+1), 0, test)

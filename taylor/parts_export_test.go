@@ -1,0 +1,108 @@
+package taylor
+
+import (
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/network"
+)
+
+// Parts reaches the pieces of which approximants are built. A model in one variable stands for
+// an approximant, and one of degree 0 for a ball.
+type Parts[T any] struct{ m *machine[T] }
+
+func NewParts[T any](a Arithmetic[T], order int) Parts[T] { return Parts[T]{newMachine(a, 1, order)} }
+
+func asBall[T any](p Model[T]) ball[T] { return ball[T]{p.Coef, p.Rem} }
+
+func asApproximant[T any](p Model[T]) approximant[T] {
+	q := approximant[T]{err: p.Rem}
+	for k := range p.Degree + 1 {
+		q.coef = append(q.coef, row(p.Coef, k, p.lanes()))
+	}
+	return q
+}
+
+// asFunction is approximated by p on every ball.
+func asFunction[T any](p Model[T]) function[T] {
+	return func(*machine[T], ball[T]) approximant[T] { return asApproximant(p) }
+}
+
+func (p Parts[T]) model(q approximant[T], x Model[T]) Model[T] {
+	result := Model[T]{Degree: q.degree(), Coef: make([]T, len(q.coef)*x.lanes()), Rem: p.m.full(q.err, x.lanes())}
+	for k, c := range q.coef {
+		p.m.copyTo(row(result.Coef, k, x.lanes()), c)
+	}
+	return result
+}
+
+func (p Parts[T]) Sum(f, g, x Model[T]) Model[T] {
+	return p.model(p.m.sum(asApproximant(f), asApproximant(g), x.Rem), x)
+}
+
+func (p Parts[T]) Multiple(f, k, x Model[T]) Model[T] {
+	return p.model(p.m.multiple(asApproximant(f), asBall(k), x.Rem), x)
+}
+
+func (p Parts[T]) TimesArgument(f, x Model[T]) Model[T] {
+	return p.model(p.m.timesArgument(asApproximant(f), asBall(x)), x)
+}
+
+func (p Parts[T]) Line(slope, intercept, x Model[T]) Model[T] {
+	return p.model(p.m.line(asBall(slope), asBall(intercept), asBall(x)), x)
+}
+
+func (p Parts[T]) After(f, g, x Model[T]) Model[T] {
+	return p.model(p.m.after(asFunction(f), asApproximant(g), asBall(x)), x)
+}
+
+func (p Parts[T]) Economized(f, x Model[T]) Model[T] {
+	return p.model(p.m.economized(asApproximant(f), x.Rem), x)
+}
+
+func (p Parts[T]) Compose(f, z Model[T]) Model[T] {
+	c, _ := p.m.compose(asFunction(f), z)
+	return c.Model
+}
+
+func (p Parts[T]) Scaled(f, k Model[T]) Model[T] { return p.m.scaled(f, k.Coef) }
+
+func (p Parts[T]) Hinge(left, right, x Model[T]) Model[T] {
+	return p.model(p.m.newHinge(asBall(left), asBall(right)).approximate(p.m, asBall(x)), x)
+}
+
+// ReciprocalBound bounds coefficient n of 1/z on the ball.
+func (p Parts[T]) ReciprocalBound(x Model[T], n int) []T {
+	c := p.m.point(x.Coef)
+	return p.m.powerSeries(p.m.ballInverse(c), c, -2, x.Rem, n).next
+}
+
+// ELUWithoutHinges loses every hinge, so that no rival takes the place of the lower branch.
+func (p Parts[T]) ELUWithoutHinges(beta, x Model[T]) Model[T] {
+	e, lost := p.m.newELU(asBall(beta)), p.m.point(p.m.lost)
+	e.leaky = p.m.newHinge(lost, lost)
+	p.m.rectifier = e.leaky
+	return p.model(e.approximate(p.m, asBall(x)), x)
+}
+
+// Magnitudes multiplies the bounds on the first layer's |weights| into rows of one block.
+func (p Parts[T]) Magnitudes(net *network.Network, rows []T) []T {
+	l := p.m.layer(&net.Layers[0])
+	return l.apply(p.m, l.magnitudes, rows, p.m.block)
+}
+
+// Input models the only input on some cells of a side.
+func (p Parts[T]) Input(side expr.Side, cells Cells[T]) Model[T] {
+	e := &Encloser[T]{machine: p.m, box: p.m.box([]expr.Side{side})}
+	return e.inputModel(e.inputs(cells), 0)
+}
+
+// Network models the output on center ± half, with no error in the input and no target. Those
+// would add slack.
+func (e *Encloser[T]) Network(center, half []T) Model[T] {
+	return e.forward(inputs[T]{len(center), center, half, e.machine.zero})
+}
+
+// Transformed bounds the first layer's weights times errors in the ellipsoid q, of one block.
+func (p Parts[T]) Transformed(net *network.Network, q []T) []T {
+	l, shape := p.m.layer(&net.Layers[0]), ellipsoid[T]{q: q}
+	return shape.transform(p.m, &l, p.m.block)
+}
