@@ -6,9 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -90,15 +88,7 @@ func (f *File) Intact() bool {
 
 // ReadFile reads an envelope.
 func ReadFile(path string) (*File, error) {
-	source, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer source.Close()
-	if info, err := source.Stat(); err == nil && info.Size() > MaxFileBytes {
-		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
-	}
-	data, err := io.ReadAll(io.LimitReader(source, MaxFileBytes+1))
+	data, err := network.ReadAtMost(path, MaxFileBytes, errTooLarge)
 	if err != nil {
 		return nil, err
 	}
