@@ -2,9 +2,8 @@ package certificate
 
 import (
 	"context"
+	"fmt"
 	"math/big"
-	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,12 +12,8 @@ import (
 	"github.com/minwidth/minwidth/twin"
 )
 
-const (
-	// layerBits is the precision of every bound that goes layer by layer.
-	layerBits = 64
-	// leastRadius keeps the centres of such a bound's cells exact in float64.
-	leastRadius = 0x1p-50
-)
+// layerBits is the precision of every bound that goes layer by layer.
+const layerBits = 64
 
 // TreeOf writes a subdivision as a tree of splits and closed leaves. Its splits count all the
 // sides of the box, flat or not.
@@ -75,13 +70,14 @@ func (c *checker) largestOn(ctx context.Context, tree Tree, a, b *network.Networ
 	if err != nil {
 		return nil, err
 	}
-	if err := tree.Validate(len(c.Domain.Sides), 0); err != nil {
+	if len(tree) > MaxCellSteps {
+		return nil, fmt.Errorf("the proof's cells are longer than the limit of %d characters", MaxCellSteps)
+	}
+	subdivision, err := tree.subdivision(len(c.Domain.Sides))
+	if err != nil {
 		return nil, err
 	}
-	if strings.ContainsAny(string(tree), string([]byte{byte(Open), byte(Absent), byte(Bounded)})) {
-		return nil, invalid("a cell is unfinished, so the bound is not proved")
-	}
-	leaves := strings.Count(string(tree), string(Closed))
+	leaves := (len(subdivision) + 1) / 2
 	c.total.Add(int64(leaves))
 
 	group, ctx := errgroup.WithContext(ctx)
@@ -105,7 +101,14 @@ func (c *checker) largestOn(ctx context.Context, tree Tree, a, b *network.Networ
 	}
 	group.Go(func() error {
 		defer close(cells)
-		return sendLeaves(ctx, &tree, twin.Whole(len(c.Domain.Sides)), cells)
+		return subdivision.Walk(len(c.Domain.Sides), func(cell taylor.Cell) error {
+			select {
+			case cells <- cell:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		})
 	})
 	if err := group.Wait(); err != nil {
 		return nil, err
@@ -117,30 +120,20 @@ func (c *checker) largestOn(ctx context.Context, tree Tree, a, b *network.Networ
 	return bound, nil
 }
 
-// sendLeaves takes the tree of a cell off the front of a valid one, of splits and closed leaves.
-// It halves the cell in place, since copies at every level would grow with the square of the sides.
-func sendLeaves(ctx context.Context, rest *Tree, cell taylor.Cell, leaves chan<- taylor.Cell) error {
-	step := rest.Next()
-	if step.Op == Closed {
-		select {
-		case leaves <- taylor.Cell{Center: slices.Clone(cell.Center), Radius: slices.Clone(cell.Radius)}:
-			return nil
-		case <-ctx.Done():
-			return ctx.Err()
+// subdivision undoes [TreeOf].
+func (t Tree) subdivision(sides int) (subdivision twin.Subdivision, err error) {
+	if err := t.Validate(sides, 0); err != nil {
+		return nil, err
+	}
+	for t != "" {
+		switch step := t.Next(); step.Op {
+		case Split:
+			subdivision = append(subdivision, step.Index)
+		case Closed:
+			subdivision = append(subdivision, twin.Leaf)
+		default:
+			return nil, invalid("a cell is unfinished, so the bound is not proved")
 		}
 	}
-	side := step.Index
-	center, radius := cell.Center[side], cell.Radius[side]
-	if radius/2 < leastRadius {
-		return invalid("a side is halved more than 50 times")
-	}
-	cell.Radius[side] = radius / 2
-	for _, half := range []float64{center - radius/2, center + radius/2} {
-		cell.Center[side] = half
-		if err := sendLeaves(ctx, rest, cell, leaves); err != nil {
-			return err
-		}
-	}
-	cell.Center[side], cell.Radius[side] = center, radius
-	return nil
+	return subdivision, nil
 }

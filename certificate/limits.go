@@ -15,6 +15,8 @@ import (
 const (
 	// MaxDepth is the most steps from the root of a tree to a leaf.
 	MaxDepth = 100_000
+	// MaxCellSteps is the most characters in the cells of a bound that goes layer by layer.
+	MaxCellSteps = 1 << 24
 	// MaxSettings is the most settings in a proof, and MaxParts the most parts.
 	MaxSettings = 256
 	MaxParts    = 256

@@ -12,14 +12,10 @@ import (
 	"github.com/minwidth/minwidth/twin"
 )
 
-// Difference returns the problem whose error is the distance between two networks.
-func Difference(a, b *network.Network, domain *expr.Domain) (Problem, error) {
-	net, err := twin.Difference(a, b)
-	if err != nil {
-		return Problem{}, err
-	}
+// AgainstZero returns the problem whose error is the size of a network's outputs.
+func AgainstZero(net *network.Network, domain *expr.Domain) Problem {
 	zero := &expr.Program{Inputs: net.Inputs(), Nodes: []expr.Node{{Op: expr.OpNumber, Value: new(big.Rat)}}, Outputs: make([]int, net.Outputs())}
-	return Problem{net, zero, domain}, nil
+	return Problem{net, zero, domain}
 }
 
 // provePair proves a claim about two networks.
@@ -37,11 +33,12 @@ func (c *checker) provePair(ctx context.Context) error {
 	case Nearby:
 		prove = c.proveNearby
 	default:
-		problem, err := Difference(c.Network, c.Against, c.Domain)
-		if err == nil {
-			err = problem.Validate()
-		}
+		difference, err := twin.Difference(c.Network, c.Against)
 		if err != nil {
+			return err
+		}
+		problem := AgainstZero(difference, c.Domain)
+		if err := problem.Validate(); err != nil {
 			return err
 		}
 		return c.about(&Statement{Problem: problem, Finding: c.Finding}, c.proof).proveInReals(ctx)

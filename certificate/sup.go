@@ -55,7 +55,7 @@ const (
 	Growth      Method = "growth"      // the error grows without bound along the proof's ray
 	Nearby      Method = "nearby"      // the triangle inequality, by way of the proof's network
 
-	// These are only for two networks. The others then speak of their [Difference].
+	// These are only for two networks. The others then speak of their difference, [AgainstZero].
 	Identical Method = "identical" // the layers are equal
 	Layerwise Method = "layerwise" // package twin, on the proof's cells
 	Composed  Method = "composed"  // package composed, on the proof's layout

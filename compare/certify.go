@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/bisect"
 	"github.com/minwidth/minwidth/network"
@@ -39,6 +40,21 @@ func Certify(ctx context.Context, a, b *network.Network, domain *expr.Domain, op
 		return nil, fmt.Errorf("the domain has dimension %d, but the networks' input has dimension %d", len(domain.Sides), a.Inputs())
 	}
 	c := &comparison{a: a, b: b, domain: domain, options: options}
+	if options.Record == nil {
+		return c.run(ctx)
+	}
+	if err := c.beginRecord(); err != nil {
+		return nil, err
+	}
+	result, err := c.run(ctx)
+	if err == nil {
+		result.Certificate, err = c.certificateOf(result)
+	}
+	return result, err
+}
+
+func (c *comparison) run(ctx context.Context) (*Result, error) {
+	a, b, domain, options := c.a, c.b, c.domain, c.options
 	varying := len(taylor.Varying(domain.Sides))
 	switch {
 	case twin.Identical(a, b):
@@ -61,7 +77,7 @@ func Certify(ctx context.Context, a, b *network.Network, domain *expr.Domain, op
 		return c.result(""), nil
 	case varying > bisect.ManyInputs:
 		work := math.Inf(1)
-		if options.Eps == nil || Judge(&c.result("").Result, options) != supnorm.Undecided {
+		if options.Eps == nil || c.result("").Verdict != supnorm.Undecided {
 			work = unaskedWork
 		}
 		c.layerwise.refine(ctx, c.goal(c.lower), work)
@@ -79,6 +95,10 @@ type comparison struct {
 	layerwise layerwise
 	lower     *big.Float
 	witness   []expr.Const // nil if no point of the domain was found
+
+	// If the run is recorded, claim has the problem, and searched is the certificate of any search.
+	claim    certificate.Claim
+	searched *certificate.Sup
 }
 
 func (c *comparison) identical(ctx context.Context) (*Result, error) {
@@ -89,14 +109,14 @@ func (c *comparison) identical(ctx context.Context) (*Result, error) {
 			Inputs: len(witness), Outputs: 1, Weights: make([]expr.Const, len(witness)),
 			Bias: make([]expr.Const, 1), Activations: make([]activation.Activation, 1),
 		}}}
-		found, err := certifyAgainstZero(ctx, zero, c.domain, supnorm.Options{Threads: c.options.Threads})
+		found, err := supnorm.Certify(ctx, supnorm.Problem(certificate.AgainstZero(zero, c.domain)), supnorm.Options{Threads: c.options.Threads})
 		if err != nil {
 			return nil, err
 		}
 		witness = found.Witness
 	}
-	result := supnorm.Result{Lower: new(big.Float), Upper: new(big.Float), Exact: new(big.Rat), Witness: witness, Method: "the networks are identical"}
-	result.Verdict = Judge(&result, c.options)
+	result := supnorm.Result{Lower: new(big.Float), Upper: new(big.Float), Exact: new(big.Rat), Witness: witness, Method: certificate.Identical.Description()}
+	result.Verdict = Finding(&result, c.options).Verdict()
 	return &Result{Result: result}, nil
 }
 
@@ -114,7 +134,7 @@ func (c *comparison) maybeExact() bool {
 func (c *comparison) goal(lowerBound *big.Float) float64 {
 	const margin, share = 1 - 0x1p-20, 0.9
 	lower, _ := lowerBound.Float64()
-	tol, _ := tolerance(c.options).Float64()
+	tol, _ := certificate.Finding{Tol: c.options.Tol}.Tolerance().Float64()
 	goal := lower * (1 + tol*share)
 	if c.options.Eps != nil {
 		if eps, _ := c.options.Eps.Float64(); c.options.Tol == nil || lower <= eps && eps < goal {
@@ -129,10 +149,10 @@ func (c *comparison) goal(lowerBound *big.Float) float64 {
 func (c *comparison) result(reason string) *Result {
 	bound := c.layerwise.bound()
 	result := &Result{Subdivision: bound.Subdivision, Result: supnorm.Result{
-		Lower: c.lower, Upper: bound.Upper, Witness: c.witness, Method: "the difference, layer by layer",
+		Lower: c.lower, Upper: bound.Upper, Witness: c.witness, Method: certificate.Layerwise.Description(),
 		Boxes: int64(len(bound.Subdivision)+1) / 2,
 	}}
-	result.Verdict = Judge(&result.Result, c.options)
+	result.Verdict = Finding(&result.Result, c.options).Verdict()
 	if !Meets(&result.Result, c.options) {
 		result.Reason = reason
 	}
@@ -140,7 +160,7 @@ func (c *comparison) result(reason string) *Result {
 }
 
 func (c *comparison) settled() bool {
-	return c.witness != nil && Meets(&c.result("").Result, c.options)
+	return Meets(&c.result("").Result, c.options)
 }
 
 func reasonOf(ctx context.Context, otherwise string) string {

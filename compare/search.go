@@ -9,8 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/twin"
 )
@@ -61,7 +60,7 @@ func (c *comparison) race(ctx context.Context) (*Result, error) {
 	}
 	result := c.tightened(found)
 	result.Lower, result.Witness = c.lower, c.witness
-	if verdict := Judge(&result.Result, c.options); verdict != supnorm.Undecided {
+	if verdict := Finding(&result.Result, c.options).Verdict(); verdict != supnorm.Undecided {
 		result.Verdict = verdict
 	}
 	if Meets(&result.Result, c.options) {
@@ -85,14 +84,14 @@ func (c *comparison) search(ctx context.Context, options supnorm.Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	found, err := certifyAgainstZero(ctx, difference, c.domain, options)
+	problem := certificate.AgainstZero(difference, c.domain)
+	if options.Record, err = c.searchRecording(problem); err != nil {
+		return nil, err
+	}
+	found, err := supnorm.Certify(ctx, supnorm.Problem(problem), options)
 	if err != nil {
 		return nil, err
 	}
+	c.searched = found.Certificate
 	return &Result{Result: *found}, nil
-}
-
-func certifyAgainstZero(ctx context.Context, net *network.Network, domain *expr.Domain, options supnorm.Options) (*supnorm.Result, error) {
-	zero := &expr.Program{Inputs: net.Inputs(), Nodes: []expr.Node{{Op: expr.OpNumber, Value: new(big.Rat)}}, Outputs: make([]int, net.Outputs())}
-	return supnorm.Certify(ctx, supnorm.Problem{Network: net, Target: zero, Domain: domain}, options)
 }

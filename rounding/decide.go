@@ -2,10 +2,11 @@ package rounding
 
 import (
 	"context"
+	"errors"
 	"math/big"
-	"strings"
 	"time"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/compare"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/supnorm"
@@ -20,13 +21,33 @@ const refutationTime = 5 * time.Second
 const (
 	reasonOverflow  = "float32 may overflow on this domain, so no allowance was proved"
 	reasonAllowance = "the float32 allowance leaves too little of eps for the error in real arithmetic"
-	methodAllowance = "; float32 allowance "
 )
 
 // Decide runs a search and adds the allowance to its upper bound. Options.Tol, and the
 // result's Lower, Witness and Refuted, still speak of real arithmetic. It also returns the
-// search's own result.
+// search's own result. The first result's certificate, and any that is saved, covers float32.
 func Decide(ctx context.Context, allowance *Allowance, options supnorm.Options, search Search) (covered, inReals *supnorm.Result, err error) {
+	if options.Record == nil {
+		return decide(ctx, allowance, options, search)
+	}
+	outer, inner := options.Record, *options.Record
+	if outer.Shard != (supnorm.Shard{}) {
+		return nil, nil, errors.New("a bound in float32 cannot be divided into shards; run it whole")
+	}
+	if options.Record = &inner; outer.Save != nil {
+		inner.Save = func(partial *certificate.Sup) {
+			if sup, err := allowance.certify(partial, options.Eps); err == nil { // the final one reports an error
+				outer.Save(sup)
+			}
+		}
+	}
+	if covered, inReals, err = decide(ctx, allowance, options, search); err == nil {
+		covered.Certificate, err = allowance.certify(inReals.Certificate, options.Eps)
+	}
+	return covered, inReals, err
+}
+
+func decide(ctx context.Context, allowance *Allowance, options supnorm.Options, search Search) (covered, inReals *supnorm.Result, err error) {
 	eps, inner := options.Eps, options
 	provable := allowance.Bound != nil
 	if provable && eps != nil {
@@ -37,7 +58,7 @@ func Decide(ctx context.Context, allowance *Allowance, options supnorm.Options, 
 		if inReals, err = search(ctx, inner); err != nil {
 			return nil, nil, err
 		}
-		if inReals.Verdict != supnorm.Refuted || exceeds(inReals, eps) {
+		if inReals.Verdict != supnorm.Refuted || compare.Finding(inReals, options).Verdict() == supnorm.Refuted {
 			return allowance.cover(ctx, inReals), inReals, nil
 		}
 	}
@@ -57,17 +78,10 @@ func Decide(ctx context.Context, allowance *Allowance, options supnorm.Options, 
 	return covered, inReals, nil
 }
 
-func exceeds(result *supnorm.Result, eps *big.Rat) bool {
-	if result.Exact != nil {
-		return result.Exact.Cmp(eps) > 0
-	}
-	return compare.Judge(result, supnorm.Options{Eps: eps}) == supnorm.Refuted
-}
-
 // cover adds the allowance to a result.
 func (a *Allowance) cover(ctx context.Context, inReals *supnorm.Result) *supnorm.Result {
 	covered := *inReals
-	covered.Exact, covered.Method = nil, inReals.Method+methodAllowance+a.String()
+	covered.Exact = nil
 	if a.Bound != nil {
 		upper := interval.New(max(inReals.Upper.Prec(), 64)).SetRat(a.Bound).Hi()
 		covered.Upper = interval.AddRounded(new(big.Float).SetPrec(upper.Prec()).SetMode(big.ToPositiveInf), upper, inReals.Upper)
@@ -83,9 +97,19 @@ func (a *Allowance) cover(ctx context.Context, inReals *supnorm.Result) *supnorm
 	return &covered
 }
 
-// SplitMethod takes apart the Method of a result. The allowance is empty unless the result
-// comes from this package, and so covers float32.
-func SplitMethod(result *supnorm.Result) (method, allowance string) {
-	method, allowance, _ = strings.Cut(result.Method, methodAllowance)
-	return method, allowance
+// certify turns a certificate in real arithmetic into one about float32 and eps.
+func (a *Allowance) certify(inReals *certificate.Sup, eps *big.Rat) (*certificate.Sup, error) {
+	sup := *inReals
+	f, err := sup.Claim.Finding()
+	if err != nil {
+		return nil, err
+	}
+	if f.Eps, f.Allowance, sup.Proof.Float32 = eps, a.Bound, nil; a.Bound == nil {
+		f.Upper = nil
+	}
+	for _, cells := range a.Subdivisions {
+		sup.Proof.Float32 = append(sup.Proof.Float32, certificate.TreeOf(cells))
+	}
+	sup.Claim.State(f)
+	return &sup, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/compare"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
@@ -16,27 +17,41 @@ import (
 const mostSearchedInputs = 8
 
 // Promise encloses the error of rounded, a near copy of problem.Network, whose own error is
-// in known. If options.Eps is set, the result covers rounded as float32 runs it.
+// in known. If options.Eps is set, the result covers rounded as float32 runs it, and includes the
+// allowance, which is otherwise nil. The result has a certificate if known has one.
 //
 // It moves the known bounds by the distance between the two networks. It searches afresh only
 // if that is not enough, there are few inputs, and problem.Target is not nil.
-func Promise(ctx context.Context, problem supnorm.Problem, known *supnorm.Result, rounded *network.Network, options supnorm.Options) (*supnorm.Result, error) {
+func Promise(ctx context.Context, problem supnorm.Problem, known *supnorm.Result, rounded *network.Network, options supnorm.Options) (*supnorm.Result, *Allowance, error) {
 	if !problem.Domain.Bounded() {
-		return nil, ErrUnbounded
+		return nil, nil, ErrUnbounded
 	}
-	distance := new(big.Float)
+	distance, err := compare.Bound{Upper: new(big.Float)}, error(nil)
 	if !twin.Identical(problem.Network, rounded) {
-		bound, err := compare.Layerwise(ctx, problem.Network, rounded, problem.Domain)
-		if err != nil {
-			return nil, err
+		if distance, err = compare.Layerwise(ctx, problem.Network, rounded, problem.Domain); err != nil {
+			return nil, nil, err
 		}
-		distance = bound.Upper
 	} else if options.Eps == nil {
-		return known, nil
+		return known, nil, nil
+	}
+	var proved *certificate.Sup
+	if options.Record = nil; known.Certificate != nil {
+		proved, options.Record = &certificate.Sup{Claim: known.Certificate.Claim, Proof: known.Certificate.Proof}, new(supnorm.Recording)
+		if distance.Subdivision != nil {
+			proved.Proof = certificate.Detour(known.Certificate, distance.Subdivision)
+		}
+		if proved.Claim.Network, err = rounded.MarshalJSON(); err != nil {
+			return nil, nil, err
+		}
 	}
 	searchable := problem.Target != nil && len(taylor.Varying(problem.Domain.Sides)) <= mostSearchedInputs
 	search := func(ctx context.Context, options supnorm.Options) (*supnorm.Result, error) {
-		derived := moved(known, distance, options)
+		derived := moved(known, distance.Upper, options)
+		if proved != nil {
+			sup := *proved
+			sup.Claim.State(compare.Finding(derived, options))
+			derived.Certificate = &sup
+		}
 		if !searchable || compare.Meets(derived, options) {
 			return derived, nil
 		}
@@ -48,14 +63,15 @@ func Promise(ctx context.Context, problem supnorm.Problem, known *supnorm.Result
 		return found, err
 	}
 	if options.Eps == nil {
-		return search(ctx, options)
+		result, err := search(ctx, options)
+		return result, nil, err
 	}
 	allowance, err := Allow(ctx, problem.Domain, rounded)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	covered, _, err := Decide(ctx, allowance, options, search)
-	return covered, err
+	return covered, allowance, err
 }
 
 // moved applies the triangle inequality to a known result.
@@ -71,7 +87,7 @@ func moved(known *supnorm.Result, distance *big.Float, options supnorm.Options) 
 	if known.Lower.Cmp(distance) > 0 {
 		interval.SubRounded(result.Lower.SetPrec(64).SetMode(big.ToNegativeInf), known.Lower, distance)
 	}
-	if result.Verdict = compare.Judge(result, options); result.Verdict == supnorm.Undecided {
+	if result.Verdict = compare.Finding(result, options).Verdict(); result.Verdict == supnorm.Undecided {
 		result.Reason = "rounding the weights may move the network too far"
 	}
 	return result

@@ -19,7 +19,7 @@ func TestPromiseMovesTheBoundOrSearchesAfresh(t *testing.T) {
 	known, err := supnorm.Certify(t.Context(), problem, supnorm.Options{})
 	require.NoError(t, err)
 	promise := func(eps *big.Rat) *supnorm.Result {
-		result, err := rounding.Promise(t.Context(), problem, known, nettest.Parse(t, "identity 7/8,1/4"), supnorm.Options{Eps: eps})
+		result, _, err := rounding.Promise(t.Context(), problem, known, nettest.Parse(t, "identity 7/8,1/4"), supnorm.Options{Eps: eps})
 		require.NoError(t, err)
 		assert.LessOrEqual(t, result.Lower.Cmp(big.NewFloat(0.25)), 0)
 		return result

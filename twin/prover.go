@@ -121,7 +121,7 @@ func (p *Prover[T]) Prove(ctx context.Context, subdivision Subdivision) (*big.Fl
 		upper, pending = slices.MaxFunc(append(bounds, upper), (*big.Float).Cmp), pending[:0]
 		return err
 	}
-	err := subdivision.walk(len(p.domain.Sides), func(cell taylor.Cell) error {
+	err := subdivision.Walk(len(p.domain.Sides), func(cell taylor.Cell) error {
 		if pending = append(pending, cell); len(pending) < p.batch {
 			return nil
 		}

@@ -33,30 +33,36 @@ func Halve(cell taylor.Cell, side int) (lower, upper taylor.Cell, ok bool) {
 	return lower, upper, radius[side] >= leastRadius
 }
 
-// walk visits the leaves. If it returns nil, they cover the box.
-func (s Subdivision) walk(sides int, visit func(taylor.Cell) error) error {
-	errMalformed := errors.New("the subdivision is not a tree of halvings of the box")
-	stack := []taylor.Cell{Whole(sides)}
-	for _, side := range s {
-		if len(stack) == 0 || side < Leaf || side >= sides {
-			return errMalformed
-		}
-		cell := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if side == Leaf {
-			if err := visit(cell); err != nil {
-				return err
-			}
-			continue
-		}
-		lower, upper, ok := Halve(cell, side)
-		if !ok {
-			return errMalformed
-		}
-		stack = append(stack, upper, lower)
-	}
-	if len(stack) > 0 {
+var errMalformed = errors.New("the subdivision is not a tree of halvings of the box, or halves a side more than 50 times")
+
+// Walk gives visit a copy of each leaf. If it returns nil, the leaves cover the box.
+func (s Subdivision) Walk(sides int, visit func(taylor.Cell) error) error {
+	rest, err := s.walk(Whole(sides), visit)
+	if err == nil && len(rest) > 0 {
 		return errMalformed
 	}
-	return nil
+	return err
+}
+
+// walk takes the tree of a cell off the front. It halves the cell in place, since a copy at
+// every level would take memory in the square of the sides.
+func (s Subdivision) walk(cell taylor.Cell, visit func(taylor.Cell) error) (rest Subdivision, err error) {
+	if len(s) == 0 || s[0] < Leaf || s[0] >= len(cell.Radius) {
+		return nil, errMalformed
+	}
+	side, rest := s[0], s[1:]
+	if side == Leaf {
+		return rest, visit(taylor.Cell{Center: slices.Clone(cell.Center), Radius: slices.Clone(cell.Radius)})
+	}
+	center, radius := cell.Center[side], cell.Radius[side]
+	if cell.Radius[side] /= 2; cell.Radius[side] < leastRadius {
+		return nil, errMalformed
+	}
+	for _, cell.Center[side] = range []float64{center - radius/2, center + radius/2} {
+		if rest, err = rest.walk(cell, visit); err != nil {
+			return nil, err
+		}
+	}
+	cell.Center[side], cell.Radius[side] = center, radius
+	return rest, nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/minwidth/minwidth/compare"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
-	"github.com/minwidth/minwidth/twin"
 )
 
 func againstFlag() cli.Flag {
@@ -23,9 +22,6 @@ type subject struct {
 	supnorm.Problem
 	other *network.Network
 	name  string // of the target or the other network, as typed
-
-	// subdivision is that of the last comparison, if its bound came layer by layer.
-	subdivision twin.Subdivision
 }
 
 func readSubject(c *cli.Context) (s *subject, err error) {
@@ -59,6 +55,5 @@ func (s *subject) search(ctx context.Context, options supnorm.Options) (*supnorm
 	if err != nil {
 		return nil, err
 	}
-	s.subdivision = result.Subdivision
 	return &result.Result, nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/construct"
+	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -51,6 +51,7 @@ Example:
 			tolFlag("1e-12"),
 			certificateFlag(),
 			resumeFlag(),
+			plotFlag(),
 			jsonFlag(),
 		},
 		Action: bound,
@@ -66,13 +67,15 @@ func bound(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	plot, err := readPlot(c, request.Domain)
+	if err != nil {
+		return err
+	}
 	rec, err := readRecorder(c)
 	if err != nil {
 		return err
 	}
-	if request.Record = rec.recording; request.Record != nil && isONNX(out) {
-		return errors.New("a certificate does not cover float32, in which ONNX runs; write a .json file, or drop --certificate and --resume")
-	}
+	request.Record = rec.recording
 
 	var erase func()
 	request.Progress, erase = watchProgress(c.App.ErrWriter)
@@ -84,18 +87,22 @@ func bound(c *cli.Context) error {
 	if result.Incomplete {
 		out = ""
 	}
-	net, certified := result.Network, &result.Result
+	net, certified := result.Network, finding{Result: &result.Result}
 	if out != "" {
 		problem := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}
-		if net, certified, err = deliver(c, out, problem, request.Eps, certified); err != nil {
+		if net, certified, err = deliverFinding(c, out, problem, request.Eps, certified.Result); err != nil {
 			return err
 		}
 	}
 	target := cmp.Or(c.String("target"), result.Target.String())
 	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
-	a := newSupAnswer(asked, net, certified)
+	a := findingAnswer(asked, net, certified)
 	a.Construction, a.Out = result.Construction, out
-	if err := rec.finish(certified, a); err != nil {
+	if err := rec.finish(certified.Result, a); err != nil {
+		return err
+	}
+	drawn := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}
+	if err := plot.comparison(picture.Comparison{Problem: drawn, Eps: request.Eps}, certified.Result, a); err != nil {
 		return err
 	}
 	return printAnswer(c, a, statusOf(certified.Verdict))

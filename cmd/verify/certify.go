@@ -1,10 +1,9 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -38,6 +37,7 @@ Example:
 			certificateFlag(),
 			resumeFlag(),
 			shardFlag(),
+			plotFlag(),
 			jsonFlag(),
 		},
 		Action: certify,
@@ -58,10 +58,12 @@ func certify(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if options.Record = rec.recording; options.Record != nil && (c.IsSet("against") || c.Bool("float32")) {
-		return errors.New("a certificate covers a --target in real arithmetic; drop --against and --float32, or --certificate and --resume")
-	}
+	options.Record = rec.recording
 	s, err := readSubject(c)
+	if err != nil {
+		return err
+	}
+	plot, err := readPlot(c, s.Domain)
 	if err != nil {
 		return err
 	}
@@ -74,8 +76,11 @@ func certify(c *cli.Context) (err error) {
 		return err
 	}
 	asked := question{s.name, s.Domain.String(), options.Eps, options.Tol}
-	a := newSupAnswer(asked, s.Network, found.Result)
+	a := findingAnswer(asked, s.Network, found)
 	if err := rec.finish(found.Result, a); err != nil {
+		return err
+	}
+	if err := plot.comparison(picture.Comparison{Problem: s.Problem, Other: s.other, Eps: options.Eps}, found.Result, a); err != nil {
 		return err
 	}
 	return printAnswer(c, a, statusOf(found.Verdict))

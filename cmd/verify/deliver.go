@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/compare"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx"
@@ -18,13 +19,14 @@ import (
 // deliver writes problem.Network, whose error result encloses, and returns the network that
 // the file denotes with the result for that very network. A non-nil eps is a promise, which
 // for ONNX covers the file as float32 runs it; if that is not proved, nothing is written.
-// problem.Target may be nil if the target is no expression.
-func deliver(c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat, result *supnorm.Result) (*network.Network, *supnorm.Result, error) {
+// A certificate in the result becomes one about that network. problem.Target may be nil
+// if the target is no expression.
+func deliverFinding(c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat, result *supnorm.Result) (*network.Network, finding, error) {
 	if !isONNX(path) {
-		return problem.Network, result, writeNetwork(path, problem.Network)
+		return problem.Network, finding{Result: result}, writeNetwork(path, problem.Network)
 	}
-	refuse := func(why string) (*network.Network, *supnorm.Result, error) {
-		return nil, nil, fmt.Errorf("%s was not written: %s; write a .json file, which holds the network exactly", path, why)
+	refuse := func(why string) (*network.Network, finding, error) {
+		return nil, finding{}, fmt.Errorf("%s was not written: %s; write a .json file, which holds the network exactly", path, why)
 	}
 	switch {
 	case !problem.Domain.Bounded():
@@ -34,19 +36,19 @@ func deliver(c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat,
 	}
 	rounded, _, err := onnx.Round(problem.Network)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s was not written: %w", path, err)
+		return nil, finding{}, fmt.Errorf("%s was not written: %w", path, err)
 	}
 	options := supnorm.Options{Eps: eps, Threads: threads()}
 	// The file's error is enclosed as closely as the command enclosed that of the original.
-	if tol, _ := parseFlag(c, "tol", parseTol); compare.Judge(result, supnorm.Options{Tol: tol}) == supnorm.Enclosed {
-		options.Tol = cmp.Or(tol, big.NewRat(1, 1000))
+	if tol, _ := parseFlag(c, "tol", parseTol); compare.Finding(result, supnorm.Options{Tol: tol}).IsTight() {
+		options.Tol = cmp.Or(tol, certificate.DefaultTol())
 	}
 	var erase func()
 	options.Progress, erase = watchProgress(c.App.ErrWriter)
 	defer erase()
-	promised, err := rounding.Promise(c.Context, problem, result, rounded, options)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s was not written: %w", path, err)
+	var promised finding
+	if promised.Result, promised.allowance, err = rounding.Promise(c.Context, problem, result, rounded, options); err != nil {
+		return nil, finding{}, fmt.Errorf("%s was not written: %w", path, err)
 	}
 	if eps != nil && promised.Verdict != supnorm.Proved {
 		return refuse(brokenPromise(promised, eps))
@@ -54,11 +56,10 @@ func deliver(c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat,
 	return rounded, promised, writeNetwork(path, rounded)
 }
 
-func brokenPromise(result *supnorm.Result, eps *big.Rat) string {
+func brokenPromise(result finding, eps *big.Rat) string {
 	if result.Verdict == supnorm.Refuted {
 		return "with its weights rounded to float32 the error exceeds " + number.FormatDecimal(eps)
 	}
-	_, allowance := rounding.SplitMethod(result)
 	return fmt.Sprintf("an error of %s in float32 is not certified, because %s (upper bound %s, allowance %s)",
-		number.FormatDecimal(eps), result.Reason, number.FormatUp(result.Upper, 2*guardDigits), allowance)
+		number.FormatDecimal(eps), result.Reason, number.FormatUp(result.Upper, 2*guardDigits), result.allowance)
 }

@@ -17,19 +17,16 @@ func float32Flag() cli.Flag {
 	return &cli.BoolFlag{Name: "float32", Usage: "make the upper bound cover evaluation in float32", DisableDefaultText: true}
 }
 
-// finding is what certify prints, with the parts that it rests on.
+// finding is a result, with the allowance for float32 that its upper bound includes, if any.
 type finding struct {
 	*supnorm.Result
-	// inReals is Result itself, and allowance nil, unless --float32 is given.
-	inReals   *supnorm.Result
 	allowance *rounding.Allowance
 }
 
 // measure encloses the subject's sup, and under --float32 adds the allowance of each network.
 func (s *subject) measure(c *cli.Context, options supnorm.Options) (f finding, err error) {
 	if !c.Bool("float32") {
-		f.inReals, err = s.search(c.Context, options)
-		f.Result = f.inReals
+		f.Result, err = s.search(c.Context, options)
 		return f, err
 	}
 	nets := []*network.Network{s.Network}
@@ -39,14 +36,17 @@ func (s *subject) measure(c *cli.Context, options supnorm.Options) (f finding, e
 	if f.allowance, err = rounding.Allow(c.Context, s.Domain, nets...); err != nil {
 		return f, err
 	}
-	f.Result, f.inReals, err = rounding.Decide(c.Context, f.allowance, options, s.search)
+	f.Result, _, err = rounding.Decide(c.Context, f.allowance, options, s.search)
 	return f, err
 }
 
 // showAllowance adds the allowance, if the result has one. The bounds then get the digits that
 // show the tolerance to be met once it is taken off again.
-func (a *supAnswer) showAllowance(result *supnorm.Result, eps, tol *big.Rat) {
-	if a.Method, a.Allowance = rounding.SplitMethod(result); a.Allowance == "" || tol == nil {
+func (a *supAnswer) showAllowance(result finding, eps, tol *big.Rat) {
+	if result.allowance == nil {
+		return
+	}
+	if a.Allowance = result.allowance.String(); tol == nil {
 		return
 	}
 	digits := digitsFor(tol) + guardDigits

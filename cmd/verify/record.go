@@ -138,13 +138,15 @@ func (r *recorder) finish(result *supnorm.Result, a *supAnswer) error {
 		return nil
 	}
 	a.Certificate, a.Resumed = r.path, r.resumed
-	_, lowerErr := number.ParseRat(a.Lower)
-	_, upperErr := number.ParseRat(a.Upper)
 	if shard := r.recording.Shard; shard.Count > 0 {
 		// The merge needs more digits than a shard's own bounds would get.
 		a.Shard, a.Lower, a.Upper = shard.String(), sup.Claim.Lower, sup.Claim.Upper
-	} else if lowerErr == nil && (upperErr == nil || a.Upper == "inf") {
-		sup.Claim.Lower, sup.Claim.Upper = a.Lower, a.Upper
+	}
+	printed := sup.Claim
+	printed.Lower, printed.Upper = a.Lower, a.Upper
+	// Beside an allowance, the printed digits may be too few to show the verdict.
+	if f, err := printed.Finding(); err == nil && (f.Verdict() == a.Verdict || f.Allowance == nil) {
+		sup.Claim = printed
 	}
 	return r.write(sup)
 }

@@ -38,15 +38,16 @@ type question struct {
 	eps, tol       *big.Rat // either may be nil
 }
 
-func newSupAnswer(q question, net *network.Network, result *supnorm.Result) *supAnswer {
+func findingAnswer(q question, net *network.Network, result finding) *supAnswer {
 	a := &supAnswer{
 		Verdict:   result.Verdict,
-		enclosure: supEnclosure(result, q.eps, q.tol),
+		enclosure: supEnclosure(result.Result, q.eps, q.tol),
 		Witness:   texts(result.Witness),
 		Width:     net.Width(),
 		Depth:     net.Depth(),
 		Target:    oneLine(q.target),
 		Domain:    q.domain,
+		Method:    result.Method,
 		Boxes:     result.Boxes,
 		Reason:    result.Reason,
 	}
