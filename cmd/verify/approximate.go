@@ -9,6 +9,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate"
+	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -43,6 +44,7 @@ Example:
 				DefaultText: "the least with a route for every target",
 			},
 			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
+			plotFlag(),
 			jsonFlag(),
 		},
 		Action: approximateTarget,
@@ -58,6 +60,10 @@ func approximateTarget(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	plot, err := readPlot(c, request.Domain)
+	if err != nil {
+		return err
+	}
 	request.Float32 = isONNX(out)
 
 	var erase func()
@@ -70,6 +76,7 @@ func approximateTarget(c *cli.Context) error {
 	asked := question{c.String("target"), request.Domain.String(), request.Eps, nil}
 	net, bounds := result.Problem.Network, &result.Result
 	if net == nil {
+		plot.skip(c)
 		return printAnswer(c, newUnbuiltAnswer(asked, result), statusOf(result.Verdict))
 	}
 	if out != "" && bounds.Verdict == supnorm.Proved {
@@ -84,6 +91,10 @@ func approximateTarget(c *cli.Context) error {
 	}
 	if bounds.Verdict == supnorm.Proved {
 		a.Out = out
+	}
+	drawn := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
+	if err := plot.comparison(picture.Comparison{Problem: drawn, Eps: request.Eps}, bounds, a.supAnswer); err != nil {
+		return err
 	}
 	return printAnswer(c, a, statusOf(bounds.Verdict))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/minwidth/minwidth/construct"
 	"github.com/minwidth/minwidth/convert"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx"
@@ -48,6 +49,7 @@ Example:
 			&cli.StringFlag{Name: "pad", Usage: "enlarge every hidden layer to `W` neurons"},
 			&cli.BoolFlag{Name: "full-rank", Usage: "perturb the weights until every matrix has full rank", DisableDefaultText: true},
 			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json, .onnx)"},
+			plotFlag(),
 			jsonFlag(),
 		},
 		Action: convertNetwork,
@@ -61,6 +63,7 @@ type conversionRequest struct {
 	to      activation.Family
 	domain  *expr.Domain
 	eps     *big.Rat
+	plot    plotFile
 }
 
 func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
@@ -86,6 +89,9 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 			return r, err
 		}
 	}
+	if r.plot, err = readPlot(c, r.domain); err != nil {
+		return r, err
+	}
 	switch {
 	case sameFile(r.in, r.out):
 		return r, fmt.Errorf("--out: %s is the input, which is never overwritten; name another file", r.out)
@@ -93,6 +99,8 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 		return r, errors.New("--to and --full-rank move the network, so they need --domain and --eps; give both")
 	case r.domain == nil && (r.eps != nil || c.IsSet("where")):
 		return r, errors.New("--eps and --where speak of a domain; give --domain too")
+	case r.plot != "" && r.eps == nil:
+		return r, errors.New("--plot shows how far the network moves; give --domain and --eps too")
 	case c.IsSet("method") && !c.IsSet("to"):
 		return r, errors.New("--method chooses how the activation changes; give --to too")
 	case r.out == "" && !c.IsSet("to") && !r.FullRank:
@@ -129,13 +137,14 @@ func convertNetwork(c *cli.Context) error {
 			Verdict: supnorm.Undecided, Lower: new(big.Float), Upper: new(big.Float).SetInf(false),
 			Reason: "the work ended before a network was certified, and nothing was written",
 		}
+		r.plot.skip(c)
 		return printAnswer(c, newSupAnswer(r.question(), net, stopped), statusUndecided)
 	case err != nil:
 		return err
 	case r.eps == nil && isONNX(r.out):
 		return saveCopy(c, r.out, made.Network)
 	}
-	return r.answer(c, made)
+	return r.answer(c, net, made)
 }
 
 func (r conversionRequest) question() question {
@@ -147,7 +156,7 @@ func (r conversionRequest) question() question {
 }
 
 // answer writes the new network, and prints what is proved of the file.
-func (r conversionRequest) answer(c *cli.Context, made *convert.Result) (err error) {
+func (r conversionRequest) answer(c *cli.Context, original *network.Network, made *convert.Result) (err error) {
 	net, result := made.Network, &made.Result
 	if r.eps == nil {
 		result.Verdict = supnorm.Enclosed
@@ -171,6 +180,10 @@ func (r conversionRequest) answer(c *cli.Context, made *convert.Result) (err err
 		LargestWeight: largest.String(), magnitude: number.FormatUp(largest.Enclose(interval.New(64)).Mag(), guardDigits),
 	}
 	a.Construction, a.Out = made.Construction, r.out
+	drawn := picture.Comparison{Problem: supnorm.Problem{Network: net, Domain: r.domain}, Other: original, Eps: r.eps}
+	if err := r.plot.comparison(drawn, result, a.supAnswer); err != nil {
+		return err
+	}
 	return printAnswer(c, a, statusOf(result.Verdict))
 }
 

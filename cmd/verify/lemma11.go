@@ -14,6 +14,7 @@ import (
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
@@ -42,6 +43,7 @@ Example:
 			whereFlag(),
 			&cli.StringFlag{Name: "net", Usage: "also enclose two inputs that the network `NET` sends to one point"},
 			certificateFlag(),
+			plotFlag(),
 			jsonFlag(),
 		},
 		Action: lemma11,
@@ -63,6 +65,7 @@ type lemma11Answer struct {
 
 	// collision is nil unless a network was given.
 	obstruction, collision *counterexample.Obstruction
+	drawn                  picture.Crossing
 }
 
 // paperFacts are the part of an answer that only the paper's g has.
@@ -93,6 +96,10 @@ func lemma11(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	plot, err := readPlot(c, nil)
+	if err != nil {
+		return err
+	}
 	var net *network.Network
 	if c.IsSet("net") {
 		if net, err = readNetwork(c.String("net")); err != nil {
@@ -120,6 +127,10 @@ func lemma11(c *cli.Context) (err error) {
 		if err := writeCrossing(certificatePath, question{target: a.Target, domain: a.Domain}, a.obstruction, a.collision); err != nil {
 			return err
 		}
+	}
+	a.drawn.Obstruction, a.drawn.Network, a.drawn.Collision = a.obstruction, net, a.collision
+	if err := plot.crossing(a.drawn, a, a.Target); err != nil {
+		return err
 	}
 	return printAnswer(c, a, statusOf(a.Verdict))
 }
@@ -166,6 +177,10 @@ func obstructTarget(c *cli.Context) (*lemma11Answer, error) {
 		return nil, err
 	}
 	a := &lemma11Answer{Margin: "0", Inputs: target.Inputs, Outputs: len(target.Outputs), Target: oneLine(c.String("target")), Domain: domain.String()}
+	if _, err := readPlot(c, domain); err != nil {
+		return nil, err
+	}
+	a.drawn.Target, a.drawn.Domain = target, domain
 	if a.obstruction, err = counterexample.Margin(c.Context, target, domain); err != nil {
 		return nil, err
 	}

@@ -40,6 +40,7 @@ Example:
 			&cli.BoolFlag{Name: "cases", Usage: "list the cases of the proof past depth 1 too", DisableDefaultText: true},
 			tolFlag("1e-12"),
 			certificateFlag(),
+			plotFlag(),
 			jsonFlag(),
 		},
 		Action: lemma15,
@@ -56,6 +57,10 @@ func lemma15(c *cli.Context) error {
 		return err
 	}
 	certificatePath, err := readCertificatePath(c)
+	if err != nil {
+		return err
+	}
+	plot, err := readPlot(c, nil)
 	if err != nil {
 		return err
 	}
@@ -81,6 +86,9 @@ func lemma15(c *cli.Context) error {
 		if err := certificate.WriteFile(certificatePath, certificate.KindFit, fitClaim{result.Claim, a.Eps}, result.Proof); err != nil {
 			return err
 		}
+	}
+	if err := plot.bestFit(request, result, a); err != nil {
+		return err
 	}
 	return printAnswer(c, a, statusOf(result.Verdict))
 }
