@@ -48,10 +48,8 @@ func (a *axis) fit() (lo, hi float64) {
 	case hi-lo <= 1e-6*math.Abs(hi):
 		pad := max(1, math.Abs(hi)/10)
 		return lo - pad, hi + pad
-	case a.logarithmic && hi-lo < 1.5:
-		return lo - 0.2, hi + 0.2
 	case a.logarithmic:
-		return min(math.Floor(lo), lo-0.1), max(math.Ceil(hi), hi+0.1)
+		return lo - 0.2, hi + 0.2
 	case a.tight:
 		return lo, hi
 	}
@@ -99,7 +97,7 @@ func (a *axis) configure(to *plot.Axis, ticks vg.Length) {
 
 // ticks steps by 1, 2 or 5 times a power of ten.
 func (a *axis) ticks(lo, hi, most float64) (ticks []plot.Tick) {
-	if a.logarithmic && hi-lo < 2 {
+	if a.logarithmic && hi-lo < 2.5 {
 		for decade := math.Floor(lo); decade < hi; decade++ {
 			for _, digit := range []float64{1, 2, 5} {
 				if value := decade + math.Log10(digit); lo <= value && value <= hi {

@@ -79,7 +79,7 @@ func lossByDepth(_ context.Context, f *figure) error {
 	var depths []int
 	training, validation := picture.Series{Name: "training"}, picture.Series{Name: "validation"}
 	sup, worst := picture.Series{Name: "sup, at least"}, picture.Series{Name: "worst training point"}
-	met := "At no depth are both under"
+	met := "In these runs no depth has both under"
 	for _, r := range slices.Backward(runs) {
 		lower, err := strconv.ParseFloat(r.Lower, 64)
 		if err != nil {
@@ -88,7 +88,7 @@ func lossByDepth(_ context.Context, f *figure) error {
 		depths, sup.Values, worst.Values = append(depths, r.Depth), append(sup.Values, lower), append(worst.Values, r.TrainWorst)
 		training.Values, validation.Values = append(training.Values, r.TrainMSE), append(validation.Values, r.ValidationMSE)
 		if max(r.TrainMSE, r.ValidationMSE) < train.DefaultGoal {
-			met = fmt.Sprintf("Depth %d is the first with both under", r.Depth)
+			met = fmt.Sprintf("In these runs depth %d is the first with both under", r.Depth)
 		}
 	}
 	losses := picture.Losses("depth", "mean squared error", depths, train.DefaultGoal, training, validation)
@@ -99,7 +99,7 @@ func lossByDepth(_ context.Context, f *figure) error {
 		f.add(p.Title+" against depth", p)
 	}
 	f.Caption = fmt.Sprintf("Recorded runs on the 2-rotation map at width 3. (a) The two losses of the best network at each depth. %s the "+
-		"paper's threshold. (b) The same networks' errors: a certified lower bound on the sup over the disk, and the worst "+
+		"paper's threshold; more starts can do better, as in Figure 6. (b) The same networks' errors: a certified lower bound on the sup over the disk, and the worst "+
 		"at a training point. Failed training proves nothing.", met)
 	f.Commands = []string{runs[len(runs)/2].Command}
 	return nil
