@@ -91,6 +91,7 @@ func (tr *trial) run(budget time.Duration) {
 
 	tr.requireVerdictFollows()
 	tr.requireWitness()
+	tr.requireCloserRunAgrees(budget / 2)
 	tr.requireSamplesWithin()
 	tr.requireExactAnswer()
 	tr.requireCertificateChecks()
@@ -150,6 +151,19 @@ func (tr *trial) requireWitness() {
 	require.True(t, r.Verdict != supnorm.Refuted || compare(value.Hi(), tr.options.Eps) > 0, "the witness refutes nothing")
 	tr.tally.add("oracle", "witnesses")
 	tr.samples = append(append(tr.samples, r.Witness), tr.neighbours(tr.problem.Domain, r.Witness)...)
+}
+
+// requireCloserRunAgrees asks for a small tolerance. That run's witness is a far better sample
+// than chance gives.
+func (tr *trial) requireCloserRunAgrees(budget time.Duration) {
+	ctx, stop := withCPULimit(tr.t.Context(), budget)
+	defer stop()
+	closer, err := supnorm.Certify(ctx, tr.problem, supnorm.Options{Threads: 1, Tol: big.NewRat(1, 1e10)})
+	require.NoError(tr.t, err)
+	require.True(tr.t, closer.Lower.Cmp(tr.result.Upper) <= 0 && tr.result.Lower.Cmp(closer.Upper) <= 0, "a second run does not overlap")
+	if closer.Witness != nil {
+		tr.samples = append(tr.samples, closer.Witness)
+	}
 }
 
 func (tr *trial) requireSamplesWithin() {
