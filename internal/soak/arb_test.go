@@ -40,6 +40,9 @@ func (tr *trial) suitsArb() bool {
 // compareWithArb gives the baseline a few milliseconds for each problem. Its bounds are true
 // even if it runs out of time.
 func compareWithArb(t *testing.T, trials []*trial) {
+	if *peers == "" {
+		t.Skip("-peers names no script")
+	}
 	_, noScript := os.Stat(*peers)
 	_, noPython := exec.LookPath("python3")
 	if err := cmp.Or(noScript, noPython); err != nil {
