@@ -195,6 +195,9 @@ func (j *job) compile(ctx context.Context, r route, p *plan) *draft {
 
 func (j *job) certify(ctx context.Context, d *draft, options supnorm.Options) (*Result, error) {
 	options.Threads, options.Progress = j.Threads, j.Progress
+	if j.Record {
+		options.Record = new(supnorm.Recording)
+	}
 	problem := supnorm.Problem{Network: d.net, Target: j.Target, Domain: j.Domain}
 	result, err := supnorm.Certify(ctx, problem, options)
 	if err != nil {

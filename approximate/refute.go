@@ -22,25 +22,24 @@ func (j *job) refute(ctx context.Context) (*Result, error) {
 	if j.Width > j.outputs || j.inputs > j.outputs || !j.dialect.Member().Monotone() {
 		return nil, nil
 	}
-	var margin *big.Rat
-	method := "Lemma 11: the target crosses itself, and networks this narrow are limits of injective maps"
+	r := &Result{Width: j.Width, Advice: j.advice(nil)}
 	if j.outputs == 1 {
-		margin, method = j.monotoneMargin(), "the target both rises and falls, and networks of width 1 are monotone"
+		r.Method = "the target both rises and falls, and networks of width 1 are monotone"
+		r.Margin, r.Turn = j.monotoneMargin()
 	} else {
 		found, err := counterexample.Margin(ctx, j.Target, j.Domain)
 		if err != nil {
 			return nil, err
 		}
-		margin = found.Margin
+		r.Method = "Lemma 11: the target crosses itself, and networks this narrow are limits of injective maps"
+		r.Margin, r.Crossing = found.Margin, found
 	}
-	if margin == nil || margin.Cmp(j.Eps) <= 0 {
+	if r.Margin == nil || r.Margin.Cmp(j.Eps) <= 0 {
 		return nil, nil
 	}
-	lower := new(big.Float).SetPrec(128).SetMode(big.ToNegativeInf).SetRat(margin)
-	return &Result{
-		Result: supnorm.Result{Verdict: supnorm.Refuted, Lower: lower, Upper: new(big.Float).SetInf(false), Method: method},
-		Width:  j.Width, Margin: margin, Advice: j.advice(nil),
-	}, nil
+	r.Verdict, r.Upper = supnorm.Refuted, new(big.Float).SetInf(false)
+	r.Lower = new(big.Float).SetPrec(128).SetMode(big.ToNegativeInf).SetRat(r.Margin)
+	return r, nil
 }
 
 // advice names a width that has a route, and an eps that a network reached, unless reached is nil.

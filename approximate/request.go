@@ -7,6 +7,8 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
+	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/width"
@@ -29,6 +31,8 @@ type Request struct {
 	// Float32 spends layers to keep the weights moderate and to leave part of Eps for
 	// rounding. It proves nothing about float32 by itself.
 	Float32 bool
+	// Record asks for the certificate of the network.
+	Record bool
 	// Threads and Progress are as in supnorm.Options.
 	Threads  int
 	Progress func(supnorm.Progress)
@@ -49,6 +53,9 @@ type Result struct {
 	Route string
 	// Margin is set if the verdict is refuted: no network of that width is closer than this.
 	Margin *big.Rat
+	// Turn proves Margin for a target with one output, and Crossing for any other.
+	Turn     *certificate.TurnProof
+	Crossing *counterexample.Obstruction
 	// Advice names the nearest request that can be met, if this one was not.
 	Advice string
 }

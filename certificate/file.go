@@ -36,6 +36,7 @@ const (
 	KindSup      Kind = "sup"      // a [Claim] and a [Proof]
 	KindFit      Kind = "fit"      // the Claim and Proof of package fit
 	KindCrossing Kind = "crossing" // the Claim and Proof of package crossing
+	KindTurn     Kind = "turn"     // a [TurnClaim] and a [TurnProof]
 )
 
 // File is the envelope that certificates of every kind share.

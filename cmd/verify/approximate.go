@@ -44,6 +44,7 @@ Example:
 				DefaultText: "the least with a route for every target",
 			},
 			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
+			certificateFlag(),
 			plotFlag(),
 			jsonFlag(),
 		},
@@ -64,7 +65,11 @@ func approximateTarget(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	request.Float32 = isONNX(out)
+	rec, err := readRecorder(c)
+	if err != nil {
+		return err
+	}
+	request.Float32, request.Record = isONNX(out), rec.recording != nil
 
 	var erase func()
 	request.Progress, erase = watchProgress(c.App.ErrWriter)
@@ -74,17 +79,21 @@ func approximateTarget(c *cli.Context) error {
 		return err
 	}
 	asked := question{c.String("target"), request.Domain.String(), request.Eps, nil}
-	net, bounds := result.Problem.Network, &result.Result
+	net, bounds := result.Problem.Network, finding{Result: &result.Result}
 	if net == nil {
 		plot.skip(c)
-		return printAnswer(c, newUnbuiltAnswer(asked, result), statusOf(result.Verdict))
+		a := newUnbuiltAnswer(asked, result)
+		if err := rec.finishApproximation(c, asked, result, bounds, a.supAnswer); err != nil {
+			return err
+		}
+		return printAnswer(c, a, statusOf(result.Verdict))
 	}
 	if out != "" && bounds.Verdict == supnorm.Proved {
-		if net, bounds, err = deliver(c, out, result.Problem, request.Eps, bounds); err != nil {
+		if net, bounds, err = deliverFinding(c, out, result.Problem, request.Eps, bounds.Result); err != nil {
 			return err
 		}
 	}
-	a := &approximateAnswer{supAnswer: newSupAnswer(asked, net, bounds), Advice: result.Advice}
+	a := &approximateAnswer{supAnswer: findingAnswer(asked, net, bounds), Advice: result.Advice}
 	a.Construction, a.LargestWeight = result.Route, strings.TrimPrefix(net.LargestWeight().String(), "-")
 	if bounds.Verdict != supnorm.Proved {
 		a.Width = result.Width
@@ -92,8 +101,11 @@ func approximateTarget(c *cli.Context) error {
 	if bounds.Verdict == supnorm.Proved {
 		a.Out = out
 	}
+	if err := rec.finishApproximation(c, asked, result, bounds, a.supAnswer); err != nil {
+		return err
+	}
 	drawn := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
-	if err := plot.comparison(picture.Comparison{Problem: drawn, Eps: request.Eps}, bounds, a.supAnswer); err != nil {
+	if err := plot.comparison(picture.Comparison{Problem: drawn, Eps: request.Eps}, bounds.Result, a.supAnswer); err != nil {
 		return err
 	}
 	return printAnswer(c, a, statusOf(bounds.Verdict))
@@ -170,5 +182,7 @@ func writeShortfall(w io.Writer, a *supAnswer, advice, label, distance string) {
 	writeRow(w, label, distance)
 	writeRow(w, "reason", reason)
 	writeRow(w, "instead", advice)
-	fmt.Fprintln(w, "No file was written.")
+	if writeRow(w, "certificate", a.Certificate); a.Certificate == "" {
+		fmt.Fprintln(w, "No file was written.")
+	}
 }

@@ -76,6 +76,8 @@ func checkKind(c *cli.Context, file *certificate.File, net *network.Network) (an
 		return checkFit(c, file, net)
 	case certificate.KindCrossing:
 		return checkCrossing(c, file, net)
+	case certificate.KindTurn:
+		return checkTurn(file, net)
 	}
 	return nil, 0, fmt.Errorf("the certificate's kind %s is unknown; use the program that wrote it", number.Quote(string(file.Kind)))
 }

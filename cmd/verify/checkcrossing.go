@@ -12,6 +12,7 @@ import (
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -22,6 +23,7 @@ const noCrossing crossing.Method = "none"
 // of a network, which then sends two inputs to one point.
 type crossingClaim struct {
 	crossing.Claim
+	marginQuestion
 	Collision *crossing.Claim `json:"collision,omitzero"`
 }
 
@@ -41,6 +43,9 @@ func writeCrossing(path string, q question, target, collision *counterexample.Ob
 	var claim crossingClaim
 	var proof crossingProof
 	claim.Claim, proof.Proof = parts(target, q.target)
+	if q.eps != nil {
+		claim.Eps = number.FormatDecimal(q.eps)
+	}
 	if collision != nil {
 		ownClaim, ownProof := parts(collision, "")
 		claim.Collision, proof.Collision = &ownClaim, &ownProof
@@ -57,6 +62,7 @@ type crossingAnswer struct {
 	Crossing  *crossingBoxes  `json:"crossing,omitempty"`
 	Collision *crossingBoxes  `json:"collision,omitempty"`
 	Reason    string          `json:"reason,omitempty"`
+	marginQuestion
 }
 
 func checkCrossing(c *cli.Context, file *certificate.File, net *network.Network) (answer, status, error) {
@@ -68,7 +74,7 @@ func checkCrossing(c *cli.Context, file *certificate.File, net *network.Network)
 	if err := confirmNetwork(cmp.Or(claim.Collision, &claim.Claim).Network, net); err != nil {
 		return nil, 0, err
 	}
-	a := &crossingAnswer{Verdict: supnorm.Proved, Margin: "0"}
+	a := &crossingAnswer{Verdict: supnorm.Undecided, Margin: "0", marginQuestion: claim.marginQuestion}
 	var err error
 	if a.Crossing, err = proveCrossing(c, &claim.Claim, &proof.Proof); err != nil {
 		return unproved(c, err)
@@ -78,17 +84,20 @@ func checkCrossing(c *cli.Context, file *certificate.File, net *network.Network)
 			return unproved(c, fmt.Errorf("the collision: %w", err))
 		}
 		if a.Collision == nil {
-			a.Verdict, a.Reason = supnorm.Undecided, "the certificate claims no collision"
+			a.Reason = "the certificate claims no collision"
 		} else if len(claim.Collision.Network) == 0 {
 			return nil, 0, &certificate.InvalidError{Reason: "the collision is not that of a network"}
 		}
 	}
 	if a.Crossing == nil {
-		a.Verdict, a.Reason = supnorm.Undecided, "the certificate claims no margin"
+		a.Reason = "the certificate claims no margin"
 	} else {
 		a.describe(claim.Claim)
 	}
-	return a, statusOf(a.Verdict), nil
+	if a.Reason == "" {
+		a.Verdict, err = a.verdict(claim.Margin)
+	}
+	return a, statusOf(a.Verdict), err
 }
 
 // proveCrossing returns nil boxes for a claim of nothing.
@@ -117,7 +126,7 @@ func (a *crossingAnswer) describe(claim crossing.Claim) {
 
 func (a *crossingAnswer) writeText(w io.Writer) {
 	if a.Reason == "" {
-		fmt.Fprintf(w, "%s: no injective map is closer than %s to the target on %s\n", a.Verdict, a.Margin, a.Domain)
+		fmt.Fprintln(w, a.headline(a.Verdict, "injective", a.Margin, a.Domain))
 	} else {
 		fmt.Fprintf(w, "%s: %s\n", a.Verdict, a.Reason)
 		writeRow(w, "domain", a.Domain)

@@ -49,6 +49,7 @@ Example:
 			&cli.StringFlag{Name: "pad", Usage: "enlarge every hidden layer to `W` neurons"},
 			&cli.BoolFlag{Name: "full-rank", Usage: "perturb the weights until every matrix has full rank", DisableDefaultText: true},
 			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json, .onnx)"},
+			certificateFlag(),
 			plotFlag(),
 			jsonFlag(),
 		},
@@ -63,6 +64,7 @@ type conversionRequest struct {
 	to      activation.Family
 	domain  *expr.Domain
 	eps     *big.Rat
+	rec     *recorder
 	plot    plotFile
 }
 
@@ -92,6 +94,9 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 	if r.plot, err = readPlot(c, r.domain); err != nil {
 		return r, err
 	}
+	if r.rec, err = readRecorder(c); err != nil {
+		return r, err
+	}
 	switch {
 	case sameFile(r.in, r.out):
 		return r, fmt.Errorf("--out: %s is the input, which is never overwritten; name another file", r.out)
@@ -101,6 +106,8 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 		return r, errors.New("--eps and --where speak of a domain; give --domain too")
 	case r.plot != "" && r.eps == nil:
 		return r, errors.New("--plot shows how far the network moves; give --domain and --eps too")
+	case r.rec.recording != nil && r.eps == nil:
+		return r, errors.New("--certificate proves how far the network moves; give --domain and --eps too")
 	case c.IsSet("method") && !c.IsSet("to"):
 		return r, errors.New("--method chooses how the activation changes; give --to too")
 	case r.out == "" && !c.IsSet("to") && !r.FullRank:
@@ -138,7 +145,8 @@ func convertNetwork(c *cli.Context) error {
 			Reason: "the work ended before a network was certified, and nothing was written",
 		}
 		r.plot.skip(c)
-		return printAnswer(c, newSupAnswer(r.question(), net, stopped), statusUndecided)
+		r.rec.skip(c)
+		return printAnswer(c, findingAnswer(r.question(), net, finding{Result: stopped}), statusUndecided)
 	case err != nil:
 		return err
 	case r.eps == nil && isONNX(r.out):
@@ -157,7 +165,10 @@ func (r conversionRequest) question() question {
 
 // answer writes the new network, and prints what is proved of the file.
 func (r conversionRequest) answer(c *cli.Context, original *network.Network, made *convert.Result) (err error) {
-	net, result := made.Network, &made.Result
+	net, result := made.Network, finding{Result: &made.Result}
+	if result.Certificate, err = r.rec.certifyConversion(made, r.eps); err != nil {
+		return err
+	}
 	if r.eps == nil {
 		result.Verdict = supnorm.Enclosed
 	}
@@ -170,18 +181,21 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 		moved = rounding.String()
 	}
 	if r.out != "" {
-		if net, result, err = deliver(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result); err != nil {
+		if net, result, err = deliverFinding(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result.Result); err != nil {
 			return err
 		}
 	}
 	largest := net.LargestWeight()
 	a := conversionAnswer{
-		supAnswer: newSupAnswer(r.question(), net, result), Rounding: moved,
+		supAnswer: findingAnswer(r.question(), net, result), Rounding: moved,
 		LargestWeight: largest.String(), magnitude: number.FormatUp(largest.Enclose(interval.New(64)).Mag(), guardDigits),
 	}
 	a.Construction, a.Out = made.Construction, r.out
+	if err := r.rec.finish(result.Result, a.supAnswer); err != nil {
+		return err
+	}
 	drawn := picture.Comparison{Problem: supnorm.Problem{Network: net, Domain: r.domain}, Other: original, Eps: r.eps}
-	if err := r.plot.comparison(drawn, result, a.supAnswer); err != nil {
+	if err := r.plot.comparison(drawn, result.Result, a.supAnswer); err != nil {
 		return err
 	}
 	return printAnswer(c, a, statusOf(result.Verdict))

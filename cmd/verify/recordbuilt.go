@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"math/big"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/approximate"
+	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/convert"
+	"github.com/minwidth/minwidth/supnorm"
+)
+
+// skip says that the work ended with nothing to certify, lest an older file pass for the proof.
+func (r *recorder) skip(c *cli.Context) {
+	if r.recording != nil {
+		fmt.Fprintf(c.App.ErrWriter, "verify: %s was not written, because nothing was proved\n", r.path)
+	}
+}
+
+// certifyConversion returns nil unless a certificate is asked for.
+func (r *recorder) certifyConversion(made *convert.Result, eps *big.Rat) (*certificate.Sup, error) {
+	if r.recording == nil {
+		return nil, nil
+	}
+	c := made.Claim
+	claim, err := (&certificate.Statement{
+		Problem: certificate.Problem{Network: c.New, Domain: c.Domain}, Against: c.Old,
+		Finding: certificate.Finding{Eps: eps, Lower: c.Lower, Upper: c.Upper, Witness: c.Witness},
+	}).AsClaim()
+	return &certificate.Sup{Claim: claim, Proof: certificate.Proof{Method: certificate.Composed, Layout: &made.Proof}}, err
+}
+
+// finishApproximation certifies the network that was delivered, or else the margin that rules
+// out every network. A nearest miss proves nothing about the request.
+func (r *recorder) finishApproximation(c *cli.Context, q question, result *approximate.Result, delivered finding, a *supAnswer) error {
+	switch {
+	case r.recording == nil:
+		return nil
+	case a.Verdict == supnorm.Proved:
+		return r.finish(delivered.Result, a)
+	case a.Verdict != supnorm.Refuted:
+		r.skip(c)
+		return nil
+	}
+	if a.Certificate = r.path; result.Crossing != nil {
+		return writeCrossing(r.path, q, result.Crossing, nil)
+	}
+	claim := turnClaim{certificate.TurnClaim{Target: q.target, Domain: q.domain, Margin: a.Lower}, marginQuestion{a.Eps}}
+	return certificate.WriteFile(r.path, certificate.KindTurn, claim, result.Turn)
+}
