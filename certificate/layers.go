@@ -29,10 +29,10 @@ func TreeOf(subdivision twin.Subdivision) Tree {
 	return Tree(text)
 }
 
-// proveAllowance bounds what float32 adds to each network of the claim.
+// proveAllowance bounds what float32 adds to each network that runs in it.
 func (c *checker) proveAllowance(ctx context.Context) error {
 	nets := []*network.Network{c.Network}
-	if c.Against != nil {
+	if c.BothFloat32 {
 		nets = append(nets, c.Against)
 	}
 	if len(c.proof.Float32) != len(nets) {

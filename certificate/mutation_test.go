@@ -199,3 +199,20 @@ func TestLimits(t *testing.T) {
 		require.ErrorContains(t, check(t, c), message)
 	}
 }
+
+// The unused setting leaves room to keep one model, so the inner ones are made again for each job.
+func TestModelsThatAreNotKeptStillBound(t *testing.T) {
+	c := certified(t, nettest.Parse(t, "tanh 1,0"), "x", "0,1")
+	many := "."
+	for range 7 {
+		many = "a" + many + many
+	}
+	c.Proof.Settings = []certificate.Setting{{Precision: 64, Order: 4}}
+	for range 200 {
+		c.Proof.Settings = append(c.Proof.Settings, certificate.Setting{Precision: certificate.MaxPrecision, Order: 20})
+	}
+	c.Proof.Parts = []certificate.Part{{Tree: certificate.Tree("Aa" + many + "Aa" + many + "A" + many)}}
+	require.NoError(t, check(t, c))
+	c.Claim.Lower, c.Claim.Upper = "0", "0.2384" // 1 - tanh(1) is 0.238405...
+	requireInvalid(t, c)
+}

@@ -42,6 +42,9 @@ func (c *Claim) Statement() (s *Statement, err error) {
 	if n := len(c.Witness); n != 0 && n != s.Network.Inputs() {
 		return nil, unreadable("witness", fmt.Errorf("it has dimension %d, and the domain %d", n, s.Network.Inputs()))
 	}
+	if c.BothFloat32 && (s.Against == nil || c.Allowance == "") {
+		return nil, unreadable("both_float32", errors.New("it needs two networks and an allowance"))
+	}
 	if s.Finding, err = c.Finding(); err != nil {
 		return nil, err
 	}

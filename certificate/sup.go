@@ -30,9 +30,11 @@ type Claim struct {
 	Lower string `json:"lower"`
 	// Upper may be "inf".
 	Upper string `json:"upper"`
-	// Allowance, if set, bounds how far float32 moves the networks together. Upper includes it,
-	// and so covers float32; Lower is still for real arithmetic.
+	// Allowance, if set, bounds how far float32 moves the network. Upper includes it, and so
+	// covers float32; Lower is still for real arithmetic.
 	Allowance string `json:"allowance,omitempty"`
+	// BothFloat32 says that Against runs in float32 too, within the same allowance.
+	BothFloat32 bool `json:"both_float32,omitzero"`
 	// Unbounded says that the sup is infinite.
 	Unbounded bool `json:"unbounded,omitzero"`
 	// Witness is a point of the domain where the error is at least Lower. It may be empty if
@@ -94,7 +96,7 @@ type Proof struct {
 	Cells  Tree            `json:"cells,omitempty"`
 	Layout *composed.Proof `json:"layout,omitzero"`
 	Via    *Via            `json:"via,omitzero"`
-	// Float32 has the cells of the allowance, for each network of the claim.
+	// Float32 has the cells of the allowance, for each network that runs in float32.
 	Float32 []Tree `json:"float32,omitempty"`
 	Work    Work   `json:"work"`
 }

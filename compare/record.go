@@ -43,7 +43,7 @@ func (c *comparison) searchRecording(difference certificate.Problem) (_ *supnorm
 	}
 	if outer.Resume != nil {
 		past := *outer.Resume
-		past.Claim.Against, past.Claim.Target = nil, difference.Target.String()
+		past.Claim.Against, past.Claim.BothFloat32, past.Claim.Target = nil, false, difference.Target.String()
 		past.Claim.Network, err = difference.Network.MarshalJSON()
 		inner.Resume = &past
 	}

@@ -107,6 +107,7 @@ func (a *Allowance) certify(inReals *certificate.Sup, eps *big.Rat) (*certificat
 	if f.Eps, f.Allowance, sup.Proof.Float32 = eps, a.Bound, nil; a.Bound == nil {
 		f.Upper = nil
 	}
+	f.BothFloat32 = a.Bound != nil && len(a.Subdivisions) == 2
 	for _, cells := range a.Subdivisions {
 		sup.Proof.Float32 = append(sup.Proof.Float32, certificate.TreeOf(cells))
 	}

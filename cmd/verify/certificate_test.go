@@ -72,14 +72,19 @@ func TestKeptCertificatesCheck(t *testing.T) {
 func TestChangedLemmasAreInvalid(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ name, old, changed string }{
-		{"fit", `"lower":"2/45"`, `"lower":"0.04445"`},
-		{"fit", `"upper":"2/45"`, `"upper":"0.04444"`},
-		{"fit", `"target_slope":"0.2"`, `"target_slope":"0.19"`},
-		{"crossing-product", `"margin":"`, `"margin":"1`},
-		{"crossing-winding", `;`, `;x+0*`},
-		{"crossing-miranda", `"domain":"[-2,2]`, `"domain":"[0,2]`},
+		{"turn-refuted", `"margin":"480903/480904"`, `"margin":"1.0001"`},
+		{"turn-refuted", `sin(5*x)`, `sin(x)`},
+		{"turn-refuted", `"domain":"[-1,1]"`, `"domain":"[-0.3,0.3]"`},
+		{"turn-refuted", `"fall":["-0.9423828125","0.9423828125"]`, `"fall":["0.314453125","-0.314453125"]`},
+		{"crossing-collision-proved", `"activation":"relu"`, `"activation":"identity"`},
+		{"fit-proved", `"lower":"2/45"`, `"lower":"0.04445"`},
+		{"fit-proved", `"upper":"2/45"`, `"upper":"0.04444"`},
+		{"fit-proved", `"target_slope":"0.2"`, `"target_slope":"0.19"`},
+		{"crossing-product-proved", `"margin":"`, `"margin":"1`},
+		{"crossing-winding-proved", `;`, `;x+0*`},
+		{"crossing-miranda-proved", `"domain":"[-2,2]`, `"domain":"[0,2]`},
 	} {
-		sound, err := os.ReadFile("../../testdata/certificates/v1-" + c.name + "-proved.json")
+		sound, err := os.ReadFile("../../testdata/certificates/v1-" + c.name + ".json")
 		require.NoError(t, err)
 		path := filepath.Join(t.TempDir(), "changed.json")
 		require.NoError(t, os.WriteFile(path, []byte(strings.Replace(string(sound), c.old, c.changed, 1)), 0o600))

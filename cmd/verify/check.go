@@ -172,5 +172,10 @@ func claimAnswer(sup *certificate.Sup, s *certificate.Statement) *supAnswer {
 	if s.Against != nil {
 		a.Target = fmt.Sprintf("the certificate's other network, of width %d and depth %d", s.Against.Width(), s.Against.Depth())
 	}
+	if s.BothFloat32 {
+		a.Target += ", in float32 too"
+	} else if s.Against != nil && s.Allowance != nil {
+		a.Target += ", in real arithmetic"
+	}
 	return a
 }
