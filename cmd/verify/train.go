@@ -52,6 +52,7 @@ Example:
 			&cli.StringFlag{Name: "steps", DefaultText: strconv.Itoa(train.MaxSteps), Usage: "with adam, give up a depth after `N` steps"},
 			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
 			tolFlag("1e-3"),
+			plotFlag(),
 			jsonFlag(),
 		},
 		Action: trainNetwork,
@@ -64,6 +65,10 @@ func trainNetwork(c *cli.Context) error {
 		return err
 	}
 	out, err := parseFlag(c, "out", parseNetworkPath)
+	if err != nil {
+		return err
+	}
+	plot, err := readPlot(c, nil)
 	if err != nil {
 		return err
 	}
@@ -89,6 +94,9 @@ func trainNetwork(c *cli.Context) error {
 	asked := question{c.String("target"), request.Domain.String(), request.Eps, request.Tol}
 	a := newTrainAnswer(newSupAnswer(asked, net, bounds), request, result)
 	a.Out = out
+	if err := plot.training(request, result, a); err != nil {
+		return err
+	}
 	return printAnswer(c, a, statusOf(bounds.Verdict))
 }
 
