@@ -17,7 +17,7 @@ func (j *job) train(ctx context.Context) (*Result, error) {
 	}
 	request := train.Request{
 		Target: j.Target, Domain: j.Domain, Act: j.dialect.Member(), Width: j.Width, Eps: j.Eps,
-		Float32: j.Float32, Starts: starts, Threads: j.Threads, Certifying: j.Progress,
+		Float32: j.Float32, Record: j.Record, Starts: starts, Threads: j.Threads, Certifying: j.Progress,
 	}
 	var best *draft
 	for depth, idle := 1, 0; idle < patience && ctx.Err() == nil; depth += (depth + 1) / 2 {

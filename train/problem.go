@@ -68,7 +68,9 @@ func (p *problem) progress(best *candidate, starts int) {
 }
 
 func (p *problem) certify(ctx context.Context, net *network.Network, options supnorm.Options) (*supnorm.Result, error) {
-	options.Progress = p.Certifying
+	if options.Progress = p.Certifying; p.Record {
+		options.Record = new(supnorm.Recording)
+	}
 	return supnorm.Certify(ctx, supnorm.Problem{Network: net, Target: p.Target, Domain: p.Domain}, options)
 }
 

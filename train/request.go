@@ -70,6 +70,8 @@ type Request struct {
 	Seed  uint64
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
+	// Record asks for the certificate of the result's bounds.
+	Record bool
 
 	// Progress, if set, is called a few times a second while training, and Certifying likewise
 	// while the sup error is enclosed.

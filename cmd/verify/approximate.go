@@ -89,11 +89,11 @@ func approximateTarget(c *cli.Context) error {
 		return printAnswer(c, a, statusOf(result.Verdict))
 	}
 	if out != "" && bounds.Verdict == supnorm.Proved {
-		if net, bounds, err = deliverFinding(c, out, result.Problem, request.Eps, bounds.Result); err != nil {
+		if net, bounds, err = deliver(c, out, result.Problem, request.Eps, bounds.Result); err != nil {
 			return err
 		}
 	}
-	a := &approximateAnswer{supAnswer: findingAnswer(asked, net, bounds), Advice: result.Advice}
+	a := &approximateAnswer{supAnswer: newSupAnswer(asked, net, bounds), Advice: result.Advice}
 	a.Construction, a.LargestWeight = result.Route, strings.TrimPrefix(net.LargestWeight().String(), "-")
 	if bounds.Verdict != supnorm.Proved {
 		a.Width = result.Width

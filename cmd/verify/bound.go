@@ -90,13 +90,13 @@ func bound(c *cli.Context) error {
 	net, certified := result.Network, finding{Result: &result.Result}
 	if out != "" {
 		problem := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}
-		if net, certified, err = deliverFinding(c, out, problem, request.Eps, certified.Result); err != nil {
+		if net, certified, err = deliver(c, out, problem, request.Eps, certified.Result); err != nil {
 			return err
 		}
 	}
 	target := cmp.Or(c.String("target"), result.Target.String())
 	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
-	a := findingAnswer(asked, net, certified)
+	a := newSupAnswer(asked, net, certified)
 	a.Construction, a.Out = result.Construction, out
 	if err := rec.finish(certified.Result, a); err != nil {
 		return err

@@ -76,7 +76,7 @@ func certify(c *cli.Context) (err error) {
 		return err
 	}
 	asked := question{s.name, s.Domain.String(), options.Eps, options.Tol}
-	a := findingAnswer(asked, s.Network, found)
+	a := newSupAnswer(asked, s.Network, found)
 	if err := rec.finish(found.Result, a); err != nil {
 		return err
 	}

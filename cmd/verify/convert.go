@@ -146,7 +146,7 @@ func convertNetwork(c *cli.Context) error {
 		}
 		r.plot.skip(c)
 		r.rec.skip(c)
-		return printAnswer(c, findingAnswer(r.question(), net, finding{Result: stopped}), statusUndecided)
+		return printAnswer(c, newSupAnswer(r.question(), net, finding{Result: stopped}), statusUndecided)
 	case err != nil:
 		return err
 	case r.eps == nil && isONNX(r.out):
@@ -181,13 +181,13 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 		moved = rounding.String()
 	}
 	if r.out != "" {
-		if net, result, err = deliverFinding(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result.Result); err != nil {
+		if net, result, err = deliver(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result.Result); err != nil {
 			return err
 		}
 	}
 	largest := net.LargestWeight()
 	a := conversionAnswer{
-		supAnswer: findingAnswer(r.question(), net, result), Rounding: moved,
+		supAnswer: newSupAnswer(r.question(), net, result), Rounding: moved,
 		LargestWeight: largest.String(), magnitude: number.FormatUp(largest.Enclose(interval.New(64)).Mag(), guardDigits),
 	}
 	a.Construction, a.Out = made.Construction, r.out

@@ -21,7 +21,7 @@ import (
 // for ONNX covers the file as float32 runs it; if that is not proved, nothing is written.
 // A certificate in the result becomes one about that network. problem.Target may be nil
 // if the target is no expression.
-func deliverFinding(c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat, result *supnorm.Result) (*network.Network, finding, error) {
+func deliver(c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat, result *supnorm.Result) (*network.Network, finding, error) {
 	if !isONNX(path) {
 		return problem.Network, finding{Result: result}, writeNetwork(path, problem.Network)
 	}

@@ -38,7 +38,7 @@ type question struct {
 	eps, tol       *big.Rat // either may be nil
 }
 
-func findingAnswer(q question, net *network.Network, result finding) *supAnswer {
+func newSupAnswer(q question, net *network.Network, result finding) *supAnswer {
 	a := &supAnswer{
 		Verdict:   result.Verdict,
 		enclosure: supEnclosure(result.Result, q.eps, q.tol),

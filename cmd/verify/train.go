@@ -52,6 +52,7 @@ Example:
 			&cli.StringFlag{Name: "steps", DefaultText: strconv.Itoa(train.MaxSteps), Usage: "with adam, give up a depth after `N` steps"},
 			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
 			tolFlag("1e-3"),
+			certificateFlag(),
 			plotFlag(),
 			jsonFlag(),
 		},
@@ -72,14 +73,18 @@ func trainNetwork(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	request.Float32 = isONNX(out)
+	rec, err := readRecorder(c)
+	if err != nil {
+		return err
+	}
+	request.Float32, request.Record = isONNX(out), rec.recording != nil
 
 	defer watchTraining(c.App.ErrWriter, &request)()
 	result, err := train.Fit(c.Context, request)
 	if err != nil {
 		return err
 	}
-	net, bounds := result.Network, &result.Result
+	net, bounds := result.Network, finding{Result: &result.Result}
 	if out != "" {
 		// A network that missed eps promises nothing, and is still the best so far.
 		promise := request.Eps
@@ -87,13 +92,16 @@ func trainNetwork(c *cli.Context) error {
 			promise = nil
 		}
 		problem := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
-		if net, bounds, err = deliver(c, out, problem, promise, bounds); err != nil {
+		if net, bounds, err = deliver(c, out, problem, promise, bounds.Result); err != nil {
 			return err
 		}
 	}
 	asked := question{c.String("target"), request.Domain.String(), request.Eps, request.Tol}
 	a := newTrainAnswer(newSupAnswer(asked, net, bounds), request, result)
 	a.Out = out
+	if err := rec.finish(bounds.Result, a.supAnswer); err != nil {
+		return err
+	}
 	if err := plot.training(request, result, a); err != nil {
 		return err
 	}

@@ -79,6 +79,7 @@ func (a *trainAnswer) writeText(w io.Writer) {
 		writeRow(w, "not found", "at depth "+depths+", which does not show that there is none")
 	}
 	writeRow(w, "written to", a.Out)
+	writeRow(w, "certificate", a.Certificate)
 	writeRow(w, "stopped", a.Reason)
 	fmt.Fprintln(w, a.arithmetic())
 }
