@@ -14,6 +14,7 @@ import (
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
 	"github.com/minwidth/minwidth/defined"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -93,7 +94,7 @@ func newJob(ctx context.Context, r Request) (*job, error) {
 	if len(j.points) == 0 || j.size > largest {
 		return nil, sample.ErrOverflow
 	}
-	if j.eps = min(sample.Float(r.Eps), 1e200); j.eps <= resolution*j.size {
+	if j.eps = min(estimate.Rat(r.Eps), 1e200); j.eps <= resolution*j.size {
 		return nil, fmt.Errorf("networks are built in float64, which cannot resolve this eps in a target of size %.3g; give an eps above %.1g", j.size, 2*resolution*j.size)
 	}
 	return j, nil

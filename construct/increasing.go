@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -50,9 +51,9 @@ func Increasing(target activation.Activation, r Request) (*Construction, error) 
 		return nil, fmt.Errorf("a polyline follows %s only on a bounded range; give a bounded domain", target)
 	}
 	r.Method = Compact
-	f, eps := floatFormula(target), float(r.Eps)
+	f, eps := floatFormula(target), estimate.Rat(r.Eps)
 	margin := min(eps, 1) / 64 // so that a single point has a length too
-	lo, hi := math.Nextafter(float(r.Range.Lo)-margin, math.Inf(-1)), math.Nextafter(float(r.Range.Hi)+margin, math.Inf(1))
+	lo, hi := math.Nextafter(estimate.Rat(r.Range.Lo)-margin, math.Inf(-1)), math.Nextafter(estimate.Rat(r.Range.Hi)+margin, math.Inf(1))
 	height := max(math.Abs(f(lo)), math.Abs(f(hi)), min(eps, 1))
 	eps = min(eps, height)
 	if !(eps > 1e-13*height) || math.IsInf(hi-lo, 0) {
@@ -61,7 +62,7 @@ func Increasing(target activation.Activation, r Request) (*Construction, error) 
 	ratio := 0.0
 	beta, isFixed := fixedKink(r.Act)
 	if isFixed {
-		ratio = float(powersOf(beta).ratio)
+		ratio = estimate.Rat(powersOf(beta).ratio)
 	}
 	t, ok := newTube(f, lo, hi, eps)
 	if !ok {
@@ -98,11 +99,6 @@ func Increasing(target activation.Activation, r Request) (*Construction, error) 
 		p.knees = append(p.knees, y)
 	}
 	return p.realise(r, exactly(hi-lo))
-}
-
-func float(r *big.Rat) float64 {
-	x, _ := r.Float64()
-	return x
 }
 
 func exactly(x float64) *big.Rat { return new(big.Rat).SetFloat64(x) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -26,12 +27,12 @@ type edge struct {
 
 func floatFormula(act activation.Activation) func(float64) float64 {
 	if e, ok := act.Exponential(); ok {
-		slope, scale, rate := float(e.Slope), float(e.Scale), float(e.Rate)
+		slope, scale, rate := estimate.Rat(e.Slope), estimate.Rat(e.Scale), estimate.Rat(e.Rate)
 		return func(x float64) float64 { return slope*max(x, 0) + scale*math.Expm1(rate*min(x, 0)) }
 	}
 	switch act.Kind() {
 	case activation.Softplus:
-		beta := float(act.Params()[0])
+		beta := estimate.Rat(act.Params()[0])
 		return func(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-beta*math.Abs(x)))/beta }
 	case activation.Sigmoid:
 		return func(x float64) float64 { return (1 + math.Tanh(x/2)) / 2 }

@@ -3,10 +3,10 @@ package counterexample
 import (
 	"context"
 	"fmt"
-	"math/big"
 
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 )
@@ -25,7 +25,7 @@ func Collision(ctx context.Context, net *network.Network, domain *expr.Domain, t
 	if err != nil {
 		return nil, err
 	}
-	s := newSearch(ctx, compileNetwork(net), net.Outputs(), domain, crossing.Claim{Network: text})
+	s := newSearch(ctx, estimate.Network(net), net.Outputs(), domain, crossing.Claim{Network: text})
 	guided := target != nil && target.Margin != nil
 	if guided {
 		if found := s.enclose(target.Near); found != nil {
@@ -97,10 +97,5 @@ func (s *search) adopt(o *Obstruction) candidate {
 // parseFloat reads a number that has passed the checker.
 func parseFloat(text string) float64 {
 	r, _ := number.ParseRat(text)
-	return toFloat(r)
-}
-
-func toFloat(r *big.Rat) float64 {
-	f, _ := r.Float64()
-	return f
+	return estimate.Rat(r)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/estimate"
 )
 
 // MaxInputs is the most inputs for which crossings are searched.
@@ -66,7 +67,7 @@ func Margin(ctx context.Context, target *expr.Program, domain *expr.Domain) (*Ob
 		return nil, err
 	}
 
-	s := newSearch(ctx, compileProgram(target), len(target.Outputs), domain, crossing.Claim{Target: target.String()})
+	s := newSearch(ctx, estimate.Program(target), len(target.Outputs), domain, crossing.Claim{Target: target.String()})
 	var candidates []candidate
 	if s.inputs == 1 {
 		candidates = s.growArcs()

@@ -14,6 +14,7 @@ import (
 
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/internal/nettest"
 )
 
@@ -49,8 +50,8 @@ func TestMargins(t *testing.T) {
 	} {
 		found := margin(t, c.target, c.domain)
 		require.NotNil(t, found.Margin, "%s: %s", c.target, found.Reason)
-		assert.GreaterOrEqual(t, toFloat(found.Margin), c.least, c.target)
-		assert.LessOrEqual(t, toFloat(found.Margin), c.most, c.target)
+		assert.GreaterOrEqual(t, estimate.Rat(found.Margin), c.least, c.target)
+		assert.LessOrEqual(t, estimate.Rat(found.Margin), c.most, c.target)
 		assert.NoError(t, crossing.Check(context.Background(), found.Claim, found.Proof))
 	}
 }
@@ -97,7 +98,7 @@ func TestMovedPolygonsStillCross(t *testing.T) {
 			continue
 		}
 		proved++
-		reach := int64(math.Ceil(toFloat(found.Margin))) - 1
+		reach := int64(math.Ceil(estimate.Rat(found.Margin))) - 1
 		for corner := range 1 << (2 * vertices) {
 			moved := polygon
 			for j := range 2 * vertices {
@@ -162,14 +163,14 @@ func TestCollision(t *testing.T) {
 			for _, side := range box {
 				lo, hi, root := exact(t, side[0]), exact(t, side[1]), exact(t, want[k])
 				assert.True(t, lo.Cmp(root) < 0 && root.Cmp(hi) < 0, side)
-				assert.Less(t, toFloat(hi.Sub(hi, lo)), 1e-9)
+				assert.Less(t, estimate.Rat(hi.Sub(hi, lo)), 1e-9)
 			}
 		}
 
 		// The target's own boxes serve too.
 		text, err := net.MarshalJSON()
 		require.NoError(t, err)
-		s := newSearch(context.Background(), compileNetwork(net), net.Outputs(), domain, crossing.Claim{Network: text})
+		s := newSearch(context.Background(), estimate.Network(net), net.Outputs(), domain, crossing.Claim{Network: text})
 		assert.NotNil(t, s.prove(s.settle(s.adopt(&g.Obstruction), 0), looseShare))
 	}
 }
@@ -178,16 +179,4 @@ func exact(t *testing.T, text string) *big.Rat {
 	r, ok := new(big.Rat).SetString(text)
 	require.True(t, ok)
 	return r
-}
-
-func TestFloatsFollowTheEnclosures(t *testing.T) {
-	p := nettest.Target(t, "exp(x)-expm1(y)*log(y)/log1p(y)+sqrt(y)^x+pi*e;sin(x)+cos(x)*tan(x)-atan(y)^3;tanh(x)+erf(x)+abs(x);"+
-		"-min(x,y)+2*max(x,y);rotx:3(x,y);roty:3(x,y);relu(x);hardtanh(x);leakyrelu:0.2(x);celu:2(x);selu(x);softplus:3(x);sigmoid(x);gelu(x);gelu:tanh(x)", 2)
-	for _, x := range []float64{-1.25, 0.5} {
-		got := compileProgram(p)([]float64{x, 0.75})
-		for k, value := range p.At([]expr.Const{expr.FromFloat64(x), expr.FromFloat64(0.75)}, 64) {
-			want, _ := value.Enclosure.Lo().Float64()
-			assert.Less(t, math.Abs(got[k]-want), 1e-13, "output %d", k)
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/certificate/crossing"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/piecewise"
 )
@@ -93,7 +94,7 @@ func checkLemma(g *crossing.Product) (*PaperResult, error) {
 	if g.Inputs <= MaxInputs {
 		for k, arc := range arcs {
 			nearest, _ := size.Lowest(arc)
-			r.Near[k] = slices.Repeat([]float64{toFloat(nearest.X)}, g.Inputs)
+			r.Near[k] = slices.Repeat([]float64{estimate.Rat(nearest.X)}, g.Inputs)
 		}
 		r.Image = make([]float64, g.Outputs) // the centre of U
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/minwidth/minwidth/certificate/crossing"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/piecewise"
 )
@@ -76,7 +77,7 @@ func (s *search) settle(c candidate, grain float64) draft {
 				lo = shortest(span{side.lo - move, side.lo + move}, s.inner[i])
 				hi = lo
 			}
-			d.boxes[k][i] = span{toFloat(lo), toFloat(hi)}
+			d.boxes[k][i] = span{estimate.Rat(lo), estimate.Rat(hi)}
 			d.exact[k] = append(d.exact[k], [2]string{number.FormatDecimal(lo), number.FormatDecimal(hi)})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/piecewise"
 )
@@ -16,7 +17,7 @@ import (
 // search looks for the crossings of one map on one domain.
 type search struct {
 	ctx             context.Context
-	f, where        floatMap // where is nil without constraints
+	f, where        estimate.Map // where is nil without constraints
 	inputs, outputs int
 	sides           []span
 	inner           []piecewise.Span // the sides, with irrational ends rounded inward
@@ -35,21 +36,21 @@ func (s span) at(share float64) float64 {
 // pair is two inputs.
 type pair = [2][]float64
 
-func newSearch(ctx context.Context, f floatMap, outputs int, domain *expr.Domain, claim crossing.Claim) *search {
+func newSearch(ctx context.Context, f estimate.Map, outputs int, domain *expr.Domain, claim crossing.Claim) *search {
 	claim.Domain = domain.String()
 	s := &search{ctx: ctx, f: f, inputs: len(domain.Sides), outputs: outputs, claim: claim}
 	if domain.Where != nil {
-		s.where = compileProgram(domain.Where)
+		s.where = estimate.Program(domain.Where)
 	}
 	for _, side := range domain.Sides {
 		inner, floats := piecewise.Span{}, span{math.Inf(-1), math.Inf(1)}
 		if side.Lo != nil {
 			inner.Lo = rational(*side.Lo, (*interval.Interval).Hi)
-			floats.lo = toFloat(inner.Lo)
+			floats.lo = estimate.Rat(inner.Lo)
 		}
 		if side.Hi != nil {
 			inner.Hi = rational(*side.Hi, (*interval.Interval).Lo)
-			floats.hi = toFloat(inner.Hi)
+			floats.hi = estimate.Rat(inner.Hi)
 		}
 		s.inner, s.sides = append(s.inner, inner), append(s.sides, floats)
 	}

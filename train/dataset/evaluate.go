@@ -1,9 +1,8 @@
 package dataset
 
 import (
-	"math"
-
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/train/internal/model"
 )
 
@@ -56,7 +55,7 @@ func (e *evaluator) run(index int, block [][]float64) {
 		copy(values, e.values[node.A])
 		e.activators[index](values, e.slopes)
 	default:
-		f, a, b := operation(node), values, values
+		f, a, b := estimate.Operation(node), values, values
 		if node.Op.Arity() > 0 {
 			a = e.values[node.A]
 		}
@@ -67,47 +66,4 @@ func (e *evaluator) run(index int, block [][]float64) {
 			values[lane] = f(a[lane], b[lane])
 		}
 	}
-}
-
-// operation returns a node's function of its operands. It ignores those beyond its arity.
-func operation(node *expr.Node) func(a, b float64) float64 {
-	constant := func(c float64) func(_, _ float64) float64 { return func(_, _ float64) float64 { return c } }
-	n := float64(node.N)
-	switch node.Op {
-	case expr.OpNumber:
-		c, _ := node.Value.Float64()
-		return constant(c)
-	case expr.OpPi:
-		return constant(math.Pi)
-	case expr.OpE:
-		return constant(math.E)
-	case expr.OpAdd:
-		return func(a, b float64) float64 { return a + b }
-	case expr.OpSub:
-		return func(a, b float64) float64 { return a - b }
-	case expr.OpMul:
-		return func(a, b float64) float64 { return a * b }
-	case expr.OpDiv:
-		return func(a, b float64) float64 { return a / b }
-	case expr.OpNeg:
-		return func(a, _ float64) float64 { return -a }
-	case expr.OpPowInt:
-		return func(a, _ float64) float64 { return math.Pow(a, n) }
-	case expr.OpPow:
-		return math.Pow
-	case expr.OpMin:
-		return math.Min
-	case expr.OpMax:
-		return math.Max
-	case expr.OpRotX:
-		return func(a, b float64) float64 { return math.Hypot(a, b) * math.Cos(n*math.Atan2(b, a)) }
-	case expr.OpRotY:
-		return func(a, b float64) float64 { return math.Hypot(a, b) * math.Sin(n*math.Atan2(b, a)) }
-	}
-	f := [...]func(float64) float64{
-		expr.OpExp: math.Exp, expr.OpExpm1: math.Expm1, expr.OpLog: math.Log, expr.OpLog1p: math.Log1p,
-		expr.OpSqrt: math.Sqrt, expr.OpSin: math.Sin, expr.OpCos: math.Cos, expr.OpTan: math.Tan,
-		expr.OpAtan: math.Atan, expr.OpTanh: math.Tanh, expr.OpErf: math.Erf, expr.OpAbs: math.Abs,
-	}[node.Op]
-	return func(a, _ float64) float64 { return f(a) }
 }

@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/activation"
-	"github.com/minwidth/minwidth/approximate/internal/sample"
+	"github.com/minwidth/minwidth/internal/estimate"
 )
 
 // Style is the way in which an activation makes a hinge.
@@ -72,14 +72,14 @@ func (d Dialect) activation(slope float64) activation.Activation {
 func leftSlope(a activation.Activation) float64 {
 	if e, ok := a.Exponential(); ok {
 		slope := new(big.Rat).Mul(e.Scale, e.Rate)
-		return sample.Float(slope.Quo(slope, e.Slope))
+		return estimate.Rat(slope.Quo(slope, e.Slope))
 	}
 	if low, _, ok := a.Clamp(); ok && low != nil {
 		return 0
 	}
 	switch a.Kind() {
 	case activation.LeakyReLU:
-		return sample.Float(a.Params()[0])
+		return estimate.Rat(a.Params()[0])
 	case activation.Softplus, activation.GELU, activation.GELUTanh:
 		return 0
 	}
@@ -97,16 +97,16 @@ type profile struct {
 func profileOf(a activation.Activation) profile {
 	p := profile{gain: 1, room: math.Inf(1)}
 	if e, ok := a.Exponential(); ok {
-		p.gain, p.unit = sample.Float(e.Slope), 1/sample.Float(e.Rate)
+		p.gain, p.unit = estimate.Rat(e.Slope), 1/estimate.Rat(e.Rate)
 	}
 	if low, high, ok := a.Clamp(); ok {
-		if p.corner = sample.Float(low); high != nil {
-			p.room = sample.Float(high) - p.corner
+		if p.corner = estimate.Rat(low); high != nil {
+			p.room = estimate.Rat(high) - p.corner
 		}
 	}
 	switch a.Kind() {
 	case activation.Softplus:
-		p.unit = 1 / sample.Float(a.Params()[0])
+		p.unit = 1 / estimate.Rat(a.Params()[0])
 		p.straight = 40 * p.unit
 	case activation.GELU, activation.GELUTanh:
 		p.unit, p.straight = 1, 10

@@ -6,11 +6,11 @@ package sample
 import (
 	"errors"
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/estimate"
 )
 
 // ErrOverflow reports a domain or a target beyond the range of float64.
@@ -36,9 +36,9 @@ type Target struct {
 
 // New prepares the target, whose domain must be bounded.
 func New(target *expr.Program, domain *expr.Domain) (*Target, error) {
-	t := &Target{Inputs: target.Inputs, Outputs: len(target.Outputs), eval: compile(target), Random: rand.New(rand.NewPCG(1, 2))}
+	t := &Target{Inputs: target.Inputs, Outputs: len(target.Outputs), eval: estimate.Program(target), Random: rand.New(rand.NewPCG(1, 2))}
 	if domain.Where != nil {
-		t.where = compile(domain.Where)
+		t.where = estimate.Program(domain.Where)
 	}
 	for _, side := range domain.Sides {
 		lo, _ := side.Lo.Float64()
@@ -50,12 +50,6 @@ func New(target *expr.Program, domain *expr.Domain) (*Target, error) {
 		t.Center, t.Radius = append(t.Center, (lo+hi)/2), append(t.Radius, (hi-lo)/2)
 	}
 	return t, nil
-}
-
-// Float returns the float64 nearest r.
-func Float(r *big.Rat) float64 {
-	f, _ := r.Float64()
-	return f
 }
 
 // Place returns the point of the box with unit coordinates u.
