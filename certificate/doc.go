@@ -9,5 +9,8 @@
 // box by construction, and all that is left to confirm is a bound on each leaf. A leaf may still
 // be open, which is how one format also serves interrupted runs and the shards of a cluster.
 //
+// A claim may compare two networks, and may cover float32. A [Finding] is its numbers, from which
+// the verdict follows. A [TurnClaim] is of another kind: it rules out every monotone function.
+//
 // The file docs/certificates.md specifies the format.
 package certificate

@@ -18,12 +18,14 @@ import (
 
 func TestCheckersImportNoSearch(t *testing.T) {
 	const module = "github.com/minwidth/minwidth/"
+	const trusted = `interval|number|piecewise|activation|expr|network|defined|exact|chain|asymptote|taylor|twin|` +
+		`certificate(/\w+)?|internal/(zonotope|atomicfile)`
 	listing, err := exec.Command("go", "list", "-deps", "-f", "{{.ImportPath}} {{len .SFiles}}", "./...").Output()
 	require.NoError(t, err)
 	require.Contains(t, string(listing), module+"taylor 0")
 	for line := range strings.Lines(string(listing)) {
 		if line, ours := strings.CutPrefix(strings.TrimSpace(line), module); ours {
-			require.NotRegexp(t, `^(supnorm|internal/vector|lemmas|counterexample|construct|convert|approximate|train)\b`, line)
+			require.Regexp(t, `^(`+trusted+`) `, line, "a checker must import no search")
 			require.True(t, strings.HasSuffix(line, " 0"), "%s: a checker must hold no assembly", line)
 		}
 	}
@@ -72,7 +74,9 @@ func FuzzCheck(f *testing.F) {
 		if c, err := file.Sup(); err == nil {
 			ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 			defer cancel()
-			if s, err := c.Check(ctx, certificate.Options{Threads: 1}); err == nil && s.Upper != nil {
+			if s, err := c.Check(ctx, certificate.Options{Threads: 1}); err != nil {
+				require.NotContains(t, err.Error(), "internal error")
+			} else if s.Upper != nil {
 				require.LessOrEqual(t, s.Lower.Cmp(s.Upper), 0)
 			}
 		}

@@ -24,15 +24,15 @@ const (
 )
 
 // Decide runs a search and adds the allowance to its upper bound. Options.Tol, and the
-// result's Lower, Witness and Refuted, still speak of real arithmetic. It also returns the
-// search's own result. The first result's certificate, and any that is saved, covers float32.
-func Decide(ctx context.Context, allowance *Allowance, options supnorm.Options, search Search) (covered, inReals *supnorm.Result, err error) {
+// result's Lower, Witness and Refuted, still speak of real arithmetic. Its certificate, and any
+// that is saved, covers float32.
+func Decide(ctx context.Context, allowance *Allowance, options supnorm.Options, search Search) (covered *supnorm.Result, err error) {
 	if options.Record == nil {
 		return decide(ctx, allowance, options, search)
 	}
 	outer, inner := options.Record, *options.Record
 	if outer.Shard != (supnorm.Shard{}) {
-		return nil, nil, errors.New("a bound in float32 cannot be divided into shards; run it whole")
+		return nil, errors.New("a bound in float32 cannot be divided into shards; run it whole")
 	}
 	if options.Record = &inner; outer.Save != nil {
 		inner.Save = func(partial *certificate.Sup) {
@@ -41,13 +41,14 @@ func Decide(ctx context.Context, allowance *Allowance, options supnorm.Options, 
 			}
 		}
 	}
-	if covered, inReals, err = decide(ctx, allowance, options, search); err == nil {
-		covered.Certificate, err = allowance.certify(inReals.Certificate, options.Eps)
+	if covered, err = decide(ctx, allowance, options, search); err == nil {
+		covered.Certificate, err = allowance.certify(covered.Certificate, options.Eps)
 	}
-	return covered, inReals, err
+	return covered, err
 }
 
-func decide(ctx context.Context, allowance *Allowance, options supnorm.Options, search Search) (covered, inReals *supnorm.Result, err error) {
+func decide(ctx context.Context, allowance *Allowance, options supnorm.Options, search Search) (covered *supnorm.Result, err error) {
+	var inReals *supnorm.Result
 	eps, inner := options.Eps, options
 	provable := allowance.Bound != nil
 	if provable && eps != nil {
@@ -56,17 +57,17 @@ func decide(ctx context.Context, allowance *Allowance, options supnorm.Options, 
 	}
 	if provable || eps == nil {
 		if inReals, err = search(ctx, inner); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		if inReals.Verdict != supnorm.Refuted || compare.Finding(inReals, options).Verdict() == supnorm.Refuted {
-			return allowance.cover(ctx, inReals), inReals, nil
+			return allowance.cover(ctx, inReals), nil
 		}
 	}
 	brief, cancel := context.WithTimeout(ctx, refutationTime)
 	defer cancel()
 	again, err := search(brief, options)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if inReals == nil || again.Verdict != supnorm.Undecided {
 		inReals = again
@@ -75,7 +76,7 @@ func decide(ctx context.Context, allowance *Allowance, options supnorm.Options, 
 	if again.Verdict != supnorm.Refuted && allowance.Bound != nil {
 		covered.Verdict, covered.Reason = supnorm.Undecided, reasonAllowance
 	}
-	return covered, inReals, nil
+	return covered, nil
 }
 
 // cover adds the allowance to a result.

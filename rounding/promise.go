@@ -26,7 +26,8 @@ func Promise(ctx context.Context, problem supnorm.Problem, known *supnorm.Result
 	if !problem.Domain.Bounded() {
 		return nil, nil, ErrUnbounded
 	}
-	distance, err := compare.Bound{Upper: new(big.Float)}, error(nil)
+	var err error
+	distance := compare.Bound{Upper: new(big.Float)}
 	if !twin.Identical(problem.Network, rounded) {
 		if distance, err = compare.Layerwise(ctx, problem.Network, rounded, problem.Domain); err != nil {
 			return nil, nil, err
@@ -70,7 +71,7 @@ func Promise(ctx context.Context, problem supnorm.Problem, known *supnorm.Result
 	if err != nil {
 		return nil, nil, err
 	}
-	covered, _, err := Decide(ctx, allowance, options, search)
+	covered, err := Decide(ctx, allowance, options, search)
 	return covered, allowance, err
 }
 

@@ -131,7 +131,7 @@ func checkSup(c *cli.Context, file *certificate.File, net *network.Network) (ans
 	stopped := err != nil && errors.Is(err, c.Err())
 	if stopped {
 		statement = &certificate.Statement{
-			Problem: statement.Problem, Against: statement.Against, Finding: certificate.Finding{Eps: statement.Eps, Lower: new(big.Rat)},
+			Problem: statement.Problem, Against: statement.Against, Finding: certificate.Finding{Eps: statement.Eps, Tol: statement.Tol, Lower: new(big.Rat)},
 		}
 		sup.Claim.Lower, sup.Proof.Method = "0", certificate.None
 	} else if err != nil {

@@ -36,7 +36,7 @@ func (s *subject) measure(c *cli.Context, options supnorm.Options) (f finding, e
 	if f.allowance, err = rounding.Allow(c.Context, s.Domain, nets...); err != nil {
 		return f, err
 	}
-	f.Result, _, err = rounding.Decide(c.Context, f.allowance, options, s.search)
+	f.Result, err = rounding.Decide(c.Context, f.allowance, options, s.search)
 	return f, err
 }
 

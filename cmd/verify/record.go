@@ -79,8 +79,10 @@ func readRecorder(c *cli.Context) (r *recorder, err error) {
 		return nil, err
 	}
 	switch {
+	case sameFile(r.resumed, c.String("out")):
+		return nil, fmt.Errorf("--out: %s is the certificate to resume; name another file", r.resumed)
 	case r.path == "" && r.resumed != "":
-		if r.path, err = r.resumed, checkOwnFile(r.resumed, []string{c.String("out")}); err != nil {
+		if r.path, err = r.resumed, checkWritable(r.resumed); err != nil {
 			return nil, fmt.Errorf("--resume: %w", err)
 		}
 	case r.path == "" && c.IsSet("shard"):
