@@ -21,20 +21,6 @@ func (p precision) sub(x, y *interval.Interval) *interval.Interval { return p.ne
 func (p precision) mul(x, y *interval.Interval) *interval.Interval { return p.new().Mul(x, y) }
 func (p precision) quo(x, y *interval.Interval) *interval.Interval { return p.new().Quo(x, y) }
 
-func greater(x, y *big.Float) *big.Float {
-	if x.Cmp(y) > 0 {
-		return x
-	}
-	return y
-}
-
-func lesser(x, y *big.Float) *big.Float {
-	if x.Cmp(y) < 0 {
-		return x
-	}
-	return y
-}
-
 func infinity() *big.Float { return new(big.Float).SetInf(false) }
 
 // The rest steers the work, and no bound depends on it.

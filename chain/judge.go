@@ -1,6 +1,10 @@
 package chain
 
-import "math/big"
+import (
+	"math/big"
+
+	"github.com/minwidth/minwidth/number"
+)
 
 // judge turns bounds on Φ's error into bounds on the network's, and weighs them.
 type judge struct {
@@ -15,7 +19,7 @@ func (j judge) bounds(s *search) *Bounds {
 	b := &Bounds{Lower: sup.Lo(), Upper: sup.Hi(), Witness: s.witness, Pieces: s.done.Load()}
 	if j.ceiling != nil {
 		ceiling := new(big.Rat).Mul(j.ceiling, j.unit)
-		b.Upper = lesser(b.Upper, p.rat(ceiling).Hi())
+		b.Upper = number.Min(b.Upper, p.rat(ceiling).Hi())
 		b.Within = j.Eps != nil && ceiling.Cmp(j.Eps) <= 0
 	}
 	if b.Lower.Cmp(b.Upper) == 0 {

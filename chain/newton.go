@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/number"
 )
 
 // maxSamples limits one search. The next pass goes on from where it ended.
@@ -55,7 +56,7 @@ func (k *seeker) seek(ctx context.Context, g *goal, guess *big.Float, newton fun
 	}
 	p := k.prec
 	length := p.sub(k.hi, k.lo)
-	left, right := greater(p.sub(k.lo, length).Lo(), k.curves.leftmost()), p.add(k.hi, length).Hi()
+	left, right := number.Max(p.sub(k.lo, length).Lo(), k.curves.leftmost()), p.add(k.hi, length).Hi()
 	x, lastStep := cmp.Or(g.x, guess), math.Inf(1)
 	for range maxSamples {
 		if x == nil || x.Cmp(left) <= 0 || x.Cmp(right) >= 0 {
@@ -100,7 +101,7 @@ func (k *seeker) seek(ctx context.Context, g *goal, guess *big.Float, newton fun
 func (k *seeker) stepToPeak(s sample) *big.Float {
 	p := k.prec
 	toParallel := logStep(p, s.slope, k.slope, p.new().Scale2(p.point(s.halfCurvature), 1))
-	return greater(k.stepToValue(s, k.least), lesser(toParallel, k.stepToValue(s, k.most)))
+	return number.Max(k.stepToValue(s, k.least), number.Min(toParallel, k.stepToValue(s, k.most)))
 }
 
 func (k *seeker) stepToValue(s sample, y *interval.Interval) *big.Float {

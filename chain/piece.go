@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/number"
 )
 
 // piece is the part of one segment on which Φ is one curve.
@@ -53,10 +54,10 @@ type frame struct {
 // frameOf returns false if the layer of that index has no piece in the stretch.
 func (s *stretch) frameOf(layers []layer, index int) (frame, bool) {
 	f := frame{stretch: s}
-	least, most := s.bottom.Lo(), lesser(s.top.Hi(), s.prec.rat(layers[index].knee).Hi())
+	least, most := s.bottom.Lo(), number.Min(s.top.Hi(), s.prec.rat(layers[index].knee).Hi())
 	if index+1 < len(layers) {
 		if knee := s.prec.rat(layers[index+1].knee); knee.Hi().Cmp(least) >= 0 {
-			f.knee, least = knee, greater(least, knee.Lo())
+			f.knee, least = knee, number.Max(least, knee.Lo())
 		}
 	}
 	f.least, f.most = s.prec.point(least), s.prec.point(most)
@@ -65,11 +66,11 @@ func (s *stretch) frameOf(layers []layer, index int) (frame, bool) {
 
 // boundByMonotonicity uses only that Φ and the target increase.
 func (f frame) boundByMonotonicity(c *piece) {
-	c.peak.bound = lesser(c.peak.bound, f.prec.sub(f.target(f.hi), f.least).Hi())
+	c.peak.bound = number.Min(c.peak.bound, f.prec.sub(f.target(f.hi), f.least).Hi())
 	if f.knee == nil {
 		c.kink.bound = new(big.Float)
 	} else {
-		c.kink.bound = lesser(c.kink.bound, f.prec.sub(f.knee, f.target(f.lo)).Hi())
+		c.kink.bound = number.Min(c.kink.bound, f.prec.sub(f.knee, f.target(f.lo)).Hi())
 	}
 }
 
@@ -80,7 +81,7 @@ func (f frame) boundBySample(c *piece, s sample) {
 			*g = goal{bound, c.segment, s.x.Lo(), f.log2Gain(s)}
 		}
 	}
-	tighten(&c.peak, greater(f.underTangent(s, f.least), f.underTangent(s, f.most)))
+	tighten(&c.peak, number.Max(f.underTangent(s, f.least), f.underTangent(s, f.most)))
 	if f.knee != nil {
 		tighten(&c.kink, f.atKink(s))
 	}

@@ -50,15 +50,15 @@ func (s *search) pass(ctx context.Context, accuracy, bits int) error {
 		if stretches[i], bound, err = s.boundEnds(ctx, g, bits); err != nil {
 			return err
 		}
-		atEnds = greater(atEnds, bound)
+		atEnds = number.Max(atEnds, bound)
 	}
 	s.sift(stretches)
 	err := s.refinePieces(ctx, stretches, accuracy, bits)
-	upper := greater(atEnds, s.lower)
+	upper := number.Max(atEnds, s.lower)
 	if len(s.pieces) > 0 {
-		upper = greater(upper, s.worstPiece().worst().bound)
+		upper = number.Max(upper, s.worstPiece().worst().bound)
 	}
-	s.upper = lesser(s.upper, upper)
+	s.upper = number.Min(s.upper, upper)
 	return err
 }
 
@@ -84,7 +84,7 @@ func (s *search) boundEnds(ctx context.Context, g segment, bits int) (*stretch, 
 	if t.top, atHi, err = s.try(ctx, g, *g.Hi, bits); err != nil {
 		return nil, nil, err
 	}
-	return t, greater(atLo.Mag(), atHi.Mag()), nil
+	return t, number.Max(atLo.Mag(), atHi.Mag()), nil
 }
 
 // try encloses Φ and its error at a point of a segment, and keeps the point if it is the best witness.

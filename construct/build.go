@@ -9,6 +9,7 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/chain"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/piecewise"
 )
 
@@ -125,7 +126,7 @@ func (r Request) reach() (*big.Rat, error) {
 		return nil, fmt.Errorf("with %s the error grows without bound towards -inf, whatever the depth; "+
 			"give the interval a finite lower end", r.Act)
 	}
-	return greater(neg(r.Range.Lo), whole(0)), nil
+	return number.Max(neg(r.Range.Lo), whole(0)), nil
 }
 
 // positiveReach is reach, for formulas that divide by it.
@@ -167,5 +168,5 @@ func (r Request) steps() (*big.Int, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ceil(greater(quo(mul(r.Slope, reach), r.Eps), whole(1))), nil
+	return ceil(number.Max(quo(mul(r.Slope, reach), r.Eps), whole(1))), nil
 }

@@ -94,7 +94,7 @@ func Increasing(target activation.Activation, r Request) (*Construction, error) 
 		if i == steepest {
 			p.intercept = sub(y, mul(slopes[i], x))
 		}
-		end := greater(x, nearby(e.end, play))
+		end := number.Max(x, nearby(e.end, play))
 		x, y = end, add(y, mul(slopes[i], sub(end, x)))
 		p.knees = append(p.knees, y)
 	}
@@ -160,8 +160,8 @@ func (g graph) zoom(r Request, length *big.Rat) *big.Rat {
 	for _, step := range []int{-1, +1} {
 		least := g.slopes[g.steepest]
 		for i := g.steepest; 0 <= i && i < len(g.slopes); i += step {
-			least = lesser(least, g.slopes[i])
-			gain = greater(gain, quo(g.slopes[i], least))
+			least = number.Min(least, g.slopes[i])
+			gain = number.Max(gain, quo(g.slopes[i], least))
 		}
 	}
 	d := add(mul(g.slopes[g.steepest], length), r.Eps)

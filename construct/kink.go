@@ -41,7 +41,7 @@ func (r Request) theorem14ByKink(act activation.Activation) (*Construction, erro
 			return nil, fmt.Errorf("this target needs mirrored layers of %s (Theorem 14), which level off towards inf; "+
 				"give the interval a finite upper end, or use the family %s", act, act.Kind())
 		}
-		reach = greater(reach, r.Range.Hi)
+		reach = number.Max(reach, r.Range.Hi)
 	}
 	slack := sub(r.Eps, outline.worst)
 	if slack.Sign() <= 0 {
@@ -51,12 +51,12 @@ func (r Request) theorem14ByKink(act activation.Activation) (*Construction, erro
 	// A layer is within max(1,β)·rate·zoom·d²/2 of its corner at distance d from the knee.
 	// No run of corners is steeper than gain, and the knees lie below 0, so d ≤ distance
 	// for as long as the errors add up to less than the slack.
-	gain := quo(greater(r.Slope, whole(1)), mul(slopes.ratio, slopes.ratio))
+	gain := quo(number.Max(r.Slope, whole(1)), mul(slopes.ratio, slopes.ratio))
 	distance := add(mul(gain, reach), slack)
 	if n := len(outline.corners); n > 0 {
 		distance = sub(distance, outline.corners[n-1].knee)
 	}
-	perZoom := mul(mul(greater(beta, whole(1)), e.Rate), mul(distance, distance))
+	perZoom := mul(mul(number.Max(beta, whole(1)), e.Rate), mul(distance, distance))
 	zoom := shortBelow(quo(slack, mul(perZoom, mul(gain, whole(len(outline.corners)+1)))))
 	outline.name += ", on the kink leakyrelu:" + number.FormatRat(beta)
 	return outline.realise(act, beta, zoom, e.Slope), nil

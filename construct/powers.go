@@ -8,6 +8,7 @@ import (
 	"github.com/ALTree/bigfloat"
 
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/number"
 )
 
 // maxPowerBits limits the exact powers of a slope.
@@ -17,7 +18,7 @@ const maxPowerBits = 1 << 21
 // p, with |p| layers. ratio is β or 1/β, whichever is below 1.
 type powers struct{ ratio *big.Rat }
 
-func powersOf(beta *big.Rat) powers { return powers{lesser(beta, inv(beta))} }
+func powersOf(beta *big.Rat) powers { return powers{number.Min(beta, inv(beta))} }
 
 func (s powers) at(p int) *big.Rat {
 	if p < 0 {

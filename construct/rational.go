@@ -18,20 +18,6 @@ func abs(x *big.Rat) *big.Rat    { return new(big.Rat).Abs(x) }
 func inv(x *big.Rat) *big.Rat    { return new(big.Rat).Inv(x) }
 func isOne(x *big.Rat) bool      { return x.Cmp(whole(1)) == 0 }
 
-func greater(x, y *big.Rat) *big.Rat {
-	if x.Cmp(y) > 0 {
-		return x
-	}
-	return y
-}
-
-func lesser(x, y *big.Rat) *big.Rat {
-	if x.Cmp(y) < 0 {
-		return x
-	}
-	return y
-}
-
 func floor(x *big.Rat) *big.Int { return new(big.Int).Div(x.Num(), x.Denom()) }
 
 func ceil(x *big.Rat) *big.Int {

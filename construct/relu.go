@@ -6,6 +6,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/number"
 )
 
 // relu picks the construction for the target ReLU.
@@ -53,11 +54,11 @@ func (r Request) reluMember() (activation.Activation, error) {
 		if err != nil {
 			return activation.Activation{}, err
 		}
-		return member(kind, shortBelow(lesser(quo(r.Eps, reach), big.NewRat(1, 2))))
+		return member(kind, shortBelow(number.Min(quo(r.Eps, reach), big.NewRat(1, 2))))
 	case kind == activation.Clip:
 		return activation.New(kind, whole(0), nil)
 	default:
-		return member(kind, shortBelow(lesser(quo(r.Eps, whole(2)), whole(1))))
+		return member(kind, shortBelow(number.Min(quo(r.Eps, whole(2)), whole(1))))
 	}
 }
 
@@ -92,7 +93,7 @@ func (r Request) reluByClamp(act activation.Activation, low, high *big.Rat) (*Co
 	case high != nil && r.Range.Hi == nil:
 		return nil, fmt.Errorf("%s is bounded and ReLU is not; give the interval a finite upper end", act)
 	case high != nil:
-		zoom = quo(sub(high, low), greater(r.Range.Hi, sub(high, low)))
+		zoom = quo(sub(high, low), number.Max(r.Range.Hi, sub(high, low)))
 	}
 	if err := r.onlyDepth(1, name); err != nil {
 		return nil, err

@@ -84,8 +84,8 @@ func (r Request) paperZigzag(around bracket) (polyline, error) {
 // the edges after it by less than δ times the ratio of the two slopes, and so the error stays
 // within an eighth of the tolerance of worst, and of its distance from eps.
 func (r Request) shortened(drops [2]*big.Rat, slope, other, worst *big.Rat, depth int) [2]*big.Rat {
-	slack := lesser(mul(lesser(r.Tol, whole(1)), worst), abs(sub(r.Eps, worst)))
-	play := quo(mul(slack, quo(lesser(slope, other), greater(slope, other))), whole(8*depth))
+	slack := number.Min(mul(number.Min(r.Tol, whole(1)), worst), abs(sub(r.Eps, worst)))
+	play := quo(mul(slack, quo(number.Min(slope, other), number.Max(slope, other))), whole(8*depth))
 	for i, drop := range drops {
 		if drop.Denom().BitLen() > maxExactDropBits {
 			drops[i] = number.ShortestDecimal(drop, add(drop, play))
@@ -150,7 +150,7 @@ func (r Request) swing(p int, first, second *big.Rat) (polyline, error) {
 		need := quo(reach, r.Eps)
 		even := mul(whole(2), new(big.Rat).SetInt(ceil(quo(need, pair))))
 		odd := add(mul(whole(2), new(big.Rat).SetInt(ceil(quo(sub(need, spans[0]), pair)))), whole(1))
-		if depth, err = r.checkDepth(ceil(add(lesser(even, odd), whole(least-1)))); err != nil {
+		if depth, err = r.checkDepth(ceil(add(number.Min(even, odd), whole(least-1)))); err != nil {
 			return polyline{}, err
 		}
 	}
@@ -162,7 +162,7 @@ func (r Request) swing(p int, first, second *big.Rat) (polyline, error) {
 	// Round up to a short number, but not past eps.
 	most := mul(amplitude, big.NewRat(1001, 1000))
 	if amplitude.Cmp(r.Eps) <= 0 {
-		most = lesser(most, quo(add(amplitude, r.Eps), whole(2)))
+		most = number.Min(most, quo(add(amplitude, r.Eps), whole(2)))
 	}
 	amplitude = number.ShortestDecimal(amplitude, most)
 

@@ -50,9 +50,6 @@ func New(ctx context.Context, prover *twin.Prover[float64], net *network.Network
 	return s, nil
 }
 
-// Cells counts the cells so far.
-func (s *Search) Cells() int { return len(s.leaves) }
-
 // Work is about how many multiplications the search has taken.
 func (s *Search) Work() float64 { return float64(2*len(s.leaves)-1) * float64(s.prover.Work()) }
 

@@ -31,7 +31,7 @@ func (a *axis) fit() (lo, hi float64) {
 		a.include(new(big.Float))
 	}
 	a.offset, a.origin, a.exponent = new(big.Rat), new(big.Float), 0
-	size := larger(abs(a.lo), abs(a.hi))
+	size := number.Max(abs(a.lo), abs(a.hi))
 	const longestOffset = 20000 // as a decimal exponent
 	length := a.length()
 	if length.Sign() > 0 && log10(size)-log10(length) > 3.5 && math.Abs(log10(size)) < longestOffset {

@@ -113,7 +113,7 @@ func (d *drawing) describe(mark []*big.Float) string {
 	case 0:
 		return ""
 	case 1:
-		return inputName(varying[0], len(mark)) + " ≈ " + coordinates[0]
+		return expr.VariableName(varying[0], len(mark)) + " ≈ " + coordinates[0]
 	}
 	return "near (" + strings.Join(coordinates, ", ") + ")"
 }

@@ -103,7 +103,7 @@ func outputPanel(title string, outputs [2]int) *panel {
 // domainPanel spans the two varying sides of a box.
 func domainPanel(box []expr.Side) (p *panel, x, y span) {
 	varying := taylor.Varying(box)
-	p = newPanel("", inputName(varying[0], len(box)), inputName(varying[1], len(box)))
+	p = newPanel("", expr.VariableName(varying[0], len(box)), expr.VariableName(varying[1], len(box)))
 	x, y, p.toScale = spanOf(box[varying[0]]), spanOf(box[varying[1]]), true
 	p.include(outline(x, y)...)
 	return p, x, y
@@ -117,7 +117,7 @@ func (c Crossing) drawCurve(p *Picture, boxes [][]expr.Side) {
 		ends = append(ends, fromConst(*box[input].Lo), fromConst(*box[input].Hi))
 	}
 	window[input] = cutOff(window[input], ends)
-	plane, graphs := outputPanel("The curve", firstPair), newPanel("Its coordinates, and the boxes", inputName(input, len(window)), "value")
+	plane, graphs := outputPanel("The curve", firstPair), newPanel("Its coordinates, and the boxes", expr.VariableName(input, len(window)), "value")
 	p.panels, graphs.x.tight = []*panel{plane, graphs}, true
 
 	samples, side := c.trace(target, window), spanOf(window[input])

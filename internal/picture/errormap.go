@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/plot/palette/moreland"
 
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -31,14 +32,14 @@ func (d *drawing) errorMap() *Picture {
 	for i, s := range samples {
 		errors[i] = new(big.Float)
 		for _, e := range s.difference {
-			errors[i] = larger(errors[i], abs(e))
+			errors[i] = number.Max(errors[i], abs(e))
 		}
-		worst = larger(worst, errors[i])
+		worst = number.Max(worst, errors[i])
 	}
 	// The scale runs up to eps if that is near.
 	showBand := d.band != nil && d.band.Cmp(times(worst, 2)) <= 0
 	if showBand {
-		worst = larger(worst, times(d.band, 1.03))
+		worst = number.Max(worst, times(d.band, 1.03))
 	}
 	if worst.Sign() == 0 {
 		worst = big.NewFloat(1)

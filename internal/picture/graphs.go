@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -15,7 +16,7 @@ const leastOnLine, mostOnLine = 33, 2401
 func (d *drawing) graphs() *Picture {
 	p := &Picture{Width: 460, Height: 310, stacked: true}
 	input := append(taylor.Varying(d.Domain.Sides), 0)[0]
-	box, name := slices.Clone(d.Domain.Sides), inputName(input, len(d.Domain.Sides))
+	box, name := slices.Clone(d.Domain.Sides), expr.VariableName(input, len(d.Domain.Sides))
 	var places []*big.Float
 	for _, mark := range d.marks {
 		places = append(places, mark[input])
@@ -61,7 +62,7 @@ func (d *drawing) graphs() *Picture {
 		}
 	}
 	// A band far wider than the error would flatten it.
-	if d.band != nil && (d.band.Cmp(times(larger(abs(bottom.y.lo), bottom.y.hi), 12)) <= 0 || bottom.y.length().Sign() == 0) {
+	if d.band != nil && (d.band.Cmp(times(number.Max(abs(bottom.y.lo), bottom.y.hi), 12)) <= 0 || bottom.y.length().Sign() == 0) {
 		d.drawBand(p, bottom, []point{{xs[0], new(big.Float)}, {xs[len(xs)-1], new(big.Float)}})
 	}
 	for _, i := range marked {
@@ -128,13 +129,13 @@ func cutOff(side expr.Side, marks []*big.Float) expr.Side {
 	if side.Contains(expr.Const{}) {
 		features.include(new(big.Float))
 	}
-	scale := larger(larger(abs(features.lo), abs(features.hi)), big.NewFloat(1))
+	scale := number.Max(number.Max(abs(features.lo), abs(features.hi)), big.NewFloat(1))
 	for _, mark := range marks {
 		if abs(mark).Cmp(times(scale, remote)) <= 0 {
 			features.include(mark)
 		}
 	}
-	pad := larger(times(features.length(), 0.34), big.NewFloat(1))
+	pad := number.Max(times(features.length(), 0.34), big.NewFloat(1))
 	if features.length().Cmp(scale) < 0 {
 		pad = times(scale, 4)
 	}
@@ -158,7 +159,7 @@ func worstOutputs(samples []sample, outputs int) []int {
 		order[k], worst[k] = k, new(big.Float)
 		for _, s := range samples {
 			if s.difference != nil {
-				worst[k] = larger(worst[k], abs(s.difference[k]))
+				worst[k] = number.Max(worst[k], abs(s.difference[k]))
 			}
 		}
 	}

@@ -50,13 +50,6 @@ func times(x *big.Float, factor float64) *big.Float {
 
 func abs(x *big.Float) *big.Float { return new(big.Float).Abs(x) }
 
-func larger(x, y *big.Float) *big.Float {
-	if x.Cmp(y) < 0 {
-		return y
-	}
-	return x
-}
-
 // span is the range of some numbers. Its ends are nil until it has one.
 type span struct{ lo, hi *big.Float }
 
@@ -109,13 +102,5 @@ func brief(x *big.Float) string {
 
 // typeset gives a number a true minus sign.
 func typeset(number string) string { return strings.ReplaceAll(number, "-", "−") }
-
-// inputName is that of an input in a target.
-func inputName(i, inputs int) string {
-	if inputs <= 3 {
-		return "xyz"[i : i+1]
-	}
-	return "x" + strconv.Itoa(i+1)
-}
 
 func outputName(k int) string { return "output " + strconv.Itoa(k+1) }

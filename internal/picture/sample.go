@@ -10,6 +10,7 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -96,9 +97,9 @@ func (s sampler) blur(samples []sample) *big.Float {
 		if one.noise == nil {
 			continue
 		}
-		noise = larger(noise, one.noise)
+		noise = number.Max(noise, one.noise)
 		for _, d := range one.difference {
-			size = larger(size, abs(d))
+			size = number.Max(size, abs(d))
 			values.include(d)
 		}
 	}
@@ -172,7 +173,7 @@ func read[T any](arithmetic taylor.Arithmetic[T], unit []*big.Float, a, b taylor
 			return empty
 		}
 		noise := sum(xNoise, yNoise)
-		one.noise = larger(one.noise, noise)
+		one.noise = number.Max(one.noise, noise)
 		one.first, one.second = append(one.first, significant(x, xNoise)), append(one.second, significant(y, yNoise))
 		one.difference = append(one.difference, significant(difference(x, y), noise))
 	}
