@@ -1,8 +1,3 @@
-// Package zonotope follows a set of vectors through the layers of a network, in big floats.
-//
-// The set is centre + Σ t_k·generator_k with every |t_k| ≤ 1, cut down by a box. Linear maps
-// act on it without loss, so it survives long runs of layers that only change coordinates,
-// where a box alone grows exponentially.
 package zonotope
 
 import (
