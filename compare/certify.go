@@ -2,7 +2,6 @@ package compare
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -12,6 +11,7 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/bisect"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/taylor"
@@ -81,7 +81,7 @@ func (c *comparison) run(ctx context.Context) (*Result, error) {
 			work = unaskedWork
 		}
 		c.layerwise.refine(ctx, c.goal(c.lower), work)
-		return c.result(reasonOf(ctx, fmt.Sprintf("%d inputs are too many to subdivide; a smaller box gives closer bounds", varying))), nil
+		return c.result(cutoff.Reason(ctx.Err(), fmt.Sprintf("%d inputs are too many to subdivide; a smaller box gives closer bounds", varying))), nil
 	}
 	return c.race(ctx)
 }
@@ -161,14 +161,4 @@ func (c *comparison) result(reason string) *Result {
 
 func (c *comparison) settled() bool {
 	return Meets(&c.result("").Result, c.options)
-}
-
-func reasonOf(ctx context.Context, otherwise string) string {
-	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return "the time limit was reached"
-	case ctx.Err() != nil:
-		return "the run was interrupted"
-	}
-	return otherwise
 }

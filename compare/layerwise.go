@@ -6,6 +6,7 @@ import (
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/bisect"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/twin"
@@ -42,7 +43,7 @@ func newLayerwise(ctx context.Context, a, b *network.Network, domain *expr.Domai
 	if err != nil {
 		return layerwise{}, err
 	}
-	first, cancel := bisect.Grace(ctx)
+	first, cancel := cutoff.Grace(ctx)
 	defer cancel()
 	search, _ := bisect.New(first, prover, a, domain) // nil if the time is up
 	return layerwise{search}, nil

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/bisect"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 )
@@ -14,7 +14,7 @@ import (
 // farthest returns a point of a bounded domain at which the networks are far apart, and a
 // proved lower bound on their distance there. The point is nil if none was found.
 func farthest(ctx context.Context, a, b *network.Network, domain *expr.Domain) (*big.Float, []expr.Const) {
-	ctx, cancel := bisect.Grace(ctx)
+	ctx, cancel := cutoff.Grace(ctx)
 	defer cancel()
 	low, high := ends(domain)
 	x := ascend(ctx, a, b, low, high)

@@ -9,6 +9,7 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/piecewise"
@@ -48,13 +49,9 @@ func Bound(ctx context.Context, r BoundRequest) (*BoundResult, error) {
 	problem := supnorm.Problem{Network: built.Network, Target: r.Target, Domain: r.Domain}
 	options := supnorm.Options{Eps: r.Eps, Tol: r.Tol, Threads: r.Threads, BigOnly: true, Progress: r.Progress, Record: r.Record}
 	if result.Incomplete {
-		reason := "the run was interrupted"
-		if errors.Is(err, context.DeadlineExceeded) {
-			reason = "the time limit was reached"
-		}
 		result.Result = supnorm.Result{
 			Verdict: supnorm.Undecided, Lower: zero, Upper: infinity,
-			Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: reason + " before the network was complete",
+			Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: cutoff.Reason(err, "") + " before the network was complete",
 		}
 		if r.Record == nil || r.Record.Resume != nil {
 			return result, nil

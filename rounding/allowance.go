@@ -8,6 +8,7 @@ import (
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/bisect"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
@@ -53,7 +54,7 @@ func Allow(ctx context.Context, domain *expr.Domain, nets ...*network.Network) (
 	if !domain.Bounded() {
 		return nil, ErrUnbounded
 	}
-	first, cancel := bisect.Grace(ctx)
+	first, cancel := cutoff.Grace(ctx)
 	defer cancel()
 	allowance, total := new(Allowance), new(big.Float).SetPrec(64).SetMode(big.ToPositiveInf)
 	for _, net := range nets {
