@@ -94,6 +94,8 @@ func (o Options) validate() error {
 		return errors.New("the tolerance must be positive")
 	case o.Threads < 0:
 		return errors.New("the number of threads must not be negative")
+	case o.QueueBytes < 0:
+		return errors.New("the size of the queue must not be negative")
 	}
 	return nil
 }

@@ -27,6 +27,9 @@ type Options struct {
 	Tol *big.Rat
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
+	// QueueBytes is about the memory of waiting cells past which the search goes depth first.
+	// With 0, the whole search stays under 1 GiB.
+	QueueBytes int
 	// BigOnly lets no bound rest on float64 arithmetic.
 	BigOnly bool
 	// Progress, if set, is called a few times a second during long runs.

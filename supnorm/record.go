@@ -2,7 +2,6 @@ package supnorm
 
 import (
 	"bytes"
-	"math/big"
 	"slices"
 
 	"github.com/minwidth/minwidth/certificate"
@@ -33,12 +32,31 @@ type node struct {
 	closed, absent bool
 }
 
+// nodeList grows by chunks. A slice would need twice its size each time that it moved.
+type nodeList struct {
+	chunks [][]node
+	count  nodeID
+}
+
+const chunkNodes = 1 << 12
+
+func (l *nodeList) at(id nodeID) *node { return &l.chunks[id/chunkNodes][id%chunkNodes] }
+
+func (l *nodeList) add(n node) nodeID {
+	id := l.count
+	if id%chunkNodes == 0 {
+		l.chunks = append(l.chunks, make([]node, chunkNodes))
+	}
+	*l.at(id), l.count = n, id+1
+	return id
+}
+
 // trace ties an open cell to the record: its latest node, and the one that gave its bound.
 type trace struct{ node, source nodeID }
 
 // record has the trees of a run's searches. The run's lock guards it.
 type record struct {
-	nodes    []node
+	nodes    nodeList
 	settings []certificate.Setting
 	plots    []plot
 }
@@ -64,18 +82,17 @@ func intern(settings *[]certificate.Setting, s certificate.Setting) int {
 
 // branch appends a node's children, and returns the first.
 func (r *record) branch(parent nodeID, axis int32, setting uint16) nodeID {
-	first := nodeID(len(r.nodes))
-	r.nodes[parent].first, r.nodes[parent].axis = first, axis
-	if r.nodes = append(r.nodes, node{setting: setting}); axis != whole {
-		r.nodes = append(r.nodes, node{setting: setting})
+	n := r.nodes.at(parent)
+	if n.first, n.axis = r.nodes.add(node{setting: setting}), axis; axis != whole {
+		r.nodes.add(node{setting: setting})
 	}
-	return first
+	return n.first
 }
 
 // close does nothing if nothing is recorded.
 func (r *recorder) close(id nodeID) {
 	if r != nil {
-		r.nodes[id].closed = true
+		r.nodes.at(id).closed = true
 	}
 }
 
@@ -89,10 +106,11 @@ func (r *run) proof() certificate.Proof {
 		ray := &certificate.Ray{From: number.FormatRat(from), Direction: e.direction, Precision: r.tailPrecision(from)}
 		return certificate.Proof{Method: certificate.Growth, Ray: ray}
 	}
-	w := treeWriter{nodes: r.recorder.nodes, isSource: make([]bool, len(r.recorder.nodes))}
-	bounded := new(big.Float)
+	w := treeWriter{nodes: r.recorder.nodes, isSource: make([]bool, r.recorder.nodes.count)}
+	mark := func(id nodeID) { w.isSource[id] = true }
+	bounded := r.current.backlog.sources(mark)
 	for _, t := range r.current.tiers {
-		bounded = greater(bounded, t.sources(func(id nodeID) { w.isSource[id] = true }))
+		bounded = greater(bounded, t.sources(mark))
 	}
 	proof := certificate.Proof{
 		Method: certificate.Subdivision, Settings: slices.Clone(r.recorder.settings),
@@ -121,7 +139,7 @@ func (r *run) proof() certificate.Proof {
 
 // treeWriter writes trees with only the models on which some bound rests.
 type treeWriter struct {
-	nodes []node
+	nodes nodeList
 	// isSource marks the nodes that bound an open cell.
 	isSource []bool
 	text     []byte
@@ -143,7 +161,7 @@ func (w *treeWriter) step(op certificate.Op, index int) {
 // write reports whether the subtree uses a model from above it. If covered is set, an ancestor
 // already bounds its open leaves.
 func (w *treeWriter) write(id nodeID, covered bool) (borrows bool) {
-	n, start := w.nodes[id], len(w.text)
+	n, start := w.nodes.at(id), len(w.text)
 	if n.setting > 0 {
 		w.step(certificate.Model, int(n.setting)-1)
 	}

@@ -48,7 +48,7 @@ func newRecorder(p Problem, options Options) (*recorder, error) {
 	if r.goal.wantsTolerance() && r.goal.tolerance().Cmp(big.NewRat(1, 1)) < 0 {
 		r.claim.Tol = number.FormatDecimal(r.goal.tolerance())
 	}
-	r.nodes = make([]node, 1)
+	r.nodes.add(node{})
 	if r.Resume != nil {
 		if r.past, err = recall(r.Resume, p, r.Shard); err != nil {
 			return nil, fmt.Errorf("cannot resume: %w", err)

@@ -151,9 +151,10 @@ func (s *search) plant() {
 			s.precision = max(s.precision, setting.Precision-checkerGuard)
 		}
 	}
-	root := nodeID(len(rec.nodes))
-	rec.nodes, rec.plots = append(rec.nodes, node{}), append(rec.plots, plot{s.sides, root})
+	root := rec.nodes.add(node{})
+	rec.plots = append(rec.plots, plot{s.sides, root})
 	p.plant(nil, trace{node: root})
+	s.backlog.bound, s.backlog.planted, s.backlog.unvisited = p.closed, rec.nodes.count, []subtree{{root: root}}
 }
 
 // accepts reports whether cells closed at this bound meet the goal. It allows the whole
@@ -182,24 +183,24 @@ func (p *planter) plant(cell *certificate.Cell, at trace) {
 	case step.Op == certificate.Closed && !p.reopens:
 		rec.close(at.node)
 	case step.Op == certificate.Closed:
-		p.open(cell, p.closed, trace{at.node, at.node})
+		p.backlog.add(at.node)
 	case step.Op == certificate.Absent && rec.isPartial():
-		rec.nodes[at.node].absent = true
+		rec.nodes.at(at.node).absent = true
 	case at.source != 0:
-		p.open(cell, p.bounded, at)
+		p.reopen(cell, p.bounded, at)
 	default:
-		p.open(cell, infinity(), at)
+		p.reopen(cell, infinity(), at)
 	}
 }
 
-// open queues a cell in a tier that holds its coordinates exactly.
-func (p *planter) open(cell *certificate.Cell, upper *big.Float, at trace) {
-	box, bits := cell.Within(nil, p.variables)
-	if first := p.tiers[0]; bits+2 <= first.bits() {
+// reopen queues a cell in a tier that holds its coordinates exactly.
+func (s *search) reopen(cell *certificate.Cell, upper *big.Float, at trace) {
+	box, bits := cell.Within(nil, s.variables)
+	if first := s.tiers[0]; bits+2 <= first.bits() {
 		first.admit(box, upper, at)
 		return
 	}
-	p.escalate(box, upper, at, min(bits+1, interval.MaxPrec), need{})
+	s.escalate(box, upper, at, min(bits+1, interval.MaxPrec), need{})
 }
 
 func describeShards(work certificate.Work) string {

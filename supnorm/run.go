@@ -1,6 +1,7 @@
 package supnorm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/big"
@@ -82,6 +83,10 @@ func newRun(problem Problem, options Options) *run {
 	if options.Threads == 0 {
 		options.Threads = runtime.GOMAXPROCS(0)
 	}
+	if options.Record != nil {
+		options.QueueBytes = cmp.Or(options.QueueBytes, recordedQueueBytes)
+	}
+	options.QueueBytes = cmp.Or(options.QueueBytes, queueBytes)
 	r := &run{
 		problem: problem, options: options, goal: goal{eps: options.Eps, tol: options.Tol},
 		bigProblems: map[uint]func() *taylor.Problem[big.Float]{}, closed: new(big.Float),

@@ -19,6 +19,7 @@ type search struct {
 	sides     []expr.Side
 	variables int
 	tiers     []tier
+	backlog   backlog
 	// busy counts the workers that hold cells.
 	busy int
 	// bytes is about what the waiting cells take.
@@ -185,7 +186,11 @@ func (s *search) work(thread int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for !s.stopped {
+		s.refill()
 		t := s.mostUrgent()
+		if t == nil && s.backlog.count > 0 {
+			continue
+		}
 		if t == nil && s.busy == 0 {
 			break
 		}
@@ -221,7 +226,7 @@ func (s *search) mostUrgent() (best tier) {
 }
 
 func (s *search) upper() *big.Float {
-	upper := new(big.Float)
+	upper := s.backlog.upper()
 	for _, t := range s.tiers {
 		upper = greater(upper, t.upper())
 	}
@@ -232,5 +237,5 @@ func (s *search) open() (cells int64) {
 	for _, t := range s.tiers {
 		cells += t.open()
 	}
-	return cells
+	return cells + s.backlog.count
 }

@@ -58,7 +58,7 @@ func (t *tierOf[T]) push(e entry[T]) {
 	if e.cell.model != nil {
 		q = &t.heirs
 	}
-	q.push(e, t.bytes > queueBytes)
+	q.push(e, t.bytes > t.options.QueueBytes)
 }
 
 func (q *queue[T]) urgency() float64 {
@@ -137,11 +137,11 @@ func (t *tierOf[T]) branch(w *worker[T]) {
 	if w.held[0].model == nil {
 		setting = t.recorder.settingFor(t.bits(), t.order)
 	}
-	w.firstNode = nodeID(len(t.recorder.nodes))
+	w.firstNode = t.recorder.nodes.count
 	for _, c := range w.held {
 		t.recorder.branch(c.node, c.axis, setting)
 	}
-	if len(t.recorder.nodes) > maxNodes {
+	if t.recorder.nodes.count > maxNodes {
 		t.stopLocked(reasonRecord)
 	}
 }

@@ -20,8 +20,9 @@ const (
 )
 
 const (
-	// queueBytes is the memory of waiting cells past which the search goes depth first.
-	queueBytes = 256 << 20
+	// queueBytes is the default of [Options.QueueBytes], and recordedQueueBytes leaves room for
+	// a certificate's tree.
+	queueBytes, recordedQueueBytes = 256 << 20, 96 << 20
 	// bigBytes is the most that a network may take in big floats.
 	bigBytes = 384 << 20
 	// maxHeirVariables is the most variables for which restricting a model beats making one.
