@@ -9,8 +9,16 @@ import (
 
 func (m *machine[T]) rational(r *big.Rat) ball[T] { return m.enclose(expr.FromRat(r)) }
 
-// activation returns a function that any machine of the same arithmetic can call.
+// activation returns a function that any machine of the same arithmetic can call. Layers in a
+// row share one, since its constants outweigh those of a narrow layer.
 func (m *machine[T]) activation(a activation.Activation) function[T] {
+	if m.latest.function == nil || !a.Equal(m.latest.source) {
+		m.latest.source, m.latest.function = a, m.newActivation(a)
+	}
+	return m.latest.function
+}
+
+func (m *machine[T]) newActivation(a activation.Activation) function[T] {
 	defer m.release(m.mark())
 	params := a.Params()
 	switch a.Kind() {

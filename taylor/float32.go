@@ -55,7 +55,7 @@ func roundings(c expr.Const) float64 {
 	case rad == 0 && float64(float32(mid)) == mid:
 		return 0
 	}
-	if _, rational := c.Rat(); rational {
+	if c.IsRational() {
 		return 1
 	}
 	return irrationalRoundings

@@ -3,6 +3,7 @@ package taylor
 import (
 	"math/big"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 )
 
@@ -32,6 +33,10 @@ type machine[T any] struct {
 	chebyshevs        map[int]chebyshevTable[T]
 	sharings          map[[2]int][]T
 	ones              []T
+	latest            struct {
+		source   activation.Activation
+		function function[T]
+	}
 }
 
 func newMachine[T any](arithmetic Arithmetic[T], variables, order int) *machine[T] {
