@@ -3,7 +3,6 @@ package supnorm
 import (
 	"context"
 	"errors"
-	"math/big"
 
 	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/taylor"
@@ -47,7 +46,7 @@ func solve(ctx context.Context, problem Problem, options Options, rec *recorder)
 		if _, unknown := errors.AsType[*defined.UnknownError](err); !unknown {
 			return nil, err
 		}
-		return unbounded(ctx, problem, options, err.Error())
+		return refuteOnly(ctx, problem, options, err.Error())
 	}
 	if problem.Domain.Bounded() && len(taylor.Varying(problem.Domain.Sides)) == 0 {
 		return solveAtPoint(ctx, problem, goal)
@@ -71,9 +70,9 @@ func solve(ctx context.Context, problem Problem, options Options, rec *recorder)
 	return r.result(ctx)
 }
 
-// unbounded is the result when the target may be undefined somewhere: nothing bounds it from
+// refuteOnly is for when the target may be undefined somewhere: nothing bounds it from
 // above, but a point at which it is defined can still refute a claim.
-func unbounded(ctx context.Context, problem Problem, options Options, reason string) (*Result, error) {
+func refuteOnly(ctx context.Context, problem Problem, options Options, reason string) (*Result, error) {
 	r := newRun(problem, options)
 	r.closed = infinity()
 	defer r.watch(ctx)()
@@ -99,19 +98,3 @@ func (o Options) validate() error {
 	}
 	return nil
 }
-
-func infinity() *big.Float { return new(big.Float).SetInf(false) }
-
-func greater(a, b *big.Float) *big.Float {
-	if a.Cmp(b) < 0 {
-		return b
-	}
-	return a
-}
-
-func rounding(prec uint, mode big.RoundingMode) *big.Float {
-	return new(big.Float).SetPrec(prec).SetMode(mode)
-}
-
-func down(prec uint) *big.Float { return rounding(prec, big.ToNegativeInf) }
-func up(prec uint) *big.Float   { return rounding(prec, big.ToPositiveInf) }

@@ -9,6 +9,7 @@ import (
 	"github.com/minwidth/minwidth/chain"
 	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/cutoff"
 )
 
 // solveChain answers for a width-1 chain of convex pieces against a piecewise-linear target,
@@ -42,7 +43,7 @@ func solveChain(ctx context.Context, p Problem, options Options) (result *Result
 		result.Verdict = Refuted
 	}
 	if bounds.Stopped != nil {
-		result.Reason = reasonOf(ctx, reasonPrecision)
+		result.Reason = cutoff.Reason(ctx.Err(), reasonPrecision)
 	}
 	return result, !errors.Is(bounds.Stopped, chain.ErrPrecision)
 }

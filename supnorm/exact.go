@@ -7,6 +7,7 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/cutoff"
 )
 
 // exactResult is the result when the sup is known, and attained at the witness.
@@ -67,7 +68,7 @@ func solveAtPoint(ctx context.Context, p Problem, g goal) (*Result, error) {
 	result.provedBy(certificate.Point)
 	result.Verdict = g.verdict(e.Lower, e.Upper, !g.exceedsEps(e.Upper))
 	if !settled(e) {
-		result.Reason = reasonOf(ctx, reasonPrecision)
+		result.Reason = cutoff.Reason(ctx.Err(), reasonPrecision)
 	}
 	return result, nil
 }

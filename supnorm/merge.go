@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/number"
 )
 
 // NamedShard is a certificate of one or more shards, with a name for messages.
@@ -172,7 +173,7 @@ func joinProofs(shares []share) (certificate.Proof, error) {
 	var layers []*layer
 	for _, s := range shares {
 		if s.proof.Method == certificate.Subdivision {
-			closed, bounded = greater(closed, s.closed), greater(bounded, s.bounded)
+			closed, bounded = number.Max(closed, s.closed), number.Max(bounded, s.bounded)
 			layers = append(layers, &layer{s.proof.Parts[0].Tree, s.proof.Settings})
 		}
 	}

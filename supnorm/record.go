@@ -110,7 +110,7 @@ func (r *run) proof() certificate.Proof {
 	mark := func(id nodeID) { w.isSource[id] = true }
 	bounded := r.current.backlog.sources(mark)
 	for _, t := range r.current.tiers {
-		bounded = greater(bounded, t.sources(mark))
+		bounded = number.Max(bounded, t.sources(mark))
 	}
 	proof := certificate.Proof{
 		Method: certificate.Subdivision, Settings: slices.Clone(r.recorder.settings),

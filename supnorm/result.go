@@ -5,13 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"time"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/cutoff"
 )
-
-// confirmGrace is how long a witness may take to confirm once the caller's context has ended.
-const confirmGrace = time.Second
 
 // result ends the run.
 func (r *run) result(ctx context.Context) (*Result, error) {
@@ -34,9 +31,8 @@ func (r *run) snapshot(ctx context.Context) (*Result, error) {
 	r.mu.Unlock()
 
 	if best != nil {
-		grace, cancel := context.WithCancel(context.WithoutCancel(ctx))
+		grace, cancel := cutoff.Grace(ctx)
 		defer cancel()
-		defer context.AfterFunc(ctx, func() { time.AfterFunc(confirmGrace, cancel) })()
 		confirmed, contradicted := best.confirm(grace, r.problem, r.goal)
 		switch {
 		case confirmed != nil:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/number"
 )
 
 // past is the work of earlier runs.
@@ -145,7 +146,7 @@ func (s *search) plant() {
 		p.rest, p.closed, p.bounded = rec.past.trees[key], rec.past.closed, rec.past.bounded
 		delete(rec.past.trees, key)
 		if p.reopens = !s.accepts(p.closed); !p.reopens {
-			s.closed = greater(s.closed, p.closed)
+			s.closed = number.Max(s.closed, p.closed)
 		}
 		for _, setting := range rec.settings {
 			s.precision = max(s.precision, setting.Precision-checkerGuard)

@@ -3,37 +3,25 @@ package supnorm
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math/big"
 	"runtime"
 	"sync"
 
 	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
 
 // Why work can end before its goal.
 const (
-	reasonTime        = "the time limit was reached"
-	reasonInterrupted = "the run was interrupted"
-	reasonPrecision   = "the limit of precision was reached"
-	reasonZero        = "the error is zero, or too small to enclose to a relative tolerance"
-	reasonTie         = "the sup equals eps, or is too close to it to tell"
-	reasonNoPoint     = "no point that meets every constraint was found"
-	reasonTail        = "the error could not be bounded closely towards infinity"
-	reasonRecord      = "the certificate reached its limit of size; divide the work into more shards"
-	reasonFar         = "the error grows without bound, but too slowly to show a point where it exceeds eps"
+	reasonPrecision = "the limit of precision was reached"
+	reasonZero      = "the error is zero, or too small to enclose to a relative tolerance"
+	reasonTie       = "the sup equals eps, or is too close to it to tell"
+	reasonNoPoint   = "no point that meets every constraint was found"
+	reasonTail      = "the error could not be bounded closely towards infinity"
+	reasonRecord    = "the certificate reached its limit of size; divide the work into more shards"
+	reasonFar       = "the error grows without bound, but too slowly to show a point where it exceeds eps"
 )
-
-func reasonOf(ctx context.Context, otherwise string) string {
-	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return reasonTime
-	case ctx.Err() != nil:
-		return reasonInterrupted
-	}
-	return otherwise
-}
 
 // run is the state of one call of Certify, which may search several boxes in turn.
 type run struct {
@@ -157,11 +145,11 @@ func (r *run) lower() *big.Float {
 func (r *run) upper() (upper *big.Float, withinEps bool) {
 	upper = r.closed
 	if r.current != nil {
-		upper = greater(upper, r.current.upper())
+		upper = number.Max(upper, r.current.upper())
 	}
 	withinEps = !r.goal.exceedsEps(upper)
 	for _, e := range r.ends {
-		upper, withinEps = greater(upper, e.tail.Upper), withinEps && e.within(r.goal.eps)
+		upper, withinEps = number.Max(upper, e.tail.Upper), withinEps && e.within(r.goal.eps)
 	}
 	return upper, withinEps
 }

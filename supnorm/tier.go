@@ -4,8 +4,32 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
+
+// tier holds the open cells of one precision. Its methods need the run's lock, except explore.
+type tier interface {
+	bits() uint
+	degree() int
+	// admit queues a cell, to be enclosed as it is.
+	admit(c place, upper *big.Float, t trace)
+	// urgency ranks the tier's best work, if it has any.
+	urgency() (key float64, ok bool)
+	// work does one batch on the numbered thread. It lets go of the lock while it computes.
+	work(thread int)
+	// upper bounds the error on the tier's cells, those in the workers' hands included.
+	upper() *big.Float
+	open() int64
+	// sources yields the node on which each open cell's bound rests, if that is finite, and returns
+	// the greatest of those bounds.
+	sources(yield func(nodeID)) *big.Float
+	// explore looks for a witness, and reports whether the error seemed the same everywhere.
+	explore(thread int) (constant bool)
+}
+
+// place is a cell in a form that any tier can read: its centres, and then its radii.
+type place []*big.Float
 
 type tierOf[T any] struct {
 	*search
@@ -149,7 +173,7 @@ func (t *tierOf[T]) branch(w *worker[T]) {
 // collect takes in what a worker has made of its cells.
 func (t *tierOf[T]) collect(w *worker[T]) {
 	if w.hasClosed {
-		t.closed, t.occupied, w.hasClosed = greater(t.closed, t.toBig(&w.closedUpper)), true, false
+		t.closed, t.occupied, w.hasClosed = number.Max(t.closed, t.toBig(&w.closedUpper)), true, false
 	}
 	for _, id := range w.closedNodes {
 		t.recorder.close(id)

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/number"
 )
 
 const (
@@ -35,7 +37,7 @@ func (r *run) watch(ctx context.Context) (finish func()) {
 			case <-r.ctx.Done():
 				return
 			case <-ctx.Done():
-				r.stop(reasonOf(ctx, ""))
+				r.stop(cutoff.Reason(ctx.Err(), ""))
 			case <-ticker.C:
 				r.report()
 				reason, limit := r.hopeless()
@@ -118,7 +120,7 @@ func (p Problem) targetScale() *big.Float {
 		}
 		for _, value := range p.Target.Enclose(point, prec) {
 			if !value.IsEmpty() {
-				scale = greater(scale, value.Mig())
+				scale = number.Max(scale, value.Mig())
 			}
 		}
 	}

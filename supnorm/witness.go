@@ -93,7 +93,7 @@ func (w *witness) confirm(ctx context.Context, p Problem, g goal) (confirmed *wi
 	loss := g.margin(w.lower)
 	wanted := interval.SubRounded(down(w.lower.Prec()+8), w.lower, loss.SetMantExp(loss, -6))
 	serves := func(lower *big.Float) bool {
-		return lower.Cmp(wanted) >= 0 && g.exceedsEps(lower) == g.exceedsEps(greater(lower, w.lower))
+		return lower.Cmp(wanted) >= 0 && g.exceedsEps(lower) == g.exceedsEps(number.Max(lower, w.lower))
 	}
 	// Near a smooth peak half the digits of the tolerance suffice; at a kink, all and more.
 	tolDigits := int(g.bits()) * 3 / 10
