@@ -102,7 +102,7 @@ func lemma11(c *cli.Context) (err error) {
 	}
 	var net *network.Network
 	if c.IsSet("net") {
-		if net, err = readNetwork(c.String("net")); err != nil {
+		if net, err = readInTime(c.Context, readNetwork, c.String("net")); err != nil {
 			return err
 		}
 	}
@@ -151,8 +151,12 @@ func obstructPaper(c *cli.Context) (*lemma11Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	target := "the paper's g"
+	if n-m < m {
+		target = fmt.Sprintf("the first %d outputs of g", n)
+	}
 	return &lemma11Answer{
-		Margin: result.Margin.RatString(), Inputs: m, Outputs: n, Target: "the paper's g", Domain: power("[0,1]", m),
+		Margin: result.Margin.RatString(), Inputs: m, Outputs: n, Target: target, Domain: power("[0,1]", m),
 		paperFacts:  &paperFacts{result.M.RatString(), result.Eps.RatString(), n-m == m, result},
 		obstruction: &result.Obstruction,
 	}, nil

@@ -13,7 +13,7 @@ var _ = register(mergeCommand)
 
 func mergeCommand() *cli.Command {
 	const shard = "verify certify net.json --target 'x/2' --domain -1,1 --shard"
-	return &cli.Command{
+	return limited(&cli.Command{
 		Name:      "merge",
 		Usage:     "join the certificates of shards into one",
 		UsageText: "verify merge CERT... --out CERT",
@@ -32,7 +32,7 @@ Example:
 			jsonFlag(),
 		},
 		Action: merge,
-	}
+	})
 }
 
 // mergeAnswer is the claim of a merge, and what it lacks.
@@ -51,7 +51,7 @@ func merge(c *cli.Context) error {
 	shards := make([]supnorm.NamedShard, len(paths))
 	for i, path := range paths {
 		shards[i].Name = path
-		if shards[i].Sup, err = readUnchecked(path); err != nil {
+		if shards[i].Sup, err = readInTime(c.Context, readUnchecked, path); err != nil {
 			return err
 		}
 	}
