@@ -3,17 +3,16 @@ package convert
 import (
 	"slices"
 
-	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/network"
 )
 
-func onlyRescales(l *network.Layer) bool { return l.Scaling && composed.IsAffine(l) }
+func onlyRescales(l *network.Layer) bool { return l.Scaling && l.IsAffine() }
 
 // isHidden reports whether layer l counts in the network's depth and width. The others are parts
 // of an affine map that scaling layers have split, and must stay without an activation.
 func isHidden(net *network.Network, l int) bool {
-	if layer := &net.Layers[l]; layer.Scaling || !composed.IsAffine(layer) {
-		return !composed.IsAffine(layer)
+	if layer := &net.Layers[l]; layer.Scaling || !layer.IsAffine() {
+		return !layer.IsAffine()
 	}
 	for next := l + 1; next < len(net.Layers); next++ {
 		if layer := &net.Layers[next]; !onlyRescales(layer) {
@@ -31,7 +30,7 @@ func paddedSizes(net *network.Network, width int) []int {
 	for l := 0; l < len(sizes) && onlyRescales(&layers[l]); l++ {
 		sizes[l] = net.Inputs()
 	}
-	for l := len(sizes) - 1; l >= 0 && layers[l+1].Scaling && composed.IsAffine(&layers[l]); l-- {
+	for l := len(sizes) - 1; l >= 0 && layers[l+1].Scaling && layers[l].IsAffine(); l-- {
 		sizes[l] = net.Outputs()
 	}
 	return sizes

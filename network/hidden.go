@@ -1,11 +1,6 @@
 package network
 
-import (
-	"iter"
-	"slices"
-
-	"github.com/minwidth/minwidth/activation"
-)
+import "iter"
 
 // Depth returns the number of hidden layers. In Definition 1 of Yang, Zhou and
 // Zhou a network ends with an affine map, so a last layer with an activation
@@ -40,15 +35,11 @@ func (n *Network) hidden() iter.Seq[*Layer] {
 				}
 				linear = l
 			}
-			if l.bends() {
+			if !l.IsAffine() {
 				if linear = nil; !yield(l) {
 					return
 				}
 			}
 		}
 	}
-}
-
-func (l *Layer) bends() bool {
-	return slices.ContainsFunc(l.Activations, func(a activation.Activation) bool { return a.Kind() != activation.Identity })
 }

@@ -3,6 +3,7 @@ package network
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
@@ -45,6 +46,11 @@ func (l *Layer) Activation(neuron int) activation.Activation {
 		return l.Activations[0]
 	}
 	return l.Activations[neuron]
+}
+
+// IsAffine reports whether every activation of the layer is the identity.
+func (l *Layer) IsAffine() bool {
+	return !slices.ContainsFunc(l.Activations, func(a activation.Activation) bool { return a.Kind() != activation.Identity })
 }
 
 // Row returns the weights of a neuron, counted from 0.
@@ -110,7 +116,7 @@ func (n *Network) Validate() error {
 		}
 		inputs = l.Outputs
 	}
-	if last := len(n.Layers) - 1; last > MaxDepth || last == MaxDepth && n.Layers[last].bends() {
+	if last := len(n.Layers) - 1; last > MaxDepth || last == MaxDepth && !n.Layers[last].IsAffine() {
 		return errTooDeep
 	}
 	return nil

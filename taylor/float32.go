@@ -86,7 +86,7 @@ func (m *machine[T]) singleLayer(l *network.Layer, c constants[T], before *singl
 	_, diagonal := l.Diagonal()
 	s := &singleLayer[T]{folds: before != nil && diagonal, terms: make([]int, l.Outputs), diagonal: diagonal}
 	s.merges = before != nil && (diagonal || before.diagonal)
-	if s.merges || IsAffine(l) {
+	if s.merges || l.IsAffine() {
 		size := m.magnitude(c.weights)
 		s.enlarged = m.matrix(m.lasting(m.pick(m.abs(c.weights.mid), m.zero, size, m.max(size, m.one))), c.shape)
 	}

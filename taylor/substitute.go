@@ -55,7 +55,7 @@ func (t *Twin[T]) planSubstitution(net, twin *network.Network) {
 				return
 			}
 		}
-		bent = bent || !IsAffine(&net.Layers[i]) || !IsAffine(&twin.Layers[i])
+		bent = bent || !net.Layers[i].IsAffine() || !twin.Layers[i].IsAffine()
 	}
 	if len(t.box.varying) > fewInputs {
 		t.substitutionWork = work

@@ -96,7 +96,7 @@ func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *network.Network, sides
 		l.twinWeights, l.twinBias = l.weights, l.bias
 		l.single, l.reach = m.singleLayer(source, own, plain), m.singleReach(source)
 		l.runs = m.twinRuns(source, source, func(a, _ activation.Activation) gap[T] { return m.singleGap(a) })
-		if plain = nil; IsAffine(source) {
+		if plain = nil; source.IsAffine() {
 			plain = l.single
 		}
 	})
@@ -180,9 +180,4 @@ func (t *Twin[T]) Cost() (work, lanes int) {
 		work *= 2
 	}
 	return work + t.substitutionWork, lanes
-}
-
-// IsAffine reports whether every activation of a layer is the identity.
-func IsAffine(l *network.Layer) bool {
-	return !slices.ContainsFunc(l.Activations, func(a activation.Activation) bool { return a.Kind() != activation.Identity })
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/taylor"
 )
 
 // ErrTooLarge reports that two networks do not fit side by side.
@@ -81,7 +80,7 @@ func sameDepth(a, b []network.Layer) (alignedA, alignedB []network.Layer, err er
 	var room budget
 	size := a[0].Inputs
 	for i := range b {
-		if len(a) == len(b)-i || len(a) > 0 && (!taylor.IsAffine(&b[i]) || taylor.IsAffine(&a[0]) && a[0].Outputs == b[i].Outputs && len(a) > 1) {
+		if len(a) == len(b)-i || len(a) > 0 && (!b[i].IsAffine() || a[0].IsAffine() && a[0].Outputs == b[i].Outputs && len(a) > 1) {
 			alignedA, size, a = append(alignedA, a[0]), a[0].Outputs, a[1:]
 			continue
 		}

@@ -147,7 +147,7 @@ func (s *Search) Floor(ctx context.Context) (floor float64) {
 // influence weighs each side by its length and its weights, up to the first activation.
 func influence(net *network.Network, domain *expr.Domain) []float64 {
 	last := 0
-	for last < len(net.Layers)-1 && taylor.IsAffine(&net.Layers[last]) {
+	for last < len(net.Layers)-1 && net.Layers[last].IsAffine() {
 		last++
 	}
 	var weights []float64
