@@ -11,9 +11,11 @@ func (m *machine[T]) fromSeries(s series[T], x ball[T]) approximant[T] {
 	return m.economized(m.truncated(s, x.rad), x.rad)
 }
 
-// narrow reports that q is surely better than what a range would give. It only saves time.
+// narrow reports that q is good enough not to try a range as well, which saves time. Far from 0
+// it never is: a function may be flat there, while the rounding of its argument keeps the error
+// of a series large on every cell.
 func (m *machine[T]) narrow(q approximant[T], x ball[T]) bool {
-	return m.allAtMost(x.rad, m.half) && m.allAtMost(q.err, m.half)
+	return m.allAtMost(x.rad, m.half) && m.allAtMost(q.err, m.half) && m.allAtMost(m.abs(x.mid), m.fraction(64, 1).mid)
 }
 
 // increasing returns q, or where it is better the range of the increasing function f.
