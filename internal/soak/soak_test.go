@@ -46,6 +46,7 @@ func TestDifferential(t *testing.T) {
 		})
 		if !passed {
 			counts.add("failed", familyOf(seed).name)
+			fmt.Println("seed", seed, "failed") // package testing reports only at the end
 		}
 		if took := cpuTime() - before; took > slowest {
 			slowest, slowestSeed = took, seed
