@@ -12,9 +12,9 @@ import (
 var commands []func() *cli.Command
 
 // register returns something only so that a package-level declaration can call it.
-func register(command func() *cli.Command) int {
+func register(command func() *cli.Command) struct{} {
 	commands = append(commands, command)
-	return len(commands)
+	return struct{}{}
 }
 
 func newApp() *cli.App {
