@@ -3,11 +3,11 @@ package certificate
 import (
 	"context"
 	"math/big"
-	"slices"
 
 	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/number"
 )
 
 // PointError encloses the largest |network - target| among the outputs at one point.
@@ -56,7 +56,7 @@ func distance(a, b []expr.Value, prec uint) PointError {
 		} else if !difference.Sub(a[k].Enclosure, b[k].Enclosure).Defined() {
 			difference.SetEntire()
 		}
-		e.Lower, e.Upper = greater(e.Lower, difference.Mig()), greater(e.Upper, difference.Mag())
+		e.Lower, e.Upper = number.Max(e.Lower, difference.Mig()), number.Max(e.Upper, difference.Mag())
 	}
 	if len(rationals) == len(a) {
 		e.Exact = largestMagnitude(rationals)
@@ -102,24 +102,4 @@ func largestMagnitude(values []*big.Rat) *big.Rat {
 		}
 	}
 	return largest
-}
-
-func infinity() *big.Float { return new(big.Float).SetInf(false) }
-
-func greater(a, b *big.Float) *big.Float {
-	return slices.MaxFunc([]*big.Float{a, b}, (*big.Float).Cmp)
-}
-
-// atMost and atLeast compare exactly: no number of x's precision lies strictly between a bound
-// and its rounding to that precision.
-func atMost(x *big.Float, bound *big.Rat) bool {
-	return x.Cmp(rounded(bound, x.Prec(), big.ToNegativeInf)) <= 0
-}
-
-func atLeast(x *big.Float, bound *big.Rat) bool {
-	return x.Cmp(rounded(bound, x.Prec(), big.ToPositiveInf)) >= 0
-}
-
-func rounded(r *big.Rat, prec uint, mode big.RoundingMode) *big.Float {
-	return new(big.Float).SetPrec(max(prec, 1)).SetMode(mode).SetRat(r)
 }

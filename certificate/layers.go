@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 	"github.com/minwidth/minwidth/twin"
 )
@@ -93,7 +94,7 @@ func (c *checker) largestOn(ctx context.Context, tree Tree, a, b *network.Networ
 				if err != nil {
 					return err
 				}
-				largest[i].Copy(greater(&largest[i], bounds[0]))
+				largest[i].Copy(number.Max(&largest[i], bounds[0]))
 				c.done.Add(1)
 			}
 			return nil
@@ -115,7 +116,7 @@ func (c *checker) largestOn(ctx context.Context, tree Tree, a, b *network.Networ
 	}
 	bound := new(big.Float)
 	for i := range largest {
-		bound = greater(bound, &largest[i])
+		bound = number.Max(bound, &largest[i])
 	}
 	return bound, nil
 }

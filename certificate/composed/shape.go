@@ -8,16 +8,11 @@ import (
 	"github.com/minwidth/minwidth/network"
 )
 
-// IsAffine reports whether every activation of the layer is the identity.
-func IsAffine(l *network.Layer) bool {
-	return !slices.ContainsFunc(l.Activations, func(a activation.Activation) bool { return a.Kind() != activation.Identity })
-}
-
 // hidden counts the layers before the closing affine map. Unlike a network's depth, it counts
 // scaling layers too.
 func hidden(net *network.Network) int {
 	last := len(net.Layers) - 1
-	if IsAffine(&net.Layers[last]) {
+	if net.Layers[last].IsAffine() {
 		return last
 	}
 	return last + 1
