@@ -3,8 +3,8 @@ package chain
 import (
 	"context"
 	"runtime"
-	"sync"
-	"sync/atomic"
+
+	"github.com/minwidth/minwidth/internal/parallel"
 )
 
 // forEach calls do(0) to do(count-1) on that many threads, or on all cores if threads is 0.
@@ -12,17 +12,10 @@ func forEach(ctx context.Context, threads, count int, do func(i int)) error {
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+	parallel.For(threads, count, func(_, i int) {
+		if ctx.Err() == nil {
 			do(i)
 		}
-	}
-	var group sync.WaitGroup
-	for range min(threads, count) - 1 {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
+	})
 	return ctx.Err()
 }

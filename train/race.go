@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/train/internal/optimize"
 	"github.com/minwidth/minwidth/train/internal/start"
 )
@@ -94,7 +95,7 @@ func (l *lmCourse) enter(ctx context.Context, parent, neighbour *candidate) []*r
 		count = min(count, l.Starts-l.starts)
 	}
 	runners := make([]*runner, count)
-	optimize.Parallel(l.Threads, count, func(_, k int) {
+	parallel.For(l.Threads, count, func(_, k int) {
 		if k > 0 && ctx.Err() != nil {
 			return
 		}
@@ -139,7 +140,7 @@ func (l *lmCourse) stage(ctx context.Context, runners []*runner, steps int) *run
 		}
 		return k
 	}
-	optimize.Parallel(l.Threads, len(runners), func(thread, k int) {
+	parallel.For(l.Threads, len(runners), func(thread, k int) {
 		r, stop := runners[k], func() bool { return firstArrived() < k || ctx.Err() != nil }
 		if k > 0 && stop() {
 			return

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/train/internal/model"
 )
 
@@ -42,7 +43,7 @@ func NewAdam(s model.Shape, act activation.Activation, threads int) *Adam {
 // Step changes net in place. It returns the mean of |error|^p from before the change.
 func (o *Adam) Step(net model.Net, points model.Points, norm model.Norm) float64 {
 	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
-	Parallel(len(o.tapes), adamParts, func(thread, part int) {
+	parallel.For(len(o.tapes), adamParts, func(thread, part int) {
 		share := points[part*len(points)/adamParts : (part+1)*len(points)/adamParts]
 		o.losses[part] = o.tapes[thread].Gradient(o.gradients[part], net, share, norm)
 	})

@@ -1,12 +1,13 @@
-package optimize
+// Package parallel spreads numbered jobs over threads.
+package parallel
 
 import (
 	"sync"
 	"sync/atomic"
 )
 
-// Parallel runs the jobs from 0 to count-1, starting them in order, on up to that many threads.
-func Parallel(threads, count int, job func(thread, index int)) {
+// For runs the jobs from 0 to count-1, starting them in order, on up to that many threads.
+func For(threads, count int, job func(thread, index int)) {
 	var next atomic.Int64
 	work := func(thread int) {
 		for index := int(next.Add(1)) - 1; index < count; index = int(next.Add(1)) - 1 {
