@@ -63,15 +63,7 @@ func bound(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := parseFlag(c, "out", parseNetworkPath)
-	if err != nil {
-		return err
-	}
-	plot, err := readPlot(c, request.Domain)
-	if err != nil {
-		return err
-	}
-	rec, err := readRecorder(c)
+	out, plot, rec, err := readOutputs(c, request.Domain)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/minwidth/minwidth/internal/bisect"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -17,7 +17,7 @@ var errStillReading = errors.New("interrupted, or out of time, while reading")
 // readInTime gives up on a file a moment after ctx ends, since it may be huge, or a pipe that
 // stays silent. The moment lets a small file be read, so that the command gives its own answer.
 func readInTime[T any](ctx context.Context, read func(string) (T, error), path string) (T, error) {
-	ctx, cancel := bisect.Grace(ctx)
+	ctx, cancel := cutoff.Grace(ctx)
 	defer cancel()
 	var value, none T
 	done := make(chan error, 1)

@@ -65,15 +65,7 @@ func trainNetwork(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := parseFlag(c, "out", parseNetworkPath)
-	if err != nil {
-		return err
-	}
-	plot, err := readPlot(c, nil)
-	if err != nil {
-		return err
-	}
-	rec, err := readRecorder(c)
+	out, plot, rec, err := readOutputs(c, nil)
 	if err != nil {
 		return err
 	}
