@@ -11,11 +11,7 @@ import (
 // its flags and prints its answer.
 var commands []func() *cli.Command
 
-// register returns something only so that a package-level declaration can call it.
-func register(command func() *cli.Command) struct{} {
-	commands = append(commands, command)
-	return struct{}{}
-}
+func register(command func() *cli.Command) { commands = append(commands, command) }
 
 func newApp() *cli.App {
 	app := &cli.App{

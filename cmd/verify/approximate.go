@@ -14,7 +14,7 @@ import (
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-var _ = register(approximateCommand)
+func init() { register(approximateCommand) }
 
 func approximateCommand() *cli.Command {
 	return limited(&cli.Command{

@@ -19,7 +19,7 @@ const (
 	networkExample = boundExample + " --out net.json"
 )
 
-var _ = register(boundCommand)
+func init() { register(boundCommand) }
 
 func boundCommand() *cli.Command {
 	return limited(&cli.Command{

@@ -7,7 +7,7 @@ import (
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-var _ = register(certifyCommand)
+func init() { register(certifyCommand) }
 
 func certifyCommand() *cli.Command {
 	return limited(&cli.Command{

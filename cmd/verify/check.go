@@ -15,7 +15,7 @@ import (
 	"github.com/minwidth/minwidth/twin"
 )
 
-var _ = register(checkCommand)
+func init() { register(checkCommand) }
 
 func checkCommand() *cli.Command {
 	return limited(&cli.Command{

@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-var _ = register(completionCommand)
+func init() { register(completionCommand) }
 
 func completionCommand() *cli.Command {
 	return &cli.Command{

@@ -21,7 +21,7 @@ import (
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-var _ = register(convertCommand)
+func init() { register(convertCommand) }
 
 func convertCommand() *cli.Command {
 	return limited(&cli.Command{

@@ -13,7 +13,7 @@ import (
 	"github.com/minwidth/minwidth/interval"
 )
 
-var _ = register(evalCommand)
+func init() { register(evalCommand) }
 
 func evalCommand() *cli.Command {
 	return limited(&cli.Command{

@@ -11,7 +11,7 @@ import (
 	"github.com/minwidth/minwidth/network"
 )
 
-var _ = register(inspectCommand)
+func init() { register(inspectCommand) }
 
 func inspectCommand() *cli.Command {
 	return limited(&cli.Command{

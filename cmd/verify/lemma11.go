@@ -16,7 +16,7 @@ import (
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-var _ = register(lemma11Command)
+func init() { register(lemma11Command) }
 
 func lemma11Command() *cli.Command {
 	return limited(&cli.Command{

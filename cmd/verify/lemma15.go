@@ -14,7 +14,7 @@ import (
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-var _ = register(lemma15Command)
+func init() { register(lemma15Command) }
 
 func lemma15Command() *cli.Command {
 	paper := func(name, value, usage string, aliases ...string) cli.Flag {

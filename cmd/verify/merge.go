@@ -9,7 +9,7 @@ import (
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-var _ = register(mergeCommand)
+func init() { register(mergeCommand) }
 
 func mergeCommand() *cli.Command {
 	const shard = "verify certify net.json --target 'x/2' --domain -1,1 --shard"

@@ -13,7 +13,7 @@ import (
 	"github.com/minwidth/minwidth/paper"
 )
 
-var _ = register(paperCommand)
+func init() { register(paperCommand) }
 
 func paperCommand() *cli.Command {
 	return limited(&cli.Command{

@@ -17,7 +17,7 @@ import (
 	"github.com/minwidth/minwidth/train"
 )
 
-var _ = register(trainCommand)
+func init() { register(trainCommand) }
 
 func trainCommand() *cli.Command {
 	return limited(&cli.Command{

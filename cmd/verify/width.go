@@ -12,7 +12,7 @@ import (
 	minimum "github.com/minwidth/minwidth/width"
 )
 
-var _ = register(widthCommand)
+func init() { register(widthCommand) }
 
 func widthCommand() *cli.Command {
 	return limited(&cli.Command{
