@@ -121,11 +121,12 @@ func (r *run) await(job func()) {
 	}
 }
 
-// offer keeps the witness if it is the best so far.
+// offer keeps the witness if it is the best so far. A confirmed one counts even once the run
+// has stopped: without its witness, a resumed run would reopen every closed cell.
 func (r *run) offer(w *witness) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.stopped || r.best != nil && r.best.lower.Cmp(w.lower) >= 0 {
+	if r.stopped && w.confirmed == nil || r.best != nil && r.best.lower.Cmp(w.lower) >= 0 {
 		return
 	}
 	r.best = w

@@ -26,6 +26,9 @@ const (
 // that it returns waits for the last report.
 func (r *run) watch(ctx context.Context) (finish func()) {
 	r.ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	if ctx.Err() != nil { // on one thread, the watcher might not run before a short search ends
+		r.stop(cutoff.Reason(ctx.Err(), ""))
+	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
