@@ -20,6 +20,7 @@ type fitClaim struct {
 	Eps string `json:"eps,omitempty"`
 }
 
+// fitAnswer is what both lemma15 and the check of its certificate say.
 type fitAnswer struct {
 	Verdict supnorm.Verdict `json:"verdict"`
 	enclosure
@@ -63,7 +64,7 @@ func checkFit(c *cli.Context, file *certificate.File, net *network.Network) (ans
 }
 
 func (a *fitAnswer) writeText(w io.Writer) {
-	fmt.Fprintf(w, "%s: %s\n", a.Verdict, (&lemma15Answer{Verdict: a.Verdict, Eps: a.Eps}).claim())
+	fmt.Fprintf(w, "%s: %s\n", a.Verdict, a.claim())
 	writeRow(w, "target", oneLine(fmt.Sprintf("LeakyReLU_%s on %s", a.TargetSlope, a.Domain)))
 	writeRow(w, "networks", oneLine(fmt.Sprintf("width 1, depth %d, LeakyReLU_%s", a.Depth, a.Slope)))
 	writeRow(w, "least", a.statement("distance"))

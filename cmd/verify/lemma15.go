@@ -11,7 +11,6 @@ import (
 	"github.com/minwidth/minwidth/lemmas"
 	"github.com/minwidth/minwidth/network/onnx"
 	"github.com/minwidth/minwidth/number"
-	"github.com/minwidth/minwidth/supnorm"
 )
 
 func init() { register(lemma15Command) }
@@ -130,14 +129,7 @@ func writeBestNetwork(ctx context.Context, path string, request lemmas.Request, 
 }
 
 type lemma15Answer struct {
-	Verdict supnorm.Verdict `json:"verdict"`
-	enclosure
-	Slope       string         `json:"slope"`
-	TargetSlope string         `json:"target_slope"`
-	Domain      string         `json:"domain"`
-	Width       int            `json:"width"`
-	Depth       int            `json:"depth"`
-	Eps         string         `json:"eps,omitempty"`
+	fitAnswer
 	Network     [][2]string    `json:"network"`
 	Alternation []lemma15Point `json:"alternation"`
 	FreeSlopes  string         `json:"free_slopes"`
@@ -159,9 +151,11 @@ type lemma15Point struct {
 
 func newLemma15Answer(request lemmas.Request, result *lemmas.Result) *lemma15Answer {
 	a := &lemma15Answer{
-		Verdict: result.Verdict, enclosure: distanceEnclosure(result.Lower, result.Upper, request),
-		Slope: number.FormatDecimal(request.Slope), TargetSlope: number.FormatDecimal(request.TargetSlope),
-		Domain: result.Claim.Interval, Width: 1, Depth: request.Depth,
+		fitAnswer: fitAnswer{
+			Verdict: result.Verdict, enclosure: distanceEnclosure(result.Lower, result.Upper, request),
+			Slope: number.FormatDecimal(request.Slope), TargetSlope: number.FormatDecimal(request.TargetSlope),
+			Domain: result.Claim.Interval, Width: 1, Depth: request.Depth,
+		},
 		Network: result.Proof.Witness, Alternation: []lemma15Point{}, Cells: len(result.Proof.Cells),
 		Paper: result.Audit(), Reason: result.Reason, result: result,
 	}

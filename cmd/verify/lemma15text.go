@@ -49,7 +49,7 @@ func (a *lemma15Answer) writeText(w io.Writer) {
 	fmt.Fprintln(w, realArithmetic)
 }
 
-func (a *lemma15Answer) claim() string {
+func (a *fitAnswer) claim() string {
 	holds, fails := "> 0", "= 0"
 	if a.Eps != "" {
 		holds, fails = ">= "+a.Eps, "< "+a.Eps
