@@ -29,10 +29,13 @@ const maxRest = 16
 // cell on, open or stuck.
 func (w *worker[T]) try(trials []trial[T], peaks []T) {
 	slices.SortFunc(trials, func(a, b trial[T]) int {
-		if a.suspect != b.suspect {
-			return map[bool]int{true: -1, false: 1}[a.suspect]
+		switch {
+		case a.suspect == b.suspect:
+			return cmp.Compare(b.gain, a.gain)
+		case a.suspect:
+			return -1
 		}
-		return cmp.Compare(b.gain, a.gain)
+		return 1
 	})
 	count := slices.IndexFunc(trials, func(t trial[T]) bool { return !t.suspect })
 	switch {
