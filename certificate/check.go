@@ -13,6 +13,7 @@ import (
 	"github.com/minwidth/minwidth/chain"
 	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/exact"
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -48,18 +49,6 @@ func (c *checker) about(s *Statement, proof *Proof) *checker {
 	return &checker{s, proof, c.threads, c.tally}
 }
 
-// guarded turns a panic into an error, which no caller could do for another goroutine.
-func guarded(job func() error) func() error {
-	return func() (err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = fmt.Errorf("internal error: %v; please report it with this certificate", cause)
-			}
-		}()
-		return job()
-	}
-}
-
 // Check proves the claim, and returns it as it was read. The error is an [*InvalidError] if the
 // proof falls short, and ctx's if that ends first; in both cases the statement is returned too,
 // unproved. Any other error means that the certificate is damaged or past the limits.
@@ -71,7 +60,7 @@ func (s *Sup) Check(ctx context.Context, options Options) (*Statement, error) {
 	c := &checker{statement, &s.Proof, cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), new(tally)}
 	// One step of a proof can be long, so the deadline is kept here.
 	outcome := make(chan error, 1)
-	go func() { outcome <- guarded(func() error { return c.prove(ctx) })() }()
+	parallel.Go(func() { outcome <- parallel.Try(func() error { return c.prove(ctx) }) })
 	ticker := time.NewTicker(progressPeriod)
 	defer ticker.Stop()
 	for {

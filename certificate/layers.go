@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
@@ -81,10 +80,10 @@ func (c *checker) largestOn(ctx context.Context, tree Tree, a, b *network.Networ
 	leaves := (len(subdivision) + 1) / 2
 	c.total.Add(int64(leaves))
 
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.NewGroup(ctx)
 	cells, largest := make(chan taylor.Cell), make([]big.Float, min(c.threadsFor(bytes), leaves))
 	for i := range largest {
-		group.Go(guarded(func() error {
+		group.Go(func() error {
 			prover, err := newProver()
 			if err != nil {
 				return err
@@ -98,7 +97,7 @@ func (c *checker) largestOn(ctx context.Context, tree Tree, a, b *network.Networ
 				c.done.Add(1)
 			}
 			return nil
-		}))
+		})
 	}
 	group.Go(func() error {
 		defer close(cells)

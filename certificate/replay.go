@@ -5,8 +5,7 @@ import (
 	"math/big"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -44,21 +43,21 @@ func (c *checker) replay(ctx context.Context, piece Piece) error {
 		})
 	}
 
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.NewGroup(ctx)
 	jobs := make(chan job, c.threads)
 	for range c.threadsFor(bytes) {
 		b := &bounder{
 			checker: c, sides: piece.Sides, variables: variables, compiled: compiled,
 			enclosers: make([]*taylor.Encloser[big.Float], len(compiled)),
 		}
-		group.Go(guarded(func() error {
+		group.Go(func() error {
 			for j := range jobs {
 				if err := b.do(ctx, j); err != nil {
 					return err
 				}
 			}
 			return nil
-		}))
+		})
 	}
 	group.Go(func() error {
 		defer close(jobs)

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"math/big"
 	"math/bits"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/piecewise"
@@ -119,8 +119,7 @@ func Certify(ctx context.Context, net *network.Network, target *piecewise.Func, 
 // every calls do once in each period, until stop is called.
 func every(period time.Duration, do func()) (stop func()) {
 	ticker, done := time.NewTicker(period), make(chan struct{})
-	var group sync.WaitGroup
-	group.Go(func() {
+	stopped := parallel.Go(func() {
 		for {
 			select {
 			case <-ticker.C:
@@ -133,6 +132,6 @@ func every(period time.Duration, do func()) (stop func()) {
 	return func() {
 		ticker.Stop()
 		close(done)
-		group.Wait()
+		<-stopped
 	}
 }

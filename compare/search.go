@@ -5,12 +5,12 @@ import (
 	"errors"
 	"math"
 	"math/big"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/twin"
 )
@@ -34,8 +34,7 @@ func (c *comparison) race(ctx context.Context) (*Result, error) {
 			c.options.Progress(p)
 		}
 	}
-	var refining sync.WaitGroup
-	refining.Go(func() {
+	refined := parallel.Go(func() {
 		select {
 		case <-both.Done():
 		case <-time.After(headStart):
@@ -46,7 +45,7 @@ func (c *comparison) race(ctx context.Context) (*Result, error) {
 	})
 	found, err := c.search(both, options)
 	stop()
-	refining.Wait()
+	<-refined
 	switch {
 	case errors.Is(err, twin.ErrTooLarge):
 		c.layerwise.refine(ctx, c.goal(c.lower), math.Inf(1))

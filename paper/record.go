@@ -15,7 +15,7 @@ import (
 // precision is that of values at a point, in bits. It leaves room for the cancellation in B.3.
 const precision = 512
 
-// must unwraps what is parsed from the catalogue's own texts. A check that panics differs.
+// must unwraps what is parsed from the catalogue's own texts.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

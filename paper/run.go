@@ -2,11 +2,10 @@ package paper
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/minwidth/minwidth/internal/parallel"
 )
 
 // entry is the record of a claim.
@@ -43,24 +42,20 @@ func Run(ctx context.Context, ids ...string) ([]Claim, error) {
 }
 
 func run(ctx context.Context, entries []entry) []Claim {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	var checks []*check
 	results := map[*check]*Check{}
 	for _, e := range entries {
 		for _, c := range e.checks {
-			if results[c] != nil {
-				continue
+			if results[c] == nil {
+				checks, results[c] = append(checks, c), &Check{Command: c.command, Exit: c.exit}
 			}
-			result := &Check{Command: c.command, Exit: c.exit}
-			results[c] = result
-			group.Go(func() error {
-				found, outcome := c.attempt(ctx)
-				result.Text, result.Outcome = c.subject+": "+found, outcome
-				return nil
-			})
 		}
 	}
-	_ = group.Wait() // a failure is an outcome
+	parallel.For(runtime.GOMAXPROCS(0), len(checks), func(_, i int) {
+		c := checks[i]
+		found, outcome := c.attempt(ctx)
+		results[c].Text, results[c].Outcome = c.subject+": "+found, outcome
+	})
 
 	claims := make([]Claim, len(entries))
 	for i, e := range entries {
@@ -70,15 +65,12 @@ func run(ctx context.Context, entries []entry) []Claim {
 }
 
 func (c *check) attempt(ctx context.Context) (found string, outcome Outcome) {
-	// A panic on this goroutine would end the process with the exit code of bad input.
-	defer func() {
-		if cause := recover(); cause != nil {
-			found, outcome = fmt.Sprint("DIFFERS, internal error: ", cause), Differs
-		}
-	}()
 	err := ctx.Err()
 	if err == nil {
-		found, err = c.run(ctx)
+		err = parallel.Try(func() (err error) {
+			found, err = c.run(ctx)
+			return err
+		})
 	}
 	switch {
 	case err == nil:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -138,9 +139,7 @@ func (r *run) saveAtIntervals() (wait func()) {
 	if r.recorder.Save == nil {
 		return func() {}
 	}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	done := parallel.Go(func() {
 		start := time.Now()
 		for gap := firstSave; ; {
 			select {
@@ -152,7 +151,7 @@ func (r *run) saveAtIntervals() (wait func()) {
 			r.save()
 			gap = max(firstSave, min(time.Since(start)/2, longestSaveGap), min(saveShare*time.Since(before), 10*longestSaveGap))
 		}
-	}()
+	})
 	return func() {
 		r.stop("")
 		<-done

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
@@ -110,13 +111,8 @@ func (r *run) stopLocked(reason string) {
 // await does a job, but returns as soon as the run stops. The job may then go on for a
 // while, and must touch the run only under its lock.
 func (r *run) await(job func()) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		job()
-	}()
 	select {
-	case <-done:
+	case <-parallel.Go(job):
 	case <-r.ctx.Done():
 	}
 }

@@ -3,10 +3,10 @@ package supnorm
 import (
 	"math"
 	"math/big"
-	"sync"
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
@@ -62,18 +62,12 @@ func (s *search) complete() {
 	s.await(func() {
 		s.seed()
 		s.tryPlainBound()
-		var workers sync.WaitGroup
-		for thread := 1; thread < s.options.Threads; thread++ {
-			workers.Go(func() { s.work(thread) })
-		}
-		s.work(0)
-		workers.Wait()
+		parallel.Threads(s.options.Threads, s.work)
 	})
 }
 
 func (s *search) work(thread int) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	for !s.stopped {
 		s.refill()
 		t := s.mostUrgent()
@@ -100,6 +94,8 @@ func (s *search) work(thread int) {
 		s.busy--
 		s.wake.Broadcast()
 	}
+	// Not deferred: a panic mostly comes while the lock is released, and to unlock it then is fatal.
+	s.mu.Unlock()
 }
 
 // mostUrgent breaks a tie for the higher precision. Cells only ever move up, so once the

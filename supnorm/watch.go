@@ -8,6 +8,7 @@ import (
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/number"
 )
@@ -29,9 +30,7 @@ func (r *run) watch(ctx context.Context) (finish func()) {
 	if ctx.Err() != nil { // on one thread, the watcher might not run before a short search ends
 		r.stop(cutoff.Reason(ctx.Err(), ""))
 	}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	done := parallel.Go(func() {
 		ticker := time.NewTicker(watchPeriod)
 		defer ticker.Stop()
 		var stalled time.Duration
@@ -51,7 +50,7 @@ func (r *run) watch(ctx context.Context) (finish func()) {
 				}
 			}
 		}
-	}()
+	})
 	return func() {
 		r.stop("")
 		<-done

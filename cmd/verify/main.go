@@ -23,10 +23,13 @@ import (
 	"syscall"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/minwidth/minwidth/internal/parallel"
 )
 
 func main() {
 	tuneCollector()
+	parallel.OnPanic(func(err error) { os.Exit(int(fail(os.Stderr, err))) })
 	// A closed pipe must show as a failed write, not end the process without a word.
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -49,18 +52,16 @@ func tuneCollector() {
 // run executes one command line. Whatever goes wrong becomes one line on stderr and
 // statusError, so that no failure can pass for a verdict.
 func run(ctx context.Context, app *cli.App, args []string, stdout, stderr io.Writer) (code status) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			code = fail(stderr, internalError(cause))
-		}
-	}()
 	// The buffer remembers a failed write, so the commands need not check each one.
 	out := bufio.NewWriter(stdout)
 	app.Writer, app.ErrWriter = out, stderr
-	args, err := arrange(app, args)
-	if err == nil {
-		err = app.RunContext(ctx, append([]string{app.Name}, args...))
-	}
+	err := parallel.Try(func() error {
+		args, err := arrange(app, args)
+		if err != nil {
+			return err
+		}
+		return app.RunContext(ctx, append([]string{app.Name}, args...))
+	})
 	if err != nil && !errors.As(err, &code) {
 		return fail(stderr, err)
 	}
@@ -68,10 +69,6 @@ func run(ctx context.Context, app *cli.App, args []string, stdout, stderr io.Wri
 		return fail(stderr, fmt.Errorf("cannot print the result: %w", err))
 	}
 	return code
-}
-
-func internalError(cause any) error {
-	return fmt.Errorf("internal error: %v; please report it with this command line", cause)
 }
 
 func fail(stderr io.Writer, err error) status {

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -20,19 +21,9 @@ func readInTime[T any](ctx context.Context, read func(string) (T, error), path s
 	ctx, cancel := cutoff.Grace(ctx)
 	defer cancel()
 	var value, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = internalError(cause)
-			}
-			done <- err
-		}()
-		value, err = read(path)
-	}()
+	var err error
 	select {
-	case err := <-done:
+	case <-parallel.Go(func() { value, err = read(path) }):
 		return value, err
 	case <-ctx.Done():
 		return none, fmt.Errorf("%w %s", errStillReading, path)

@@ -17,7 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"verify": main})
+	testscript.Main(m, map[string]func(){"verify": main, "panicking": panicking})
 }
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata") }

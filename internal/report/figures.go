@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
-	"sync"
 
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/internal/picture"
 )
 
@@ -36,15 +36,11 @@ func (f *figure) add(description string, p *picture.Picture) {
 func drawFigures(ctx context.Context) []figure {
 	makers := []func(context.Context, *figure) error{selfIntersection, leakyLayers, eluLayers, widthFour, lossByDepth, widthThree}
 	figures := make([]figure, len(makers))
-	var group sync.WaitGroup
-	for i, draw := range makers {
-		group.Go(func() {
-			if err := draw(ctx, &figures[i]); err != nil {
-				figures[i] = figure{Caption: fmt.Sprintf("Not drawn: %v.", err)}
-			}
-			figures[i].Number = i + 1
-		})
-	}
-	group.Wait()
+	parallel.Threads(len(makers), func(i int) {
+		if err := makers[i](ctx, &figures[i]); err != nil {
+			figures[i] = figure{Caption: fmt.Sprintf("Not drawn: %v.", err)}
+		}
+		figures[i].Number = i + 1
+	})
 	return figures
 }
