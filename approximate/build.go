@@ -14,6 +14,7 @@ import (
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
 	"github.com/minwidth/minwidth/defined"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
@@ -212,7 +213,7 @@ func (j *job) giveUp(ctx context.Context) (*Result, error) {
 	const patience = 20 * time.Second
 	result := &Result{Result: supnorm.Result{Lower: new(big.Float), Upper: new(big.Float).SetInf(false)}, Width: j.Width}
 	if j.nearest != nil {
-		ctx, cancel := context.WithTimeout(ctx, patience)
+		ctx, cancel := cutoff.Briefly(ctx, patience)
 		defer cancel()
 		var err error
 		if result, err = j.certify(ctx, j.nearest, supnorm.Options{Eps: j.Eps, Tol: big.NewRat(1, 20)}); err != nil || result.Verdict == supnorm.Proved {

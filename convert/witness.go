@@ -9,6 +9,7 @@ import (
 
 	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -51,7 +52,7 @@ func findWitness(ctx context.Context, claim composed.Claim, prec uint, firstOnly
 
 // isEmpty reports whether a short search proves that no point meets the domain's constraints.
 func isEmpty(ctx context.Context, domain *expr.Domain) bool {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	ctx, cancel := cutoff.Briefly(ctx, time.Second)
 	defer cancel()
 	inputs := len(domain.Sides)
 	zero, _ := expr.ParseTarget("0", inputs)

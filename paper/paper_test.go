@@ -8,9 +8,13 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/minwidth/minwidth/internal/cutoff"
 )
 
 func TestEveryClaimMatchesItsRecord(t *testing.T) {
@@ -125,4 +129,32 @@ func TestStoppedWorkIsUndecided(t *testing.T) {
 		require.False(t, claim.Matched)
 	}
 	require.Equal(t, Unfinished, Worst(claims))
+}
+
+// The clock of a bubble stands still while a check computes, so the deadline falls where it is put.
+func TestNoCheckStopsBeforeTheDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		slow := &check{run: func(ctx context.Context) (string, error) {
+			if _, plansAhead := ctx.Deadline(); plansAhead {
+				return "", errors.New("it kept some time in reserve")
+			}
+			brief, cancel := cutoff.Briefly(ctx, time.Second)
+			defer cancel()
+			<-brief.Done()
+			return "", errors.New("it gave up")
+		}}
+		assert.Equal(t, Undecided, run(ctx, []entry{{status: Proved, checks: []*check{slow}}})[0].Status)
+	})
+}
+
+func TestNoTimeLimitMakesAClaimDiffer(t *testing.T) {
+	for limit := 100 * time.Microsecond; limit < 200*time.Millisecond; limit += limit / 2 {
+		ctx, cancel := context.WithTimeout(t.Context(), limit)
+		claims, err := Run(ctx, "yzz-proposition-22")
+		cancel()
+		require.NoError(t, err)
+		require.NotEqual(t, Different, claims[0].Status, claims[0].Evidence)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/parallel"
 )
 
@@ -42,6 +43,8 @@ func Run(ctx context.Context, ids ...string) ([]Claim, error) {
 }
 
 func run(ctx context.Context, entries []entry) []Claim {
+	// A check that fails while ctx lasts differs from the record, so no other clock may end it.
+	ctx = cutoff.Unhurried(ctx)
 	var checks []*check
 	results := map[*check]*Check{}
 	for _, e := range entries {

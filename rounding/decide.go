@@ -8,6 +8,7 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/compare"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -63,7 +64,7 @@ func decide(ctx context.Context, allowance *Allowance, options supnorm.Options, 
 			return allowance.cover(ctx, inReals), nil
 		}
 	}
-	brief, cancel := context.WithTimeout(ctx, refutationTime)
+	brief, cancel := cutoff.Briefly(ctx, refutationTime)
 	defer cancel()
 	again, err := search(brief, options)
 	if err != nil {

@@ -45,7 +45,7 @@ func (r *run) watch(ctx context.Context) (finish func()) {
 				reason, limit := r.hopeless()
 				if stalled += watchPeriod; reason == "" {
 					stalled = 0
-				} else if stalled >= limit {
+				} else if stalled >= limit && !cutoff.IsUnhurried(ctx) {
 					r.stop(reason)
 				}
 			}

@@ -19,6 +19,36 @@ func Reason(err error, otherwise string) string {
 	return otherwise
 }
 
+type unhurriedKey struct{}
+
+// Unhurried returns a context that ends when ctx does, and under which the clock has no other
+// effect: it shows no deadline to plan by, and nothing gives up early. Work that finishes under it
+// has the same outcome on a slow or busy machine as on a fast one.
+func Unhurried(ctx context.Context) context.Context { return unhurried{ctx} }
+
+type unhurried struct{ context.Context }
+
+func (unhurried) Deadline() (time.Time, bool) { return time.Time{}, false }
+
+func (u unhurried) Value(key any) any {
+	if key == (unhurriedKey{}) {
+		return true
+	}
+	return u.Context.Value(key)
+}
+
+// IsUnhurried reports whether ctx comes from [Unhurried].
+func IsUnhurried(ctx context.Context) bool { return ctx.Value(unhurriedKey{}) != nil }
+
+// Briefly returns a context for a side search that is worth only so much time, unless ctx is
+// [Unhurried].
+func Briefly(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	if IsUnhurried(ctx) {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, limit)
+}
+
 // Grace returns a context that ends a second after ctx does. It is for a quick step without which
 // a very short time limit would leave no answer, such as a first bound or confirming a witness.
 func Grace(ctx context.Context) (context.Context, context.CancelFunc) {
