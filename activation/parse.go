@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/xrash/smetrics"
-
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -17,9 +15,9 @@ import (
 // leakyrelu is an error, because libraries disagree on its default.
 func Parse(s string) (Activation, error) {
 	name, params, hasParams := strings.Cut(s, ":")
-	kind, err := parseKind(name)
-	if err != nil {
-		return Activation{}, err
+	kind, ok := kindNamed(fold(name))
+	if !ok {
+		return Activation{}, unknown(name)
 	}
 	d := &descriptors[kind]
 	switch {
@@ -42,6 +40,7 @@ func Parse(s string) (Activation, error) {
 		if kind == Clip && number.Infinity(text) == 2*i-1 {
 			continue // -inf as the first end, or inf as the second
 		}
+		var err error
 		if values[i], err = number.ParseRat(text); err != nil {
 			return Activation{}, fmt.Errorf("parameter of %s: %w", d.name, err)
 		}
@@ -58,7 +57,7 @@ type Family struct {
 // ParseFamily is like [Parse], except that a name without its parameters
 // stands for every choice of them.
 func ParseFamily(s string) (Family, error) {
-	if kind, err := parseKind(s); err == nil && descriptors[kind].params > 0 {
+	if kind, ok := kindNamed(fold(s)); ok && descriptors[kind].params > 0 {
 		return Family{Kind: kind}, nil
 	}
 	a, err := Parse(s)
@@ -76,22 +75,21 @@ func (f Family) String() string {
 	return f.Fixed.String()
 }
 
-func parseKind(name string) (Kind, error) {
-	folded := fold(name)
+func kindNamed(folded string) (Kind, bool) {
 	for kind := range descriptors {
 		if descriptors[kind].name == folded {
-			return Kind(kind), nil
+			return Kind(kind), true
 		}
 	}
 	switch folded {
 	case "linear", "none":
-		return Identity, nil
+		return Identity, true
 	case "leaky-relu":
-		return LeakyReLU, nil
+		return LeakyReLU, true
 	case "logistic":
-		return Sigmoid, nil
+		return Sigmoid, true
 	}
-	return 0, fmt.Errorf("unknown activation %s; %s", number.Quote(name), suggest(folded))
+	return 0, false
 }
 
 func fold(name string) string {
@@ -101,19 +99,4 @@ func fold(name string) string {
 		}
 		return unicode.ToLower(r)
 	}, name)
-}
-
-// suggest names the nearest activation, or all of them if none is near.
-func suggest(name string) string {
-	const tooManyEdits, tooLong = 3, 16
-	nearest, least := "", tooManyEdits
-	for _, d := range descriptors {
-		if edits := smetrics.WagnerFischer(name[:min(len(name), tooLong)], d.name, 1, 1, 1); edits < least {
-			nearest, least = d.name, edits
-		}
-	}
-	if nearest == "" {
-		return "use one of " + strings.Join(Names(), ", ")
-	}
-	return "did you mean " + nearest + "?"
 }

@@ -36,6 +36,8 @@ func TestParseNamesTheCause(t *testing.T) {
 		"relu:1": "no parameter", "elu:0": "positive", "celu:-1": "positive", "selu:1,0": "positive", "softplus:-0": "positive",
 		"elu:": "not a number", "elu:inf": "not a number", "elu:NaN": "not a number", "clip:inf,inf": "not a number",
 		"clip:2,1": "reversed", "gelu:erf": "gelu:tanh", "sigmiod": "did you mean sigmoid?", "leakyrleu:0.1": "did you mean leakyrelu?",
+		"ELU(0.5)": "value at a point, so write elu:0.5", "nn.LeakyReLU(negative_slope=0.2)": "write leakyrelu:0.2", "ReLU()": "write relu",
+		"nn.Tanh": "prefix", "GELU(approximate='tanh')": "write gelu:tanh", "Hardtanh(-2,2)": "write clip:-2,2",
 		"softmax": "use one of identity, relu", "": "unknown activation", "-relu": "unknown activation",
 	} {
 		_, err := Parse(text)

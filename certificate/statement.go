@@ -25,7 +25,7 @@ func (c *Claim) Statement() (s *Statement, err error) {
 		return nil, unreadable("network", err)
 	}
 	if len(c.Against) == 0 {
-		if s.Target, err = expr.ParseTarget(c.Target, s.Network.Inputs()); err != nil {
+		if s.Target, err = expr.ParseFormula(c.Target, s.Network.Inputs()); err != nil {
 			return nil, unreadable("target", err)
 		}
 	} else if c.Target != "" {

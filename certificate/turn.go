@@ -49,7 +49,7 @@ func (p TurnProof) Margin(target *expr.Program, domain *expr.Domain) (*big.Rat, 
 
 // Check returns nil only if the proof establishes the claim, and an [*InvalidError] if it falls short.
 func (c TurnClaim) Check(proof TurnProof) error {
-	target, err := expr.ParseTarget(c.Target, 1)
+	target, err := expr.ParseFormula(c.Target, 1)
 	if err != nil {
 		return unreadable("target", err)
 	}

@@ -24,7 +24,8 @@ func (b *builder) call(name string, arguments []*sum) (int, error) {
 	if _, err := b.name(name); err != nil {
 		return 0, err
 	}
-	return 0, fmt.Errorf("%[1]s is not a function: write %[1]s*(...) for a product", shorten(name))
+	return 0, fmt.Errorf("%[1]s is not a function and takes no index: write %[1]s*(...) for a product; %s",
+		shorten(name), listVariables(b.program.Inputs))
 }
 
 func (b *builder) callFunction(op Op, arguments []*sum) (int, error) {

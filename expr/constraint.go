@@ -18,6 +18,9 @@ func parseConstraints(texts []string, inputs int) (*Program, []bool, error) {
 	list := constraintList{builder: newBuilder(inputs)}
 	for _, text := range texts {
 		if err := list.read(text); err != nil {
+			if hasDecimalComma(text, list.read) {
+				err = errors.New("a decimal takes a point, as in x<=0.5; a comma starts another constraint")
+			}
 			return nil, nil, fmt.Errorf("constraint %s: %w", number.Quote(text), err)
 		}
 	}

@@ -42,12 +42,9 @@ func parseBox(text string) ([]Side, error) {
 	if len(splitOutsideBrackets(text)) > 1 {
 		text = "[" + text + "]"
 	}
-	if err := checkShape(text); err != nil {
-		return nil, err
-	}
 	tree, err := parse(regionParser(), text)
 	if err != nil {
-		return nil, errors.New("it is not a box: write it like -9,inf or [-1,1]x[0,2*pi] or [-1,1]^3 or disk")
+		return nil, explainBox(err)
 	}
 	var sides []Side
 	for _, block := range tree.Blocks {

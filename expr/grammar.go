@@ -2,14 +2,11 @@ package expr
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
-
-	"github.com/minwidth/minwidth/number"
 )
 
 // The grammar reads normalized text. It recurses only through brackets, so sums, products and
@@ -112,31 +109,8 @@ func parse[Root any](parser *participle.Parser[Root], text string) (*Root, error
 	tree, err := parser.ParseString("", text)
 	var located participle.Error
 	if errors.As(err, &located) {
-		return nil, explainSyntax(text, located.Position().Offset)
+		offset := located.Position().Offset
+		return nil, &syntaxError{strings.TrimSpace(text[:offset]), strings.TrimSpace(text[offset:])}
 	}
 	return tree, err
-}
-
-// explainSyntax words the error of a parser that could not go on at the offset.
-func explainSyntax(text string, offset int) error {
-	before, rest := strings.TrimSpace(text[:offset]), strings.TrimSpace(text[offset:])
-	if rest == "" {
-		return errors.New("it ends too early: something is missing after the last symbol")
-	}
-	var hint string
-	switch {
-	case strings.HasPrefix(rest, "!="):
-		hint = ": compare with <=, <, >=, > or ="
-	case rest[0] == '|':
-		hint = ": write abs(x) for |x|"
-	case rest[0] == ',':
-		hint = `: a decimal takes a point, and a target's outputs are joined by ";"`
-	case before != "" && isOperandEdge(before[len(before)-1], ')') && isOperandEdge(rest[0], '('):
-		hint = ": write a product with *, as in 2*x, and a function with brackets, as in sin(x)"
-	}
-	return fmt.Errorf("unexpected %s%s", number.Quote(rest), hint)
-}
-
-func isOperandEdge(c, bracket byte) bool {
-	return c == bracket || c == '.' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z'
 }

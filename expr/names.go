@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/xrash/smetrics"
-
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/internal/spelling"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -92,9 +91,10 @@ func activationNames() []string {
 func unknownName(name string, inputs int) error {
 	head, _, hasParameter := strings.Cut(name, ":")
 	head = shorten(strings.TrimSpace(head))
+	_, isFunction := function(head)
 	candidates := slices.Concat(functionNames(), activationNames(), []string{"pi", "rot"})
-	distance := func(s string) int { return smetrics.WagnerFischer(head, s, 1, 1, 1) }
-	nearest := slices.MinFunc(candidates, func(s, t string) int { return distance(s) - distance(t) })
+	intended, isSlip := spelling.Intended(head, candidates)
+	functions := "the functions are " + strings.Join(functionNames(), " ") + " and the activations"
 	switch {
 	case number.Infinity(head) != 0:
 		return errors.New("it must be finite: inf can only be an end of an interval or of a clip")
@@ -102,13 +102,14 @@ func unknownName(name string, inputs int) error {
 		return errors.New("NaN is not a number: give a finite value")
 	case head == "rot":
 		return errors.New("rot:K is a whole target, as in rot:2, and cannot be part of an expression")
-	case hasParameter && nearest == head:
+	case hasParameter && (isFunction || slices.Contains(candidates, head)):
 		return fmt.Errorf("%s takes no parameter: remove the colon and what follows it", head)
 	case len(head) > 1 && inputs > 0 && strings.Trim(head, "xyz") == "":
 		return fmt.Errorf("unknown name %q: write a product with *, as in x*y", head)
-	case 2*distance(nearest) <= len(head)+1 && len(head) > 1:
-		return fmt.Errorf("unknown name %q: did you mean %s?", head, nearest)
+	case spelling.IsFunction(head):
+		return fmt.Errorf("the function %s is not supported: %s", head, functions)
+	case isSlip:
+		return fmt.Errorf("unknown name %q: did you mean %s?", head, intended)
 	}
-	return fmt.Errorf("unknown name %q: %s; the functions are %s and the activations",
-		head, listVariables(inputs), strings.Join(functionNames(), " "))
+	return fmt.Errorf("unknown name %q: %s; %s", head, listVariables(inputs), functions)
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -10,12 +11,26 @@ import (
 
 // ParseTarget reads a function of that many inputs: an activation, which applies to each input;
 // rot:K; or expressions joined by ";", one for each output.
+// It refuses a target such as ELU(0.5), which may mean elu:0.5 or a constant.
 func ParseTarget(s string, inputs int) (*Program, error) {
-	p, err := parseTarget(strings.TrimSpace(normalize(s)), inputs)
-	if err != nil {
+	if err := refuseConstructor(normalize(s)); err != nil {
 		return nil, fmt.Errorf("target %s: %w", number.Quote(s), err)
 	}
-	return p, nil
+	return ParseFormula(s, inputs)
+}
+
+// ParseFormula is like [ParseTarget], but brackets always hold an argument, so that elu(0.5) is a
+// constant. It is for text whose meaning is settled, such as the target of a certificate.
+func ParseFormula(s string, inputs int) (*Program, error) {
+	text := strings.TrimSpace(normalize(s))
+	p, err := parseTarget(text, inputs)
+	if err == nil {
+		return p, nil
+	}
+	if hasDecimalComma(text, func(text string) error { _, err := parseTarget(text, inputs); return err }) {
+		err = errors.New(commaAdvice)
+	}
+	return nil, fmt.Errorf("target %s: %w", number.Quote(s), err)
 }
 
 func parseTarget(text string, inputs int) (*Program, error) {

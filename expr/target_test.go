@@ -68,7 +68,7 @@ func TestProgramsAreSharedAndFolded(t *testing.T) {
 func TestBadTargets(t *testing.T) {
 	for text, want := range map[string]string{
 		"2x": "write a product with *", "2(x+1)": "with *", "(x)(y)": "with *", "sin x": "sin(x)", "x(y+1)": "x*(...)", "xy": "x*y",
-		"sqr(x)": "did you mean sqrt?", "rellu": "did you mean relu?", "leakyrleu:0.1": "did you mean leakyrelu?", "t": "inputs are x and y",
+		"sqtr(x)": "did you mean sqrt?", "rellu": "did you mean relu?", "leakyrleu:0.1": "did you mean leakyrelu?", "t": "inputs are x and y",
 		"z": "no variable z", "x3": "no variable x3", "x0": "no variable x0", "sin": "needs an argument", "2*relu": "needs an argument",
 		"x+": "ends too early", "x+*y": `unexpected "*y"`, "sin()": `unexpected ")"`, "(x": "never closed", "x)": "never opened", " ": "empty",
 		"x,y": `joined by ";"`, "|x|": "abs(x)", "x$": `unexpected "$"`, "x<1": "unexpected", "x\x00": "unexpected", "\xff": "unexpected",

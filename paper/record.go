@@ -34,7 +34,7 @@ func optionalRat(text string) *big.Rat {
 }
 
 func valueOf(formula string) expr.Value {
-	return must(expr.ParseTarget(formula, 1)).At(make([]expr.Const, 1), precision)[0]
+	return must(expr.ParseFormula(formula, 1)).At(make([]expr.Const, 1), precision)[0]
 }
 
 // same passes a result that is written as the record has it.

@@ -77,7 +77,7 @@ func readMap(ctx context.Context, claim Claim, domain *expr.Domain) (*function, 
 		}
 		return networkFunction(net), defined.Check(ctx, zeroProgram(inputs, 1), domain)
 	}
-	target, err := expr.ParseTarget(claim.Target, inputs)
+	target, err := expr.ParseFormula(claim.Target, inputs)
 	if err != nil {
 		return nil, err
 	}

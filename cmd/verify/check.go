@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
@@ -151,7 +152,7 @@ func claimAnswer(sup *certificate.Sup, s *certificate.Statement) *supAnswer {
 	a := &supAnswer{
 		Verdict: s.Verdict(), enclosure: enclosure{Lower: oneLine(sup.Claim.Lower), Upper: "inf"},
 		Witness: texts(s.Witness), Width: s.Network.Width(), Depth: s.Network.Depth(),
-		Target: oneLine(sup.Claim.Target), Domain: s.Domain.String(), Method: sup.Proof.Method.Description(),
+		Target: statedTarget(sup.Claim.Target, s.Target), Domain: s.Domain.String(), Method: sup.Proof.Method.Description(),
 	}
 	switch {
 	case s.Unbounded:
@@ -178,4 +179,14 @@ func claimAnswer(sup *certificate.Sup, s *certificate.Statement) *supAnswer {
 		a.Target += ", in real arithmetic"
 	}
 	return a
+}
+
+// statedTarget is a certificate's target as it is written or, if that could be misread, as it was read.
+func statedTarget(text string, target *expr.Program) string {
+	if target != nil {
+		if _, err := expr.ParseTarget(text, target.Inputs); err != nil {
+			return target.String()
+		}
+	}
+	return oneLine(text)
 }
