@@ -38,20 +38,27 @@ func (c *checker) proveAllowance(ctx context.Context) error {
 	if len(c.proof.Float32) != len(nets) {
 		return invalid("the proof has cells in float32 for %d networks, and needs them for %d", len(c.proof.Float32), len(nets))
 	}
+	for _, margin := range []taylor.Margin{taylor.FullMargin, taylor.ThinMargin} {
+		if total, err := c.allowance(ctx, nets, margin); err != nil || atMost(total, c.Allowance) {
+			c.Margin = margin
+			return err
+		}
+	}
+	return invalid("the proof does not show that float32 stays within the allowance; certify the network again")
+}
+
+func (c *checker) allowance(ctx context.Context, nets []*network.Network, margin taylor.Margin) (*big.Float, error) {
 	total := new(big.Float).SetPrec(2 * layerBits).SetMode(big.ToPositiveInf)
 	for i, net := range nets {
 		bound, err := c.largestOn(ctx, c.proof.Float32[i], net, net, func() (*twin.Prover[big.Float], error) {
-			return twin.Float32(taylor.NewBig(layerBits), net, c.Domain)
+			return twin.Float32(taylor.NewBig(layerBits), net, c.Domain, margin)
 		})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		total.Add(total, bound)
 	}
-	if !atMost(total, c.Allowance) {
-		return invalid("the proof does not show that float32 stays within the allowance")
-	}
-	return nil
+	return total, nil
 }
 
 // distance bounds that between two networks on the domain.

@@ -111,5 +111,6 @@ func (c *checker) proveNearby(ctx context.Context) error {
 		return c.fallsShort()
 	}
 	rest := Finding{Lower: new(big.Rat), Upper: distance.Sub(c.Upper, distance)}
-	return c.about(&Statement{Problem{net, c.Target, c.Domain}, c.Against, rest}, &via.Proof).proveInReals(ctx)
+	nearby := &Statement{Problem: Problem{net, c.Target, c.Domain}, Against: c.Against, Finding: rest}
+	return c.about(nearby, &via.Proof).proveInReals(ctx)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/taylor"
 	"github.com/minwidth/minwidth/twin"
 )
 
@@ -16,6 +17,8 @@ type Statement struct {
 	Problem
 	Against *network.Network
 	Finding
+	// Margin is that of the table with which a check proved the allowance.
+	Margin taylor.Margin
 }
 
 // Statement reads the claim. It does not say whether that is true.

@@ -78,7 +78,27 @@ func (l *Layer) Diagonal() ([]expr.Const, bool) {
 
 // Network applies its layers in order. The last may have an activation too.
 // The methods that evaluate or describe a network need it to be valid.
-type Network struct{ Layers []Layer }
+type Network struct {
+	Layers []Layer
+	Source Source
+}
+
+// Source is what a file says about how it computes, beyond the function that it defines. It is
+// zero for JSON, which neither holds nor writes it.
+type Source struct {
+	// Type is the least precise floating-point type in which the file computes, such as "float16".
+	Type string
+	// Uncovered, if not empty, says why the layers as float32 runs them do not stand for the file.
+	Uncovered string
+}
+
+// Float32Error returns nil if an allowance for float32 covers the file.
+func (s Source) Float32Error() error {
+	if s.Uncovered == "" {
+		return nil
+	}
+	return fmt.Errorf("no allowance for float32 covers the file: %s", s.Uncovered)
+}
 
 // New returns the network of these layers, which it keeps, if it is valid.
 func New(layers []Layer) (*Network, error) {

@@ -132,9 +132,9 @@ func TestAllowanceOnHardCases(t *testing.T) {
 		ratio          float64
 	}{
 		{cancelling[0], "[-1,1]", 5},
-		{cancelling[1], "[-1,1]", 10},
+		{cancelling[1], "[-1,1]", 11},
 		{"identity 1,0", "[1,2]", 2.1},
-		{"identity 1e-30,0 | relu 1e-8,0 | identity 1e38,0", "[0,1]", 20}, // subnormal in between
+		{"identity 1e-30,0 | relu 1e-8,0 | identity 8e37,0", "[0,1]", 20}, // subnormal in between
 		{"identity 1e-42,0", "[0,1e38]", 1e6},                             // a subnormal weight
 		{"relu 1,1,1,1,1,1,1,1,16777216", "[0.9,0.999]^8", 1.2},           // each addition loses its term
 	} {
@@ -154,6 +154,7 @@ func TestOverflowLeavesNoAllowance(t *testing.T) {
 		{"leakyrelu:1e10 1e30,0 | tanh 1,0", "[-1,0]"},
 		{"softplus:1e10 1e30,0", "[0,1]"},
 		{"clip:1e39,inf 1,0", "[0,1]"},
+		{"identity 1e38,0", "[1e-37,2e-37]"}, // a division by 1e-38, which may be flushed to 0
 		// A runtime may move a scaling past the weights, or merge it into them.
 		{"identity 1e-20,0 | identity 1e20,0", "[0,1e20]"},
 		{"identity 1e-20,0 | identity 1,0 | identity 1e20,0", "[0,1e20]"},
@@ -183,7 +184,7 @@ func TestBigFloatsProveTheSameAllowance(t *testing.T) {
 	domain := nettest.Domain(t, "disk")
 	allowance, err := rounding.Allow(t.Context(), domain, net)
 	require.NoError(t, err)
-	prover, err := twin.Float32(taylor.NewBig(64), net, domain)
+	prover, err := twin.Float32(taylor.NewBig(64), net, domain, taylor.FullMargin)
 	require.NoError(t, err)
 	upper, err := prover.Prove(t.Context(), allowance.Subdivisions[0])
 	require.NoError(t, err)

@@ -3,6 +3,7 @@ package taylor
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
@@ -28,6 +29,20 @@ const (
 	irrationalRoundings = 5
 	// parameterRange bounds the binary exponents of the parameters that the allowances cover.
 	parameterRange = 60
+	// snapRange exceeds the relative distance, 1.3e-5, from which onnxruntime moves a constant of
+	// an Erf subgraph to that of the true GELU.
+	snapRange = 0x1p-15
+)
+
+// Margin chooses the table of the activations' errors.
+type Margin bool
+
+const (
+	// FullMargin allows at least twice the largest error that was measured.
+	FullMargin Margin = false
+	// ThinMargin is the table on which the first release's certificates rest, less its entry for
+	// GELU, which PyTorch exceeds. The others hold in every measurement, but not twice over.
+	ThinMargin Margin = true
 )
 
 // singleLayer holds the constants of a layer's rounding error.
@@ -81,8 +96,45 @@ func (m *machine[T]) numbers(values []float64) []T {
 	return lanes
 }
 
-// singleLayer is given the layer before only if that has no activation.
-func (m *machine[T]) singleLayer(l *network.Layer, c constants[T], before *singleLayer[T]) *singleLayer[T] {
+// spellsOutGELU reports whether the last layer may stand for part of an Erf subgraph. That is read
+// as an irrational scaling with the activation GELU, another scaling, and perhaps one by about 1/2.
+func spellsOutGELU(layers []network.Layer) bool {
+	const longest = 3
+	for _, l := range slices.Backward(layers[max(len(layers)-longest, 0):]) {
+		if _, diagonal := l.Diagonal(); !diagonal {
+			return false
+		}
+		if l.Activation(0).Kind() == activation.GELU && !l.Weights[0].IsRational() {
+			return true
+		}
+	}
+	return false
+}
+
+// snapping bounds, in roundings, how far a weight of an Erf subgraph moves if a runtime puts the
+// true GELU in the subgraph's place. The weights of that one are 1, 2 and 1/2.
+func snapping(w expr.Const) float64 {
+	mid, rad := w.Float64()
+	for _, target := range []float64{1, 2, 0.5} {
+		if distance := math.Abs(mid - target); distance <= snapRange*target {
+			// The last factor covers the errors of this line.
+			return math.Ceil(math.Ldexp((distance+rad)/(mid-rad), -singleUnit) * (1 + 0x1p-24))
+		}
+	}
+	return 0
+}
+
+// hasSubnormalInverse reports whether a scaling by w may be a division by a subnormal number.
+// Flushing makes that a division by zero.
+func hasSubnormalInverse(w expr.Const) bool {
+	mid, rad := w.Float64()
+	return math.Abs(mid)+rad > math.Ldexp(1, -singleFloor)
+}
+
+// singleLayer describes the last of the layers. It is given the one before only if that has no
+// activation.
+func (m *machine[T]) singleLayer(layers []network.Layer, c constants[T], before *singleLayer[T]) *singleLayer[T] {
+	l, snaps := &layers[len(layers)-1], spellsOutGELU(layers)
 	_, diagonal := l.Diagonal()
 	s := &singleLayer[T]{folds: before != nil && diagonal, terms: make([]int, l.Outputs), diagonal: diagonal}
 	s.merges = before != nil && (diagonal || before.diagonal)
@@ -102,6 +154,12 @@ func (m *machine[T]) singleLayer(l *network.Layer, c constants[T], before *singl
 		}
 		if before != nil {
 			perWeight[i]++ // a runtime may merge a scaling into the weights, or move it past them
+		}
+		if snaps {
+			perWeight[i] += snapping(w)
+		}
+		if diagonal && hasSubnormalInverse(w) {
+			perWeight[i] = math.Inf(1)
 		}
 	}
 	perBias, partial, last, count := make([]float64, l.Outputs), make([]float64, l.Outputs), make([]float64, l.Outputs), make([]float64, l.Outputs)
@@ -156,9 +214,15 @@ func (t *Twin[T]) mergingNoise(s sheet[T], l *singleLayer[T], y, noise []T) []T 
 }
 
 // singleGap is the allowance for an activation's kernel and for rounding its parameters.
-// Each is about twice what onnxruntime's kernels reach, or more. Those compute an ELU as
-// scale·(exp(z)-1), whose error does not shrink with z.
-func (m *machine[T]) singleGap(a activation.Activation) gap[T] {
+// It rests on measurements of onnxruntime and PyTorch; see make float32-check. An ELU may be
+// computed as scale·(exp(z)-1), whose error does not shrink with z.
+func (m *machine[T]) singleGap(a activation.Activation, margin Margin) gap[T] {
+	either := func(full, thin int64) int64 {
+		if margin == ThinMargin {
+			return thin
+		}
+		return full
+	}
 	units := func(n int64, factors ...*big.Rat) []T {
 		return m.atLeast(append(factors, big.NewRat(n, 1<<-singleUnit))...)
 	}
@@ -182,19 +246,19 @@ func (m *machine[T]) singleGap(a activation.Activation) gap[T] {
 	case activation.LeakyReLU:
 		g.below = m.lasting(m.mulUp(units(2, params[0]), m.dyadic(1<<20+1, -20)))
 	case activation.ELU:
-		g.negative = units(4, params[0])
+		g.negative = units(either(5, 4), params[0])
 	case activation.CELU:
-		g.negative = units(5, params[0])
+		g.negative = units(either(6, 5), params[0])
 	case activation.SELU:
-		g.negative, g.above = units(6, params[0], params[1]), units(3, params[0])
+		g.negative, g.above = units(either(8, 6), params[0], params[1]), units(either(4, 3), params[0])
 	case activation.Softplus:
 		g.always, g.above = units(8, new(big.Rat).Inv(params[0])), units(6)
 	case activation.Tanh:
-		g.always = units(10)
+		g.always = units(either(12, 10))
 	case activation.Sigmoid:
-		g.always = units(6)
+		g.always = units(either(7, 6))
 	case activation.GELU:
-		g.below, g.above = units(6), units(6)
+		g.below, g.above = units(14), units(14)
 	case activation.GELUTanh:
 		g.below, g.above = units(8), units(8)
 	default:

@@ -89,13 +89,13 @@ func NewTwin[T any](arithmetic Arithmetic[T], net, twin *network.Network, sides 
 }
 
 // NewFloat32Twin compares a network with itself as float32 runs it, on a bounded box.
-func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *network.Network, sides []expr.Side) *Twin[T] {
+func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *network.Network, sides []expr.Side, margin Margin) *Twin[T] {
 	var plain *singleLayer[T]
 	t := newTwin(arithmetic, net, net, sides, func(m *machine[T], i int, l *twinLayer[T], own constants[T]) {
 		source := &net.Layers[i]
 		l.twinWeights, l.twinBias = l.weights, l.bias
-		l.single, l.reach = m.singleLayer(source, own, plain), m.singleReach(source)
-		l.runs = m.twinRuns(source, source, func(a, _ activation.Activation) gap[T] { return m.singleGap(a) })
+		l.single, l.reach = m.singleLayer(net.Layers[:i+1], own, plain), m.singleReach(source)
+		l.runs = m.twinRuns(source, source, func(a, _ activation.Activation) gap[T] { return m.singleGap(a, margin) })
 		if plain = nil; source.IsAffine() {
 			plain = l.single
 		}

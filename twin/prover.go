@@ -1,6 +1,7 @@
 package twin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,11 +39,13 @@ func Distance[T any](arithmetic taylor.Arithmetic[T], a, b *network.Network, dom
 
 // Float32 returns a prover of how far the network as float32 runs it is from the real one,
 // on a bounded domain. Its bound is +Inf unless it also shows that nothing overflows.
-func Float32[T any](arithmetic taylor.Arithmetic[T], net *network.Network, domain *expr.Domain) (*Prover[T], error) {
-	if err := checkDomain(net, domain); err != nil {
+func Float32[T any](
+	arithmetic taylor.Arithmetic[T], net *network.Network, domain *expr.Domain, margin taylor.Margin,
+) (*Prover[T], error) {
+	if err := cmp.Or(net.Source.Float32Error(), checkDomain(net, domain)); err != nil {
 		return nil, err
 	}
-	return newProver(arithmetic, taylor.NewFloat32Twin(arithmetic, net, domain.Sides), domain), nil
+	return newProver(arithmetic, taylor.NewFloat32Twin(arithmetic, net, domain.Sides, margin), domain), nil
 }
 
 func checkDomain(net *network.Network, domain *expr.Domain) error {

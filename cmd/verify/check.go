@@ -13,6 +13,7 @@ import (
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
+	"github.com/minwidth/minwidth/taylor"
 	"github.com/minwidth/minwidth/twin"
 )
 
@@ -169,6 +170,9 @@ func claimAnswer(sup *certificate.Sup, s *certificate.Statement) *supAnswer {
 	}
 	if s.Allowance != nil {
 		a.Allowance = number.FormatDecimal(s.Allowance)
+	}
+	if s.Margin == taylor.ThinMargin {
+		a.Method += "; float32 by the first release's table, whose margin is less than two"
 	}
 	if s.Against != nil {
 		a.Target = fmt.Sprintf("the certificate's other network, of width %d and depth %d", s.Against.Width(), s.Against.Depth())

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math/big"
 
 	"github.com/urfave/cli/v2"
@@ -29,9 +30,14 @@ func (s *subject) measure(c *cli.Context, options supnorm.Options) (f finding, e
 		f.Result, err = s.search(c.Context, options)
 		return f, err
 	}
-	nets := []*network.Network{s.Network}
+	nets, paths := []*network.Network{s.Network}, []string{c.Args().First(), c.String("against")}
 	if s.other != nil {
 		nets = append(nets, s.other)
+	}
+	for i, net := range nets {
+		if err := net.Source.Float32Error(); err != nil {
+			return f, fmt.Errorf("%s: %w, or leave out --float32", paths[i], err)
+		}
 	}
 	if f.allowance, err = rounding.Allow(c.Context, s.Domain, nets...); err != nil {
 		return f, err

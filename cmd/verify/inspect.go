@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -20,7 +21,8 @@ func inspectCommand() *cli.Command {
 		UsageText: "verify inspect NET",
 		ArgsUsage: "NET",
 		Description: `Depth counts the hidden layers, and width is the size of the largest. Whether
-every weight matrix has full rank is decided exactly.
+every weight matrix has full rank is decided exactly. The type is the least
+precise one in which an ONNX file computes.
 
 Example:
   ` + networkExample + `
@@ -39,6 +41,7 @@ type inspectAnswer struct {
 	FullRank      *bool    `json:"full_rank"` // nil when neither answer was proved
 	Parameters    int      `json:"parameters"`
 	LargestWeight string   `json:"largest_weight"`
+	Type          string   `json:"type"`
 }
 
 func inspect(c *cli.Context) error {
@@ -54,6 +57,7 @@ func inspect(c *cli.Context) error {
 		Activations:   texts(net.Activations()),
 		Parameters:    net.Parameters(),
 		LargestWeight: net.LargestWeight().String(),
+		Type:          cmp.Or(net.Source.Type, "exact"),
 	}
 	code := statusOK
 	if rank := net.FullRank(c.Context); rank != network.RankUnknown {
@@ -74,6 +78,7 @@ func (a inspectAnswer) writeText(w io.Writer) {
 	}
 	writeRow(w, "activations", activations)
 	writeRow(w, "parameters", fmt.Sprintf("%d; the largest weight is %s", a.Parameters, a.LargestWeight))
+	writeRow(w, "type", a.Type)
 	rank := "undecided"
 	switch {
 	case a.FullRank == nil:

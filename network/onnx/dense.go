@@ -3,6 +3,7 @@ package onnx
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 
@@ -84,6 +85,9 @@ func (n *node) gemm() (value, error) {
 		bias, _, err := n.broadcast(c, y)
 		if err != nil {
 			return y, err
+		}
+		if isSubnormal(beta) || math.Abs(beta) > 1 && slices.ContainsFunc(bias, isSubnormal) {
+			n.leaveUncovered("its bias has a subnormal factor, which a runtime may flush to zero")
 		}
 		y.stage.bias = mapped(bias, expr.FromFloat64)
 		if alpha != beta {

@@ -28,6 +28,22 @@ type reader struct {
 	stored  map[string]*onnxpb.TensorProto
 	values  map[string]value
 	numbers int // made so far
+
+	mlOpset   int64 // that of ai.onnx.ml
+	functions []*onnxpb.FunctionProto
+	precision precision
+}
+
+// The newest opsets whose operators are known to mean what this package reads: those of ONNX 1.21.
+const (
+	newestOpset   = 26
+	newestMLOpset = 5
+	mlDomain      = "ai.onnx.ml"
+)
+
+func errNewOpset(name string, opset, newest int64) error {
+	return fmt.Errorf("the file has %s %d, whose operators this program does not know; export the model at %s %d or earlier",
+		name, opset, name, newest)
 }
 
 // maxNumbers bounds the work of reading, since a small file can use one tensor many times.
@@ -46,8 +62,11 @@ func (r *reader) spend(numbers int) error {
 }
 
 func read(model *onnxpb.ModelProto, folder string) (*network.Network, error) {
-	graph, opset := model.GetGraph(), int64(0)
+	graph, opset, mlOpset := model.GetGraph(), int64(0), int64(0)
 	for _, set := range model.GetOpsetImport() {
+		if set.GetDomain() == mlDomain {
+			mlOpset = max(mlOpset, set.GetVersion())
+		}
 		if !isStandard(set.GetDomain()) {
 			continue
 		}
@@ -59,7 +78,11 @@ func read(model *onnxpb.ModelProto, folder string) (*network.Network, error) {
 	if graph == nil || opset < 1 {
 		return nil, errors.New("the file has no graph or no opset, so it is truncated or is not ONNX; copy or export the model again")
 	}
+	if opset > newestOpset {
+		return nil, errNewOpset("opset", opset, newestOpset)
+	}
 	r := reader{folder: folder, opset: opset, batch: 1, stored: map[string]*onnxpb.TensorProto{}}
+	r.mlOpset, r.functions = mlOpset, model.GetFunctions()
 	for _, t := range graph.GetInitializer() {
 		if earlier := r.stored[t.GetName()]; earlier != nil && !proto.Equal(earlier, t) {
 			return nil, fmt.Errorf("tensor %q is defined twice; export the model again", t.GetName())
@@ -108,6 +131,7 @@ func (r *reader) input(graph *onnxpb.GraphProto) (string, value, error) {
 func (r *reader) run(graph *onnxpb.GraphProto, name string, input value) (*network.Network, error) {
 	input.stage = &stage{size: input.shape.size() / r.batch}
 	r.values, r.numbers = map[string]value{name: input}, 0
+	r.precision.use(input.kind)
 	needed := neededNodes(graph)
 	for i, source := range graph.GetNode() {
 		if needed[i] {
@@ -127,7 +151,12 @@ func (r *reader) run(graph *onnxpb.GraphProto, name string, input value) (*netwo
 	if output.stage == nil {
 		return nil, errors.New("the output does not depend on the input; export a chain of layers")
 	}
-	return output.stage.network()
+	net, err := output.stage.network()
+	if err != nil {
+		return nil, err
+	}
+	net.Source = r.precision.source()
+	return net, nil
 }
 
 // neededNodes marks the nodes that lead to an output. ONNX lists a node after those that it uses.

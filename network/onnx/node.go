@@ -35,6 +35,10 @@ func (n *node) run() error {
 		return errors.New("the operator is not supported; export only fully connected layers, scalings and activations")
 	case n.opset < op.since:
 		return fmt.Errorf("the operator needs opset %d, but the file has %d; export the model again", op.since, n.opset)
+	case n.GetDomain() == mlDomain && n.mlOpset > newestMLOpset:
+		return errNewOpset(mlDomain+" opset", n.mlOpset, newestMLOpset)
+	case slices.ContainsFunc(n.functions, n.calls):
+		return errors.New("the file defines its own operator of this name; export the model with its functions inlined")
 	}
 	for i, a := range n.GetAttribute() {
 		if slices.ContainsFunc(n.GetAttribute()[:i], func(b *onnxpb.AttributeProto) bool { return b.GetName() == a.GetName() }) {
@@ -60,7 +64,17 @@ func (n *node) run() error {
 		return fmt.Errorf("tensor %q is defined twice; export the model again", name)
 	}
 	n.values[name] = result
+	if result.stage != nil {
+		for _, v := range append(n.operands, result) {
+			n.precision.use(v.kind)
+		}
+	}
 	return nil
+}
+
+func (n *node) calls(f *onnxpb.FunctionProto) bool {
+	sameDomain := f.GetDomain() == n.GetDomain() || isStandard(f.GetDomain()) && isStandard(n.GetDomain())
+	return sameDomain && f.GetName() == n.GetOpType()
 }
 
 // loadOperands checks the operands against a signature, as [operator] describes it.

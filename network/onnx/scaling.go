@@ -3,6 +3,7 @@ package onnx
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 
@@ -112,7 +113,11 @@ func (n *node) batchNormalization() (value, error) {
 		}
 	}
 	scale, bias, mean, variance := lists[0], lists[1], lists[2], lists[3]
-	epsilon := rat(n.float("epsilon", 1e-5))
+	stored := n.float("epsilon", 1e-5)
+	if slices.Min(variance)+stored < leastVariance || slices.Max(variance)+stored > math.MaxFloat32 {
+		n.leaveUncovered("a variance plus epsilon may underflow or overflow")
+	}
+	epsilon := rat(stored)
 	if new(big.Rat).Add(rat(slices.Min(variance)), epsilon).Sign() <= 0 {
 		return x, errors.New("a variance plus epsilon is not positive; export the model again")
 	}

@@ -11,14 +11,6 @@ import (
 
 type dataType = onnxpb.TensorProto_DataType
 
-func isFloat(kind dataType) bool {
-	switch kind {
-	case onnxpb.TensorProto_FLOAT, onnxpb.TensorProto_DOUBLE, onnxpb.TensorProto_FLOAT16, onnxpb.TensorProto_BFLOAT16:
-		return true
-	}
-	return false
-}
-
 // encoding returns the bytes that an element takes, or 0 if its type is not supported, and the
 // number that its bits stand for. That is NaN, which every use refuses, if no float64 holds it.
 func encoding(kind dataType) (int, func(bits uint64) float64) {
