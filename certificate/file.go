@@ -60,15 +60,24 @@ func WriteFile(path string, kind Kind, claim, proof any) error {
 	return atomicfile.Write(path, data)
 }
 
-// Marshal puts a claim and its proof in an envelope, with a line for each.
-func Marshal(kind Kind, claim, proof any) ([]byte, error) {
+// NewFile puts a claim and its proof in an envelope.
+func NewFile(kind Kind, claim, proof any) (*File, error) {
 	claimText, claimErr := json.Marshal(claim)
 	proofText, proofErr := json.Marshal(proof)
 	if err := cmp.Or(claimErr, proofErr); err != nil {
 		return nil, err
 	}
+	return &File{formatName, formatVersion, kind, claimText, proofText, digest(claimText, proofText)}, nil
+}
+
+// Marshal writes a claim and its proof in an envelope, with a line for each.
+func Marshal(kind Kind, claim, proof any) ([]byte, error) {
+	f, err := NewFile(kind, claim, proof)
+	if err != nil {
+		return nil, err
+	}
 	data := fmt.Appendf(nil, "{\"format\":%q,\"version\":%d,\"kind\":%q,\n\"claim\":%s,\n\"proof\":%s,\n\"digest\":%q}\n",
-		formatName, formatVersion, kind, claimText, proofText, digest(claimText, proofText))
+		f.Format, f.Version, f.Kind, []byte(f.Claim), []byte(f.Proof), f.Digest)
 	if len(data) > MaxFileBytes {
 		return nil, errTooLarge
 	}

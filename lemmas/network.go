@@ -67,6 +67,15 @@ func (r *Result) DistanceOf(ctx context.Context, rounded *network.Network) (*fit
 	return distance, fit.Check(ctx, claim, fit.Proof{Witness: witnessText(layers)})
 }
 
+// IsBeatenBy reports whether another network, of the best one's shape and slope, is closer to the target.
+func (r *Result) IsBeatenBy(ctx context.Context, other *network.Network) bool {
+	if other.Width() != 1 || len(other.Layers) != len(r.Network.Layers) {
+		return false
+	}
+	distance, err := r.DistanceOf(ctx, other)
+	return err == nil && distance != nil && (r.Upper == nil || distance.Cmp(*r.Upper) < 0)
+}
+
 func witnessText(layers []fit.Layer) (witness [][2]string) {
 	for _, layer := range layers {
 		witness = append(witness, [2]string{layer.Weight.String(), layer.Bias.String()})

@@ -15,15 +15,37 @@ import (
 // ReadFile reads a network in JSON. Package onnx reads the other format.
 func ReadFile(path string) (*Network, error) {
 	data, err := ReadBytes(path)
-	if err != nil {
+	if err != nil && !errors.Is(err, errTooLarge) {
 		return nil, err
 	}
-	n, err := ParseJSON(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	var n *Network
+	if err == nil {
+		if n, err = ParseJSON(data); err == nil {
+			return n, nil
+		}
+		err = fmt.Errorf("%s: %w", path, err)
 	}
-	return n, nil
+	if format, ok := foreignFormats[strings.ToLower(filepath.Ext(path))]; ok {
+		return nil, fmt.Errorf("%s: %s cannot be read, only ONNX and JSON; %s", path, format.name, format.export)
+	}
+	return nil, err
 }
+
+type foreignFormat struct{ name, export string }
+
+var (
+	pyTorchFormat = foreignFormat{"a PyTorch file", "load the model in PyTorch, and export it with torch.onnx.export"}
+	kerasFormat   = foreignFormat{"a Keras file", `load the model in Keras, and call model.export("net.onnx", format="onnx")`}
+
+	// foreignFormats are those in which people save networks, by extension.
+	foreignFormats = map[string]foreignFormat{
+		".pt": pyTorchFormat, ".pth": pyTorchFormat, ".pt2": pyTorchFormat,
+		".h5": kerasFormat, ".hdf5": kerasFormat, ".keras": kerasFormat,
+		".safetensors": {"a safetensors file, which has weights and no layers,", "load it into its model, and export that to ONNX"},
+		".ckpt":        {"a training checkpoint", "load it into its model, and export that to ONNX"},
+		".tflite":      {"a TensorFlow Lite file", "convert it with tf2onnx"},
+	}
+)
 
 // ReadBytes returns the contents of a file or a pipe of at most [MaxFileBytes].
 func ReadBytes(path string) ([]byte, error) { return ReadAtMost(path, MaxFileBytes, errTooLarge) }

@@ -31,15 +31,14 @@ func readSubject(c *cli.Context) (s *subject, err error) {
 	case !c.IsSet("target") && !c.IsSet("against"):
 		return nil, fmt.Errorf("missing --target or --against; usage: %s", c.Command.UsageText)
 	}
-	s = &subject{name: cmp.Or(c.String("target"), "the network in "+c.String("against"))}
+	s = &subject{name: cmp.Or(c.String("target"), "the network in "+printable(c.String("against")))}
 	if s.Domain, err = readDomain(c); err != nil {
 		return nil, err
 	}
-	if s.Network, err = readInTime(c.Context, readNetwork, c.Args().First()); err != nil {
+	if s.Network, err = readNetwork(c.Context, c.Args().First()); err != nil {
 		return nil, err
 	}
-	readOther := func(path string) (*network.Network, error) { return readInTime(c.Context, readNetwork, path) }
-	if s.other, err = parseFlag(c, "against", readOther); err != nil {
+	if s.other, err = parseNetwork(c, "against"); err != nil {
 		return nil, err
 	}
 	s.Target, err = readTarget(c, s.Network.Inputs())

@@ -75,13 +75,11 @@ func approximateTarget(c *cli.Context) error {
 	if net == nil {
 		plot.skip(c)
 		a := newUnbuiltAnswer(asked, result)
-		if err := rec.finishApproximation(c, asked, result, bounds, a.supAnswer); err != nil {
-			return err
-		}
+		rec.finishApproximation(c, asked, result, bounds, a.supAnswer)
 		return printAnswer(c, a, statusOf(result.Verdict))
 	}
 	if out != "" && bounds.Verdict == supnorm.Proved {
-		if net, bounds, err = deliver(c, out, result.Problem, request.Eps, bounds.Result); err != nil {
+		if net, bounds, err = deliver(c, out, result.Problem, request.Eps, bounds.Result, nil); err != nil {
 			return err
 		}
 	}
@@ -93,13 +91,9 @@ func approximateTarget(c *cli.Context) error {
 	if bounds.Verdict == supnorm.Proved {
 		a.Out = out
 	}
-	if err := rec.finishApproximation(c, asked, result, bounds, a.supAnswer); err != nil {
-		return err
-	}
+	rec.finishApproximation(c, asked, result, bounds, a.supAnswer)
 	drawn := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
-	if err := plot.comparison(picture.Comparison{Problem: drawn, Eps: request.Eps}, bounds.Result, a.supAnswer); err != nil {
-		return err
-	}
+	plot.comparison(c.Context, picture.Comparison{Problem: drawn, Eps: request.Eps}, bounds.Result, a.supAnswer)
 	return printAnswer(c, a, statusOf(bounds.Verdict))
 }
 

@@ -82,21 +82,18 @@ func bound(c *cli.Context) error {
 	net, certified := result.Network, finding{Result: &result.Result}
 	if out != "" {
 		problem := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}
-		if net, certified, err = deliver(c, out, problem, request.Eps, certified.Result); err != nil {
+		rule := builtRule(c.Context, request, result)
+		if net, certified, err = deliver(c, out, problem, request.Eps, certified.Result, rule); err != nil {
 			return err
 		}
 	}
 	target := cmp.Or(c.String("target"), result.Target.String())
 	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
 	a := newSupAnswer(asked, net, certified)
-	a.Construction, a.Out = result.Construction, out
-	if err := rec.finish(certified.Result, a); err != nil {
-		return err
-	}
+	a.Construction, a.Out = result.Construction, filesOf(c.Context).ifWritten(out)
+	rec.finish(c.Context, certified.Result, a)
 	drawn := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}
-	if err := plot.comparison(picture.Comparison{Problem: drawn, Eps: request.Eps}, certified.Result, a); err != nil {
-		return err
-	}
+	plot.comparison(c.Context, picture.Comparison{Problem: drawn, Eps: request.Eps}, certified.Result, a)
 	return printAnswer(c, a, statusOf(certified.Verdict))
 }
 

@@ -77,11 +77,7 @@ func certify(c *cli.Context) (err error) {
 	}
 	asked := question{s.name, s.Domain.String(), options.Eps, options.Tol}
 	a := newSupAnswer(asked, s.Network, found)
-	if err := rec.finish(found.Result, a); err != nil {
-		return err
-	}
-	if err := plot.comparison(picture.Comparison{Problem: s.Problem, Other: s.other, Eps: options.Eps}, found.Result, a); err != nil {
-		return err
-	}
+	rec.finish(c.Context, found.Result, a)
+	plot.comparison(c.Context, picture.Comparison{Problem: s.Problem, Other: s.other, Eps: options.Eps}, found.Result, a)
 	return printAnswer(c, a, statusOf(found.Verdict))
 }

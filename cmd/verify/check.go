@@ -48,7 +48,7 @@ func check(c *cli.Context) error {
 	// The deadline holds even while a checker reads a long claim, or takes a long step.
 	path := c.Args().First()
 	o, err := readInTime(c.Context, func(path string) (o outcome, err error) {
-		net, err := parseFlag(c, "net", readNetwork)
+		net, err := parseNetwork(c, "net")
 		if err != nil {
 			return o, err
 		}

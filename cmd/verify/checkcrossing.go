@@ -32,8 +32,8 @@ type crossingProof struct {
 	Collision *crossing.Proof `json:"collision,omitzero"`
 }
 
-// writeCrossing writes the certificate of a target's crossing, and of a collision unless that is nil.
-func writeCrossing(path string, q question, target, collision *counterexample.Obstruction) error {
+// crossingFile is the certificate of a target's crossing, and of a collision unless that is nil.
+func crossingFile(q question, target, collision *counterexample.Obstruction) certificateFile {
 	parts := func(o *counterexample.Obstruction, target string) (crossing.Claim, crossing.Proof) {
 		if o.Margin == nil {
 			return crossing.Claim{Target: target, Domain: q.domain, Margin: "0"}, crossing.Proof{Method: noCrossing}
@@ -50,7 +50,7 @@ func writeCrossing(path string, q question, target, collision *counterexample.Ob
 		ownClaim, ownProof := parts(collision, "")
 		claim.Collision, proof.Collision = &ownClaim, &ownProof
 	}
-	return certificate.WriteFile(path, certificate.KindCrossing, claim, proof)
+	return certificateFile{kind: certificate.KindCrossing, claim: claim, proof: proof}
 }
 
 // crossingAnswer has the parts that were proved. The verdict is undecided if one is lacking.

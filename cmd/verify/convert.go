@@ -83,7 +83,7 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 	if r.Pad, err = parseFlag(c, "pad", parseCount); err != nil {
 		return r, err
 	}
-	if r.out, err = parseFlag(c, "out", parseNetworkPath); err != nil {
+	if r.out, err = parseNetworkOutput(c); err != nil {
 		return r, err
 	}
 	if c.IsSet("domain") {
@@ -98,8 +98,6 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 		return r, err
 	}
 	switch {
-	case sameFile(r.in, r.out):
-		return r, fmt.Errorf("--out: %s is the input, which is never overwritten; name another file", r.out)
 	case (c.IsSet("to") || r.FullRank) && (r.domain == nil || r.eps == nil):
 		return r, errors.New("--to and --full-rank move the network, so they need --domain and --eps; give both")
 	case r.domain == nil && (r.eps != nil || c.IsSet("where")):
@@ -121,7 +119,7 @@ func convertNetwork(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	net, err := readInTime(c.Context, readNetwork, r.in)
+	net, err := readNetwork(c.Context, r.in)
 	if err != nil {
 		return err
 	}
@@ -156,7 +154,7 @@ func convertNetwork(c *cli.Context) error {
 }
 
 func (r conversionRequest) question() question {
-	q := question{target: "the network in " + r.in, domain: "every input", eps: r.eps}
+	q := question{target: "the network in " + printable(r.in), domain: "every input", eps: r.eps}
 	if r.domain != nil {
 		q.domain = r.domain.String()
 	}
@@ -181,7 +179,7 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 		moved = rounding.String()
 	}
 	if r.out != "" {
-		if net, result, err = deliver(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result.Result); err != nil {
+		if net, result, err = deliver(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result.Result, nil); err != nil {
 			return err
 		}
 	}
@@ -191,13 +189,9 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 		LargestWeight: largest.String(), magnitude: number.FormatUp(largest.Enclose(interval.New(64)).Mag(), guardDigits),
 	}
 	a.Construction, a.Out = made.Construction, r.out
-	if err := r.rec.finish(result.Result, a.supAnswer); err != nil {
-		return err
-	}
+	r.rec.finish(c.Context, result.Result, a.supAnswer)
 	drawn := picture.Comparison{Problem: supnorm.Problem{Network: net, Domain: r.domain}, Other: original, Eps: r.eps}
-	if err := r.plot.comparison(drawn, result.Result, a.supAnswer); err != nil {
-		return err
-	}
+	r.plot.comparison(c.Context, drawn, result.Result, a.supAnswer)
 	return printAnswer(c, a, statusOf(result.Verdict))
 }
 

@@ -27,7 +27,7 @@ func saveCopy(c *cli.Context, path string, net *network.Network) error {
 		same := exactEnclosure(new(big.Rat))
 		a.Verdict, a.enclosure = supnorm.Enclosed, &same
 	}
-	if err := writeNetwork(path, net); err != nil {
+	if err := writeNetwork(c.Context, path, net, nil); err != nil {
 		return err
 	}
 	return printAnswer(c, a, statusOK)
@@ -45,7 +45,7 @@ type copyAnswer struct {
 }
 
 func (a copyAnswer) writeText(w io.Writer) {
-	fmt.Fprintf(w, "written: %s\n", a.Out)
+	fmt.Fprintf(w, "written: %s\n", printable(a.Out))
 	writeRow(w, "network", fmt.Sprintf("width %d, depth %d", a.Width, a.Depth))
 	writeRow(w, "rounding", a.Rounding)
 }

@@ -20,10 +20,12 @@ import (
 // the file denotes with the result for that very network. A non-nil eps is a promise, which
 // for ONNX covers the file as float32 runs it; if that is not proved, nothing is written.
 // A certificate in the result becomes one about that network. problem.Target may be nil
-// if the target is no expression.
-func deliver(c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat, result *supnorm.Result) (*network.Network, finding, error) {
+// if the target is no expression, and rule if no earlier file can be better.
+func deliver(
+	c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat, result *supnorm.Result, rule networkRule,
+) (*network.Network, finding, error) {
 	if !isONNX(path) {
-		return problem.Network, finding{Result: result}, writeNetwork(path, problem.Network)
+		return problem.Network, finding{Result: result}, writeNetwork(c.Context, path, problem.Network, rule)
 	}
 	refuse := func(why string) (*network.Network, finding, error) {
 		return nil, finding{}, fmt.Errorf("%s was not written: %s; write a .json file, which holds the network exactly", path, why)
@@ -53,7 +55,7 @@ func deliver(c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat,
 	if eps != nil && promised.Verdict != supnorm.Proved {
 		return refuse(brokenPromise(promised, eps))
 	}
-	return rounded, promised, writeNetwork(path, rounded)
+	return rounded, promised, writeNetwork(c.Context, path, rounded, rule)
 }
 
 func brokenPromise(result finding, eps *big.Rat) string {

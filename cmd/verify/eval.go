@@ -51,7 +51,7 @@ func eval(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	net, err := readInTime(c.Context, readNetwork, c.Args().First())
+	net, err := readNetwork(c.Context, c.Args().First())
 	if err != nil {
 		return err
 	}

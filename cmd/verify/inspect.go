@@ -45,7 +45,7 @@ type inspectAnswer struct {
 }
 
 func inspect(c *cli.Context) error {
-	net, err := readInTime(c.Context, readNetwork, c.Args().First())
+	net, err := readNetwork(c.Context, c.Args().First())
 	if err != nil {
 		return err
 	}

@@ -88,7 +88,7 @@ func boxesOf(o *counterexample.Obstruction) *crossingBoxes {
 }
 
 func lemma11(c *cli.Context) (err error) {
-	certificatePath, err := readCertificatePath(c)
+	certificatePath, err := parseOutput(c, "certificate")
 	if err != nil {
 		return err
 	}
@@ -96,11 +96,9 @@ func lemma11(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	var net *network.Network
-	if c.IsSet("net") {
-		if net, err = readInTime(c.Context, readNetwork, c.String("net")); err != nil {
-			return err
-		}
+	net, err := parseNetwork(c, "net")
+	if err != nil {
+		return err
 	}
 	obstruct := obstructPaper
 	if c.IsSet("target") || c.IsSet("domain") || c.IsSet("where") {
@@ -119,15 +117,13 @@ func lemma11(c *cli.Context) (err error) {
 	if a.Verdict = supnorm.Proved; a.Reason != "" {
 		a.Verdict = supnorm.Undecided
 	}
-	if a.Certificate = certificatePath; certificatePath != "" {
-		if err := writeCrossing(certificatePath, question{target: a.Target, domain: a.Domain}, a.obstruction, a.collision); err != nil {
-			return err
-		}
+	if certificatePath != "" {
+		file := crossingFile(question{target: a.Target, domain: a.Domain}, a.obstruction, a.collision)
+		file.unfinished = a.Verdict == supnorm.Undecided
+		a.Certificate = file.write(c.Context, certificatePath)
 	}
 	a.drawn.Obstruction, a.drawn.Network, a.drawn.Collision = a.obstruction, net, a.collision
-	if err := plot.crossing(a.drawn, a, a.Target); err != nil {
-		return err
-	}
+	plot.crossing(c.Context, a.drawn, a, a.Target)
 	return printAnswer(c, a, statusOf(a.Verdict))
 }
 
@@ -177,7 +173,7 @@ func obstructTarget(c *cli.Context) (*lemma11Answer, error) {
 		return nil, err
 	}
 	a := &lemma11Answer{Margin: "0", Inputs: target.Inputs, Outputs: len(target.Outputs), Target: oneLine(c.String("target")), Domain: domain.String()}
-	if _, err := readPlot(c, domain); err != nil {
+	if err := checkPlotDomain(c, domain); err != nil {
 		return nil, err
 	}
 	a.drawn.Target, a.drawn.Domain = target, domain

@@ -51,11 +51,11 @@ func lemma15(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := parseFlag(c, "out", parseNetworkPath)
+	out, err := parseNetworkOutput(c)
 	if err != nil {
 		return err
 	}
-	certificatePath, err := readCertificatePath(c)
+	certificatePath, err := parseOutput(c, "certificate")
 	if err != nil {
 		return err
 	}
@@ -76,19 +76,21 @@ func lemma15(c *cli.Context) error {
 	if request.Depth == 1 || c.Bool("cases") {
 		a.Cases = result.Cases()
 	}
-	if a.Out = out; out != "" {
-		if a.OutUpper, err = writeBestNetwork(context.WithoutCancel(c.Context), out, request, result); err != nil {
+	if out != "" {
+		upper, err := writeBestNetwork(context.WithoutCancel(c.Context), out, request, result)
+		if err != nil {
 			return err
 		}
-	}
-	if a.Certificate = certificatePath; certificatePath != "" {
-		if err := certificate.WriteFile(certificatePath, certificate.KindFit, fitClaim{result.Claim, a.Eps}, result.Proof); err != nil {
-			return err
+		if a.Out = filesOf(c.Context).ifWritten(out); a.Out != "" {
+			a.OutUpper = upper
 		}
 	}
-	if err := plot.bestFit(request, result, a); err != nil {
-		return err
+	if certificatePath != "" {
+		file := certificateFile{kind: certificate.KindFit, claim: fitClaim{result.Claim, a.Eps}, proof: result.Proof}
+		file.unfinished = result.Reason != ""
+		a.Certificate = file.write(c.Context, certificatePath)
 	}
+	plot.bestFit(c.Context, request, result, a)
 	return printAnswer(c, a, statusOf(result.Verdict))
 }
 
@@ -115,7 +117,7 @@ func readLemma15Request(c *cli.Context) (r lemmas.Request, err error) {
 // writeBestNetwork returns a bound on the distance of what it wrote, if that had to be rounded.
 func writeBestNetwork(ctx context.Context, path string, request lemmas.Request, result *lemmas.Result) (string, error) {
 	if !isONNX(path) {
-		return "", writeNetwork(path, result.Network)
+		return "", writeNetwork(ctx, path, result.Network, fittedRule(ctx, result))
 	}
 	rounded, _, err := onnx.Round(result.Network)
 	if err != nil {
@@ -125,7 +127,7 @@ func writeBestNetwork(ctx context.Context, path string, request lemmas.Request, 
 	if err != nil {
 		return "", err
 	}
-	return roundedDistance(distance, distance, request).Upper, writeNetwork(path, rounded)
+	return roundedDistance(distance, distance, request).Upper, writeNetwork(ctx, path, rounded, fittedRule(ctx, result))
 }
 
 type lemma15Answer struct {

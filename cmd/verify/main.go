@@ -55,6 +55,7 @@ func run(ctx context.Context, app *cli.App, args []string, stdout, stderr io.Wri
 	// The buffer remembers a failed write, so the commands need not check each one.
 	out := bufio.NewWriter(stdout)
 	app.Writer, app.ErrWriter = out, stderr
+	ctx = withFileSet(ctx)
 	err := parallel.Try(func() error {
 		args, err := arrange(app, args)
 		if err != nil {
@@ -62,16 +63,20 @@ func run(ctx context.Context, app *cli.App, args []string, stdout, stderr io.Wri
 		}
 		return app.RunContext(ctx, append([]string{app.Name}, args...))
 	})
+	files := filesOf(ctx)
 	if err != nil && !errors.As(err, &code) {
-		return fail(stderr, err)
+		return fail(stderr, files.escapeNames(err))
 	}
 	if err := out.Flush(); err != nil {
 		return fail(stderr, fmt.Errorf("cannot print the result: %w", err))
+	}
+	for _, err := range files.failures {
+		code = fail(stderr, files.escapeNames(err))
 	}
 	return code
 }
 
 func fail(stderr io.Writer, err error) status {
-	fmt.Fprintln(stderr, "verify:", oneLine(err.Error()))
+	fmt.Fprintln(stderr, "verify:", printable(oneLine(err.Error())))
 	return statusError
 }

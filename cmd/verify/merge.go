@@ -44,7 +44,7 @@ type mergeAnswer struct {
 
 func merge(c *cli.Context) error {
 	paths := c.Args().Slice()
-	out, err := parseFlag(c, "out", func(path string) (string, error) { return path, checkOwnFile(path, paths) })
+	out, err := parseOutput(c, "out")
 	if err != nil {
 		return err
 	}
@@ -64,11 +64,13 @@ func merge(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := sup.WriteFile(out); err != nil {
+	file, files := supFile(sup), filesOf(c.Context)
+	if err := files.write(out, file.reasonToKeep, file.put); err != nil {
 		return err
 	}
 	a := &mergeAnswer{claimAnswer(sup, statement), append([]int{}, merged.Missing...), append([]string{}, merged.Unfinished...)}
-	a.Method, a.Boxes, a.Certificate = "the shards' own bounds, not yet checked", sup.Proof.Work.Boxes, out
+	a.Method, a.Boxes = "the shards' own bounds, not yet checked", sup.Proof.Work.Boxes
+	a.Certificate = files.ifWritten(out)
 	var lacks []string
 	for _, index := range merged.Missing {
 		lacks = append(lacks, fmt.Sprintf("shard %s is missing", supnorm.Shard{Index: index, Count: sup.Proof.Work.Shards}))

@@ -1,29 +1,62 @@
 package main
 
 import (
+	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx"
 )
 
-// readNetwork reads the network that a command names. A name that does not end in .onnx is
-// read as JSON, so that a pipe will do.
-func readNetwork(path string) (*network.Network, error) {
-	if isONNX(path) {
-		return onnx.ReadFile(path)
-	}
-	return network.ReadFile(path)
+// readNetwork reads the network that a command names, and makes each of its files an input.
+func readNetwork(ctx context.Context, path string) (*network.Network, error) {
+	return readInTime(ctx, func(path string) (*network.Network, error) {
+		net, external, err := loadNetwork(path)
+		if err != nil {
+			return nil, err
+		}
+		return net, filesOf(ctx).addInputs(external...)
+	}, path)
 }
 
-// writeNetwork writes in the format that the extension names. ONNX holds float32, so what is
-// claimed of such a file must be proved of the network that onnx.Round returns.
-func writeNetwork(path string, net *network.Network) error {
+// parseNetwork reads the network that a flag names, and returns nil if the flag is absent.
+func parseNetwork(c *cli.Context, flag string) (*network.Network, error) {
+	return parseFlag(c, flag, func(path string) (*network.Network, error) { return readNetwork(c.Context, path) })
+}
+
+// loadNetwork takes a name that does not end in .onnx for JSON, so that a pipe will do.
+func loadNetwork(path string) (net *network.Network, external []string, err error) {
 	if isONNX(path) {
-		return onnx.WriteFile(path, net)
+		return onnx.ReadFiles(path)
 	}
-	return net.WriteFile(path)
+	net, err = network.ReadFile(path)
+	return net, nil, err
+}
+
+// parseNetworkOutput declares --out, so that a slip in it shows before the work and not after.
+func parseNetworkOutput(c *cli.Context) (string, error) {
+	return parseOutput(c, "out", func(path string) error {
+		if !isONNX(path) && !hasExtension(path, ".json") {
+			return fmt.Errorf("%s: the extension chooses the format; end the name with .json or .onnx", path)
+		}
+		return nil
+	})
+}
+
+// writeNetwork writes in the format that the extension names, unless the rule, which may be nil,
+// keeps an earlier file. ONNX holds float32, so what is claimed of such a file must be proved of
+// the network that onnx.Round returns.
+func writeNetwork(ctx context.Context, path string, net *network.Network, rule networkRule) error {
+	return filesOf(ctx).write(path, rule.against(net), func(path string) error {
+		if isONNX(path) {
+			return onnx.WriteFile(path, net)
+		}
+		return net.WriteFile(path)
+	})
 }
 
 func isONNX(path string) bool { return hasExtension(path, ".onnx") }

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/internal/atomicfile"
 	"github.com/minwidth/minwidth/internal/report"
 	"github.com/minwidth/minwidth/paper"
 )
@@ -41,12 +43,12 @@ type paperAnswer struct {
 	Outcome paper.Outcome `json:"outcome"`
 	Claims  []paper.Claim `json:"claims"`
 
-	inFull bool
-	page   string
+	inFull          bool
+	page, pageLacks string
 }
 
 func checkPapers(c *cli.Context) error {
-	page, err := parseFlag(c, "html", parsePagePath)
+	page, err := parseOutput(c, "html", checkPageName)
 	if err != nil {
 		return err
 	}
@@ -60,22 +62,34 @@ func checkPapers(c *cli.Context) error {
 		return fmt.Errorf("%w; 'verify paper' lists them", err)
 	}
 	a := paperAnswer{Outcome: paper.Worst(claims), Claims: claims, inFull: len(ids) > 0 || c.Bool("evidence")}
-	if a.page = page; page != "" {
-		if err := report.Write(c.Context, page, claims); err != nil {
+	if page != "" {
+		document, err := report.Render(c.Context, claims)
+		if err != nil {
 			return err
 		}
+		put := func(path string) error { return atomicfile.Write(path, document) }
+		a.page = filesOf(c.Context).writeAside(page, reasonToKeepPage(document, claims), put)
 		if c.Err() != nil {
-			a.Outcome, a.page = max(a.Outcome, paper.Unfinished), page+", without the figures that were unfinished"
+			a.Outcome, a.pageLacks = max(a.Outcome, paper.Unfinished), ", without the figures that were unfinished"
 		}
 	}
 	return printAnswer(c, a, a.status())
 }
 
-func parsePagePath(path string) (string, error) {
+func checkPageName(path string) error {
 	if !hasExtension(path, ".html") && !hasExtension(path, ".htm") {
-		return "", fmt.Errorf("%q is not the name of a page; end it with .html", path)
+		return fmt.Errorf("%q is not the name of a page; end it with .html", path)
 	}
-	return path, checkWritable(path)
+	return nil
+}
+
+func reasonToKeepPage(document []byte, claims []paper.Claim) reasonToKeep {
+	return func(path string) string {
+		if earlier, err := os.ReadFile(path); err == nil && report.Outranks(earlier, document, claims) {
+			return "less of it is unfinished"
+		}
+		return ""
+	}
 }
 
 func (a paperAnswer) status() status {
@@ -110,7 +124,7 @@ func (a paperAnswer) writeText(w io.Writer) {
 		}
 	}
 	if a.page != "" {
-		fmt.Fprintf(w, "\nWrote %s.\n", a.page)
+		fmt.Fprintf(w, "\nWrote %s%s.\n", printable(a.page), a.pageLacks)
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -18,25 +19,49 @@ type answer interface {
 	writeText(w io.Writer)
 }
 
-// printAnswer prints in the form that the flags ask for, and returns code as an error.
+// printAnswer prints in the form that the flags ask for, with the files that were kept, and returns
+// code as an error.
 func printAnswer(c *cli.Context, a answer, code status) error {
+	kept := filesOf(c.Context).kept
 	if !c.Bool("json") {
 		a.writeText(c.App.Writer)
+		for _, k := range kept {
+			fmt.Fprintln(c.App.Writer, printable(fmt.Sprintf("The earlier %s was kept, because %s.", k.File, k.Reason)))
+		}
 		return code
 	}
-	encoder := json.NewEncoder(c.App.Writer)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(a); err != nil {
+	document, err := encodeAnswer(a, kept)
+	if err != nil {
 		return fmt.Errorf("cannot print the result: %w", err)
 	}
+	fmt.Fprint(c.App.Writer, printableJSON(document))
 	return code
+}
+
+// encodeAnswer adds the key "kept" to those of the answer, unless there is nothing to list.
+func encodeAnswer(a answer, kept []keptFile) (string, error) {
+	var compact, indented bytes.Buffer
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(a); err != nil {
+		return "", err
+	}
+	if len(kept) > 0 {
+		compact.Truncate(compact.Len() - len("}\n"))
+		compact.WriteString(`,"kept":`)
+		if err := encoder.Encode(kept); err != nil {
+			return "", err
+		}
+		compact.WriteString("}\n")
+	}
+	err := json.Indent(&indented, compact.Bytes(), "", "  ")
+	return indented.String(), err
 }
 
 // writeRow writes one labelled line of an answer, unless there is nothing to say.
 func writeRow(w io.Writer, label, text string) {
 	if text != "" {
-		fmt.Fprintf(w, "  %-12s %s\n", label, text)
+		fmt.Fprintf(w, "  %-12s %s\n", label, printable(text))
 	}
 }
 

@@ -15,9 +15,13 @@ import (
 
 var errStillReading = errors.New("interrupted, or out of time, while reading")
 
-// readInTime gives up on a file a moment after ctx ends, since it may be huge, or a pipe that
-// stays silent. The moment lets a small file be read, so that the command gives its own answer.
+// readInTime makes a file an input, and reads it. It gives up a moment after ctx ends, since the file
+// may be huge, or a pipe that stays silent.
+// The moment lets a small file be read, so that the command gives its own answer.
 func readInTime[T any](ctx context.Context, read func(string) (T, error), path string) (T, error) {
+	if err := filesOf(ctx).addInputs(path); err != nil {
+		return *new(T), err
+	}
 	ctx, cancel := cutoff.Grace(ctx)
 	defer cancel()
 	var value, none T
@@ -37,7 +41,9 @@ type unreadAnswer struct {
 	Reason string `json:"reason"`
 }
 
-func (a unreadAnswer) writeText(w io.Writer) { fmt.Fprintf(w, "%s: %s\n", a.Verdict, a.Reason) }
+func (a unreadAnswer) writeText(w io.Writer) {
+	fmt.Fprintf(w, "%s: %s\n", a.Verdict, printable(a.Reason))
+}
 
 // undecidedIfUnread turns the error of [readInTime] into a verdict, as the input is not at fault.
 func undecidedIfUnread(c *cli.Context, err error) error {

@@ -1,15 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/atomicfile"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -26,34 +26,6 @@ func shardFlag() cli.Flag {
 	return &cli.StringFlag{Name: "shard", Usage: "do share `I/N` of the work, with I from 1, for 'verify merge' to join"}
 }
 
-// readCertificatePath returns "" unless --certificate is given. It refuses a path that the
-// command also reads, or writes by --out.
-func readCertificatePath(c *cli.Context) (string, error) {
-	return parseFlag(c, "certificate", func(path string) (string, error) {
-		return path, checkOwnFile(path, append(c.Args().Slice(), c.String("against"), c.String("net"), c.String("out")))
-	})
-}
-
-// checkOwnFile accepts a path that can be written and is none of the others.
-func checkOwnFile(path string, others []string) error {
-	if path == "" {
-		return errors.New("the name is empty; name a file")
-	}
-	for _, other := range others {
-		// Files that do not exist yet can only be told apart by their folders and names.
-		if sameFile(path, other) || filepath.Base(path) == filepath.Base(other) && sameFile(filepath.Dir(path), filepath.Dir(other)) {
-			return fmt.Errorf("%s is also an input or an output of this command; name another file", path)
-		}
-	}
-	return checkWritable(path)
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
 // recorder writes the certificate of a command that calls supnorm.Certify: give it recording
 // in its options, and then hand its result to finish.
 type recorder struct {
@@ -62,15 +34,15 @@ type recorder struct {
 	path      string
 	// resumed is the path that was read, and target the target as typed. Either may be empty.
 	resumed, target string
+	// builds says that the command makes the network, and out where it writes that, if anywhere.
+	builds bool
+	out    string
 }
 
 // readRecorder reads --certificate, and --resume and --shard if the command has them.
 func readRecorder(c *cli.Context) (r *recorder, err error) {
 	r = &recorder{resumed: c.String("resume"), target: c.String("target")}
 	var recording supnorm.Recording
-	if r.path, err = readCertificatePath(c); err != nil {
-		return nil, err
-	}
 	if recording.Shard, err = parseFlag(c, "shard", parseShard); err != nil {
 		return nil, err
 	}
@@ -78,12 +50,17 @@ func readRecorder(c *cli.Context) (r *recorder, err error) {
 	if recording.Resume, err = parseFlag(c, "resume", readEarlier); err != nil {
 		return nil, err
 	}
+	files := filesOf(c.Context)
+	if !c.IsSet("certificate") || atomicfile.Same(r.resumed, c.String("certificate")) {
+		files.allowUpdate(r.resumed)
+	}
+	if r.path, err = parseOutput(c, "certificate"); err != nil {
+		return nil, err
+	}
 	switch {
-	case sameFile(r.resumed, c.String("out")):
-		return nil, fmt.Errorf("--out: %s is the certificate to resume; name another file", r.resumed)
 	case r.path == "" && r.resumed != "":
-		if r.path, err = r.resumed, checkWritable(r.resumed); err != nil {
-			return nil, fmt.Errorf("--resume: %w", err)
+		if r.path, err = parseOutput(c, "resume"); err != nil {
+			return nil, err
 		}
 	case r.path == "" && c.IsSet("shard"):
 		return nil, errors.New("a shard's work is its certificate; add --certificate FILE")
@@ -92,8 +69,10 @@ func readRecorder(c *cli.Context) (r *recorder, err error) {
 	}
 	recording.Save = func(partial *certificate.Sup) {
 		// The work goes on: the disk may have room again by the end.
-		if err := r.write(partial); err != nil {
-			_ = fail(c.App.ErrWriter, err)
+		file := r.file(c.Context, partial)
+		file.unfinished = true
+		if _, err := files.writeDraft(r.path, file.reasonToKeep, file.put); err != nil {
+			_ = fail(c.App.ErrWriter, files.escapeNames(err))
 		}
 	}
 	r.recording = &recording
@@ -126,20 +105,24 @@ func readUnchecked(path string) (*certificate.Sup, error) {
 	return sup, nil
 }
 
-func (r *recorder) write(sup *certificate.Sup) error {
+func (r *recorder) file(ctx context.Context, sup *certificate.Sup) certificateFile {
 	if r.target != "" {
 		sup.Claim.Target = r.target
 	}
-	return sup.WriteFile(r.path)
+	file := supFile(sup)
+	// Once the new network is written, the certificate must be about it.
+	file.builtNetwork = r.builds && filesOf(ctx).ifWritten(r.out) == ""
+	return file
 }
 
 // finish writes the result's certificate, if it has one, with the bounds that the answer prints.
-func (r *recorder) finish(result *supnorm.Result, a *supAnswer) error {
+func (r *recorder) finish(ctx context.Context, result *supnorm.Result, a *supAnswer) {
 	sup := result.Certificate
 	if sup == nil {
-		return nil
+		return
 	}
-	a.Certificate, a.Resumed = r.path, r.resumed
+	a.Resumed = r.resumed
+	finished := sup.Finished() && a.Verdict != supnorm.Undecided
 	if shard := r.recording.Shard; shard.Count > 0 {
 		// The merge needs more digits than a shard's own bounds would get.
 		a.Shard, a.Lower, a.Upper = shard.String(), sup.Claim.Lower, sup.Claim.Upper
@@ -150,5 +133,7 @@ func (r *recorder) finish(result *supnorm.Result, a *supAnswer) error {
 	if f, err := printed.Finding(); err == nil && (f.Verdict() == a.Verdict || f.Allowance == nil) {
 		sup.Claim = printed
 	}
-	return r.write(sup)
+	file := r.file(ctx, sup)
+	file.unfinished = !finished
+	a.Certificate = file.write(ctx, r.path)
 }

@@ -15,7 +15,7 @@ import (
 // skip says that the work ended with nothing to certify, lest an older file pass for the proof.
 func (r *recorder) skip(c *cli.Context) {
 	if r.recording != nil {
-		fmt.Fprintf(c.App.ErrWriter, "verify: %s was not written, because nothing was proved\n", r.path)
+		fmt.Fprintf(c.App.ErrWriter, "verify: %s was not written, because nothing was proved\n", printable(r.path))
 	}
 }
 
@@ -34,19 +34,17 @@ func (r *recorder) certifyConversion(made *convert.Result, eps *big.Rat) (*certi
 
 // finishApproximation certifies the network that was delivered, or else the margin that rules
 // out every network. A nearest miss proves nothing about the request.
-func (r *recorder) finishApproximation(c *cli.Context, q question, result *approximate.Result, delivered finding, a *supAnswer) error {
+func (r *recorder) finishApproximation(c *cli.Context, q question, result *approximate.Result, delivered finding, a *supAnswer) {
 	switch {
 	case r.recording == nil:
-		return nil
 	case a.Verdict == supnorm.Proved:
-		return r.finish(delivered.Result, a)
+		r.finish(c.Context, delivered.Result, a)
 	case a.Verdict != supnorm.Refuted:
 		r.skip(c)
-		return nil
+	case result.Crossing != nil:
+		a.Certificate = crossingFile(q, result.Crossing, nil).write(c.Context, r.path)
+	default:
+		claim := turnClaim{certificate.TurnClaim{Target: q.target, Domain: q.domain, Margin: a.Lower}, marginQuestion{a.Eps}}
+		a.Certificate = certificateFile{kind: certificate.KindTurn, claim: claim, proof: result.Turn}.write(c.Context, r.path)
 	}
-	if a.Certificate = r.path; result.Crossing != nil {
-		return writeCrossing(r.path, q, result.Crossing, nil)
-	}
-	claim := turnClaim{certificate.TurnClaim{Target: q.target, Domain: q.domain, Margin: a.Lower}, marginQuestion{a.Eps}}
-	return certificate.WriteFile(r.path, certificate.KindTurn, claim, result.Turn)
 }

@@ -84,19 +84,15 @@ func trainNetwork(c *cli.Context) error {
 			promise = nil
 		}
 		problem := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
-		if net, bounds, err = deliver(c, out, problem, promise, bounds.Result); err != nil {
+		if net, bounds, err = deliver(c, out, problem, promise, bounds.Result, trainedRule(request, result)); err != nil {
 			return err
 		}
 	}
 	asked := question{c.String("target"), request.Domain.String(), request.Eps, request.Tol}
 	a := newTrainAnswer(newSupAnswer(asked, net, bounds), request, result)
-	a.Out = out
-	if err := rec.finish(bounds.Result, a.supAnswer); err != nil {
-		return err
-	}
-	if err := plot.training(request, result, a); err != nil {
-		return err
-	}
+	a.Out = filesOf(c.Context).ifWritten(out)
+	rec.finish(c.Context, bounds.Result, a.supAnswer)
+	plot.training(c.Context, request, result, a)
 	return printAnswer(c, a, statusOf(bounds.Verdict))
 }
 

@@ -24,6 +24,9 @@ type part struct {
 	SVG         template.HTML
 }
 
+// notDrawn opens the caption of a figure that is missing.
+const notDrawn = "Not drawn:"
+
 // partWidth, in points, gives lettering of a readable size on a phone and in a row of three.
 const partWidth = 260
 
@@ -38,7 +41,7 @@ func drawFigures(ctx context.Context) []figure {
 	figures := make([]figure, len(makers))
 	parallel.Threads(len(makers), func(i int) {
 		if err := makers[i](ctx, &figures[i]); err != nil {
-			figures[i] = figure{Caption: fmt.Sprintf("Not drawn: %v.", err)}
+			figures[i] = figure{Caption: fmt.Sprintf("%s %v.", notDrawn, err)}
 		}
 		figures[i].Number = i + 1
 	})

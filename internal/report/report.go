@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/minwidth/minwidth/internal/atomicfile"
 	"github.com/minwidth/minwidth/paper"
 )
 
@@ -44,12 +43,12 @@ type section struct {
 	Claims        []paper.Claim
 }
 
-// Write computes the figures and writes the page, whole or not at all. A figure that cannot be
+// Render computes the figures and lays out the page. A figure that cannot be
 // finished, as when ctx ends, is replaced by the reason.
-func Write(ctx context.Context, path string, claims []paper.Claim) error {
+func Render(ctx context.Context, claims []paper.Claim) ([]byte, error) {
 	layout, err := template.New("page").Funcs(template.FuncMap{"class": class}).Parse(pageTemplate)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	having := func(keep func(paper.Claim) bool) []paper.Claim {
 		return slices.DeleteFunc(slices.Clone(claims), func(c paper.Claim) bool { return !keep(c) })
@@ -82,9 +81,23 @@ func Write(ctx context.Context, path string, claims []paper.Claim) error {
 	}
 	var document bytes.Buffer
 	if err := layout.Execute(&document, p); err != nil {
-		return fmt.Errorf("cannot lay out %s: %w", path, err)
+		return nil, fmt.Errorf("cannot lay out the page: %w", err)
 	}
-	return atomicfile.Write(path, document.Bytes())
+	return document.Bytes(), nil
+}
+
+// Outranks reports whether an earlier page has every one of the claims of a later one, and fewer
+// undecided claims and missing figures. A page that shows a claim to differ is never outranked.
+func Outranks(earlier, later []byte, claims []paper.Claim) bool {
+	for _, claim := range claims {
+		if claim.Status == paper.Different || !bytes.Contains(earlier, fmt.Appendf(nil, `id="%s"`, claim.ID)) {
+			return false
+		}
+	}
+	gaps := func(page []byte) int {
+		return bytes.Count(page, []byte(notDrawn)) + bytes.Count(page, []byte(class(paper.Undecided)+`"`))
+	}
+	return gaps(earlier) < gaps(later)
 }
 
 // class is the first word of a status, which the style sheet colours.

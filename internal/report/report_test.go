@@ -2,8 +2,6 @@ package report
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,9 +13,7 @@ import (
 
 func written(ctx context.Context, t *testing.T, claims ...paper.Claim) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "paper.html")
-	require.NoError(t, Write(ctx, path, claims))
-	page, err := os.ReadFile(path)
+	page, err := Render(ctx, claims)
 	require.NoError(t, err)
 	return string(page)
 }
@@ -50,4 +46,19 @@ func TestInterruptedRunStillGivesAPage(t *testing.T) {
 	for _, want := range []string{"Not confirmed: 1 of 1", "The record says: cited, not checked", "Not drawn"} {
 		assert.True(t, strings.Contains(page, want), want)
 	}
+}
+
+func TestAPageWithFewerGapsOutranks(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	done := paper.Claim{ID: "hwang-lemma-9", Source: paper.Hwang, Status: paper.Cited}
+	open, other, differing := done, done, done
+	open.Status, other.ID, differing.Status = paper.Undecided, "hwang-lemma-16", paper.Different
+	outranks := func(earlier paper.Claim, later ...paper.Claim) bool {
+		return Outranks([]byte(written(ctx, t, earlier)), []byte(written(ctx, t, later...)), later)
+	}
+	assert.True(t, outranks(done, open))
+	assert.False(t, outranks(open, done))
+	assert.False(t, outranks(other, open))
+	assert.False(t, outranks(done, open, differing))
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/minwidth/minwidth/network/onnx/internal/onnxpb"
@@ -27,6 +29,26 @@ func (r *reader) external(t *onnxpb.TensorProto, size int) ([]byte, error) {
 			location, cmp.Or(errors.Unwrap(err), err))
 	}
 	return data, nil
+}
+
+// externalFiles includes those of tensors that no node uses, without which a runtime would not load the model.
+func externalFiles(graph *onnxpb.GraphProto, folder string) (paths []string) {
+	tensors := slices.Clone(graph.GetInitializer())
+	for _, node := range graph.GetNode() {
+		for _, attribute := range node.GetAttribute() {
+			tensors = append(tensors, attribute.GetT())
+		}
+	}
+	for _, tensor := range tensors {
+		for _, entry := range tensor.GetExternalData() {
+			if entry.GetKey() == "location" {
+				// Join would clean away a "link/..".
+				paths = append(paths, folder+string(filepath.Separator)+entry.GetValue())
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // readWithin fills data from a file that neither its name nor a link takes out of the folder.

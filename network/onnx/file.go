@@ -14,18 +14,27 @@ import (
 
 // ReadFile reads the chain of layers in an ONNX file. External data must lie in the file's folder.
 func ReadFile(path string) (*network.Network, error) {
-	data, err := network.ReadBytes(path)
-	if err != nil {
-		return nil, err
-	}
-	net, err := parse(data, filepath.Dir(path))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return net, nil
+	net, _, err := ReadFiles(path)
+	return net, err
 }
 
-func parse(data []byte, folder string) (*network.Network, error) {
+// ReadFiles is [ReadFile], and also gives the paths of the files that hold the model's external data.
+func ReadFiles(path string) (net *network.Network, external []string, err error) {
+	data, err := network.ReadBytes(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	model, err := unmarshal(data)
+	if err == nil {
+		net, err = read(model, filepath.Dir(path))
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return net, externalFiles(model.GetGraph(), filepath.Dir(path)), nil
+}
+
+func unmarshal(data []byte) (*onnxpb.ModelProto, error) {
 	if len(data) == 0 {
 		return nil, errors.New("the file is empty; export the model again")
 	}
@@ -33,7 +42,7 @@ func parse(data []byte, folder string) (*network.Network, error) {
 	if err := (proto.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(data, &model); err != nil {
 		return nil, errors.New("the file is truncated, or is not ONNX; copy or export the model again")
 	}
-	return read(&model, folder)
+	return &model, nil
 }
 
 // Round returns the network that [WriteFile] would store for net, and how far its numbers moved.

@@ -1,0 +1,42 @@
+package train
+
+import (
+	"math"
+
+	"github.com/minwidth/minwidth/internal/estimate"
+	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/train/dataset"
+)
+
+// IsBeatenBy reports whether another network, of the same inputs, outputs and width and of a depth
+// that the request allows, does better on the result's own points: by the worst error if the request
+// has an Eps, and otherwise by the greater of the two losses. It estimates, and proves nothing.
+func (r *Result) IsBeatenBy(other *network.Network, request Request) bool {
+	own := r.Network
+	if other.Inputs() != own.Inputs() || other.Outputs() != own.Outputs() || other.Width() != own.Width() ||
+		other.Depth() < request.MinDepth || other.Depth() > max(request.MinDepth, request.MaxDepth) {
+		return false
+	}
+	score := func(net *network.Network) float64 {
+		f := estimate.Network(net)
+		trainLoss, trainWorst := misfit(f, r.Training)
+		validationLoss, validationWorst := misfit(f, r.Validation)
+		if request.Eps != nil {
+			return max(trainWorst, validationWorst)
+		}
+		return max(trainLoss, validationLoss)
+	}
+	return score(other) < score(own)
+}
+
+// misfit returns the squared error for each point, and the worst error.
+func misfit(f estimate.Map, set dataset.Set) (loss, worst float64) {
+	for i, x := range set.Inputs {
+		for j, y := range f(x) {
+			miss := math.Abs(y - set.Targets[i][j])
+			loss += miss * miss / float64(set.Len())
+			worst = max(worst, miss)
+		}
+	}
+	return loss, worst
+}
