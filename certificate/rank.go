@@ -39,11 +39,10 @@ func (f *File) Outranks(unfinished *File) bool {
 }
 
 // HasCloserNetwork is like [File.Outranks] where the network is the result and not a part of the
-// problem: f gives a smaller upper bound for a network of the same width, target and domain.
+// problem: f gives a smaller upper bound for the same target and domain.
 func (f *File) HasCloserNetwork(unfinished *File) bool {
 	old, later := readRanked(f), readRanked(unfinished)
-	return f.Intact() && old.sameGoal(later) && old.Network.Width() == later.Network.Width() &&
-		cmpUpper(old.Upper, later.Upper) < 0
+	return f.Intact() && old.sameGoal(later) && cmpUpper(old.Upper, later.Upper) < 0
 }
 
 // Finished reports whether the claim answers all that it asks: its eps, and its tolerance if it names one.
@@ -88,7 +87,7 @@ func cmpUpper(a, b *big.Rat) int {
 
 // ranked is what ranking needs of a certificate of [KindSup].
 type ranked struct {
-	*Statement
+	Finding
 	claim Claim
 	work  Work
 	// share has the bounds that would hold if the shards present were everything.
@@ -101,11 +100,11 @@ func readRanked(f *File) *ranked {
 	if err != nil {
 		return nil
 	}
-	statement, err := sup.Claim.Statement()
+	finding, err := sup.Claim.Finding()
 	if err != nil {
 		return nil
 	}
-	r := &ranked{statement, sup.Claim, sup.Proof.Work, statement.Finding}
+	r := &ranked{finding, sup.Claim, sup.Proof.Work, finding}
 	_, _ = r.claim.Network.Compact(), r.claim.Against.Compact() // only an absent one fails
 	if r.isPartial() {
 		sup.Claim.Upper, sup.Claim.Unbounded = r.work.Upper, r.work.Unbounded

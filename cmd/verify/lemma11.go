@@ -119,7 +119,8 @@ func lemma11(c *cli.Context) (err error) {
 	}
 	if certificatePath != "" {
 		file := crossingFile(question{target: a.Target, domain: a.Domain}, a.obstruction, a.collision)
-		file.unfinished = a.Verdict == supnorm.Undecided
+		// A search that ran to its end would fail on this problem every time.
+		file.unfinished = a.Verdict == supnorm.Undecided && c.Err() != nil
 		a.Certificate = file.write(c.Context, certificatePath)
 	}
 	a.drawn.Obstruction, a.drawn.Network, a.drawn.Collision = a.obstruction, net, a.collision

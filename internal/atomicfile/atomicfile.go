@@ -12,7 +12,8 @@ import (
 )
 
 // Write replaces the file at path with data. After a failure, a full disk or a
-// kill, the path holds either its earlier contents or all of the new ones.
+// kill, the path holds either its earlier contents or all of the new ones. On Windows,
+// where [os.Rename] is not atomic, a crash during that last step is the exception.
 // An existing file keeps its permissions, and a new one has those that the umask
 // allows. A symbolic link stays, and its target is written.
 func Write(path string, data []byte) error {

@@ -46,6 +46,10 @@ type section struct {
 // Render computes the figures and lays out the page. A figure that cannot be
 // finished, as when ctx ends, is replaced by the reason.
 func Render(ctx context.Context, claims []paper.Claim) ([]byte, error) {
+	return layOut(claims, drawFigures(ctx))
+}
+
+func layOut(claims []paper.Claim, figures []figure) ([]byte, error) {
 	layout, err := template.New("page").Funcs(template.FuncMap{"class": class}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
@@ -54,7 +58,7 @@ func Render(ctx context.Context, claims []paper.Claim) ([]byte, error) {
 		return slices.DeleteFunc(slices.Clone(claims), func(c paper.Claim) bool { return !keep(c) })
 	}
 	p := page{
-		Style: template.CSS(pageStyle), Total: len(claims), Figures: drawFigures(ctx),
+		Style: template.CSS(pageStyle), Total: len(claims), Figures: figures,
 		Unmatched: having(func(c paper.Claim) bool { return !c.Matched }),
 	}
 	for _, t := range []tally{

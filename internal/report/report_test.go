@@ -49,15 +49,20 @@ func TestInterruptedRunStillGivesAPage(t *testing.T) {
 }
 
 func TestAPageWithFewerGapsOutranks(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
+	page := func(claims []paper.Claim, figures ...figure) []byte {
+		document, err := layOut(claims, figures)
+		require.NoError(t, err)
+		return document
+	}
 	done := paper.Claim{ID: "hwang-lemma-9", Source: paper.Hwang, Status: paper.Cited}
 	open, other, differing := done, done, done
 	open.Status, other.ID, differing.Status = paper.Undecided, "hwang-lemma-16", paper.Different
 	outranks := func(earlier paper.Claim, later ...paper.Claim) bool {
-		return Outranks([]byte(written(ctx, t, earlier)), []byte(written(ctx, t, later...)), later)
+		return Outranks(page([]paper.Claim{earlier}), page(later), later)
 	}
 	assert.True(t, outranks(done, open))
+	claims := []paper.Claim{done}
+	assert.True(t, Outranks(page(claims), page(claims, figure{Caption: notDrawn}), claims))
 	assert.False(t, outranks(open, done))
 	assert.False(t, outranks(other, open))
 	assert.False(t, outranks(done, open, differing))
