@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/certificate/fit"
 	"github.com/minwidth/minwidth/expr"
@@ -39,10 +40,14 @@ func (f *File) Outranks(unfinished *File) bool {
 }
 
 // HasCloserNetwork is like [File.Outranks] where the network is the result and not a part of the
-// problem: f gives a smaller upper bound for the same target and domain.
-func (f *File) HasCloserNetwork(unfinished *File) bool {
+// problem: f gives a smaller upper bound for the same target and domain, with that kind of activation.
+func (f *File) HasCloserNetwork(unfinished *File, kind activation.Kind) bool {
 	old, later := readRanked(f), readRanked(unfinished)
-	return f.Intact() && old.sameGoal(later) && cmpUpper(old.Upper, later.Upper) < 0
+	if !f.Intact() || !old.sameGoal(later) || cmpUpper(old.Upper, later.Upper) >= 0 {
+		return false
+	}
+	net, err := readNetwork(old.claim.Network)
+	return err == nil && net.UsesOnly(kind)
 }
 
 // Finished reports whether the claim answers all that it asks: its eps, and its tolerance if it names one.

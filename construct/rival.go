@@ -2,9 +2,7 @@ package construct
 
 import (
 	"context"
-	"slices"
 
-	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/twin"
@@ -13,10 +11,7 @@ import (
 // MayBeBeatenBy reports, of an undecided result, whether another network might meet the request: it
 // has the family and the depth that were asked for, and its error is not shown to exceed Eps.
 func (r *BoundResult) MayBeBeatenBy(ctx context.Context, other *network.Network, request BoundRequest) bool {
-	foreign := func(a activation.Activation) bool {
-		return a.Kind() != request.Act.Kind && a.Kind() != activation.Identity
-	}
-	if slices.ContainsFunc(other.Activations(), foreign) || request.Depth != 0 && other.Depth() != request.Depth ||
+	if !other.UsesOnly(request.Act.Kind) || request.Depth != 0 && other.Depth() != request.Depth ||
 		twin.Identical(other, r.Network) {
 		return false
 	}

@@ -62,3 +62,13 @@ func (n *Network) LargestWeight() expr.Const {
 	}
 	return largest
 }
+
+// UsesOnly reports whether every activation but the identity is of that kind.
+func (n *Network) UsesOnly(kind activation.Kind) bool {
+	for _, a := range n.Activations() {
+		if a.Kind() != kind && a.Kind() != activation.Identity {
+			return false
+		}
+	}
+	return true
+}

@@ -57,7 +57,7 @@ func approximateTarget(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, plot, rec, err := readOutputs(c, request.Domain)
+	out, plot, rec, err := readOutputs(c, request.Domain, request.Act.Kind)
 	if err != nil {
 		return err
 	}

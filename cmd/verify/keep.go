@@ -20,8 +20,8 @@ type certificateFile struct {
 	claim, proof any
 	// unfinished says that the run left a question open, so that an earlier file may be better.
 	unfinished bool
-	// builtNetwork says that the run made the network, so that one with another network is a rival too.
-	builtNetwork bool
+	// builtFrom is set if the run made the network, so that a certificate of another one is a rival too.
+	builtFrom *activation.Kind
 }
 
 func supFile(sup *certificate.Sup) certificateFile {
@@ -46,10 +46,10 @@ func (f certificateFile) reasonToKeep(path string) string {
 		return ""
 	}
 	later, err := certificate.NewFile(f.kind, f.claim, f.proof)
-	if err != nil || !earlier.Outranks(later) && (!f.builtNetwork || !earlier.HasCloserNetwork(later)) {
-		return ""
+	if err == nil && (earlier.Outranks(later) || f.builtFrom != nil && earlier.HasCloserNetwork(later, *f.builtFrom)) {
+		return "it holds a better certificate for the same problem"
 	}
-	return "it holds a better certificate for the same problem"
+	return ""
 }
 
 // A networkRule says why an earlier network is better than the one that a run made, or returns "".

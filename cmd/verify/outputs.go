@@ -3,12 +3,16 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 )
 
-// readOutputs reads --out, --plot and --certificate for a command that builds a network.
+// readOutputs reads --out, --plot and --certificate for a command that builds a network
+// out of one kind of activation.
 // The domain is for [readPlot].
-func readOutputs(c *cli.Context, domain *expr.Domain) (out string, plot plotFile, rec *recorder, err error) {
+func readOutputs(
+	c *cli.Context, domain *expr.Domain, kind activation.Kind,
+) (out string, plot plotFile, rec *recorder, err error) {
 	if out, err = parseNetworkOutput(c); err != nil {
 		return out, plot, nil, err
 	}
@@ -18,6 +22,6 @@ func readOutputs(c *cli.Context, domain *expr.Domain) (out string, plot plotFile
 	if rec, err = readRecorder(c); err != nil {
 		return out, plot, nil, err
 	}
-	rec.builds, rec.out = true, out
+	rec.builtFrom, rec.out = &kind, out
 	return out, plot, rec, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/atomicfile"
 	"github.com/minwidth/minwidth/number"
@@ -34,9 +35,9 @@ type recorder struct {
 	path      string
 	// resumed is the path that was read, and target the target as typed. Either may be empty.
 	resumed, target string
-	// builds says that the command makes the network, and out where it writes that, if anywhere.
-	builds bool
-	out    string
+	// builtFrom is set if the command makes the network, and out if it writes that too.
+	builtFrom *activation.Kind
+	out       string
 }
 
 // readRecorder reads --certificate, and --resume and --shard if the command has them.
@@ -111,7 +112,9 @@ func (r *recorder) file(ctx context.Context, sup *certificate.Sup) certificateFi
 	}
 	file := supFile(sup)
 	// Once the new network is written, the certificate must be about it.
-	file.builtNetwork = r.builds && filesOf(ctx).ifWritten(r.out) == ""
+	if filesOf(ctx).ifWritten(r.out) == "" {
+		file.builtFrom = r.builtFrom
+	}
 	return file
 }
 

@@ -65,7 +65,7 @@ func trainNetwork(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, plot, rec, err := readOutputs(c, nil)
+	out, plot, rec, err := readOutputs(c, nil, request.Act.Kind())
 	if err != nil {
 		return err
 	}
