@@ -3,12 +3,18 @@ linters:
   default: standard
   enable:
     - errorlint
+    - exhaustive
     - misspell
     - nolintlint
     - revive
     - unconvert
     - unparam
     - wastedassign
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: false
+      # Other people's enumerations, of which we use a few members and refuse the rest.
+      ignore-types: ['onnxpb\.', 'jsontext\.']
   exclusions:
     presets:
       - std-error-handling

@@ -25,6 +25,10 @@ func (a Activation) Asymptote(direction int) Line {
 		left, right = clampedAt(minusOne), clampedAt(one)
 	case Sigmoid:
 		right = clampedAt(one)
+	case Softplus, GELU, GELUTanh: // those of relu
+	case Identity, ReLU, HardTanh, ReLU6, Clip, ELU, CELU, SELU: // set above
+	default:
+		panic("activation: no asymptote for " + a.String())
 	}
 	if direction > 0 {
 		return right
@@ -67,8 +71,13 @@ func (a Activation) Residual(z, x *interval.Interval, direction int) *interval.I
 		z.Scale2(sigmoid(z, t.Scale2(t, 1)), 1)
 	case Sigmoid:
 		sigmoid(z, t)
-	default: // softplus and the GELUs satisfy a(x) - x = a(-x)
+	case Softplus, GELU, GELUTanh: // a(x) - x = a(-x)
 		return a.Enclose(z, t)
+	case Identity, ReLU, ELU, CELU, SELU, HardTanh, ReLU6, Clip:
+		// handled above
+		fallthrough
+	default:
+		panic("activation: no residual for " + a.String())
 	}
 	if direction > 0 {
 		z.Neg(z)

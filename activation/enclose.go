@@ -35,8 +35,12 @@ func (a Activation) Enclose(z, x *interval.Interval) *interval.Interval {
 		return z.Tanh(x)
 	case Sigmoid:
 		return sigmoid(z, x)
+	case GELU, GELUTanh:
+		return a.encloseGELU(z, x)
+	case Identity, ReLU, ELU, CELU, SELU, HardTanh, ReLU6, Clip:
+		// handled above
 	}
-	return a.encloseGELU(z, x)
+	panic("activation: no enclosure for " + a.String())
 }
 
 func clamp(z, x *interval.Interval, low, high *big.Rat) *interval.Interval {

@@ -36,6 +36,7 @@ func (a Activation) At(x *big.Rat) (*big.Rat, bool) {
 		if x.Sign() == 0 {
 			return big.NewRat(1, 2), true
 		}
+	case Identity, ReLU, Softplus, HardTanh, ReLU6, Clip:
 	}
 	return nil, false
 }

@@ -15,6 +15,7 @@ func (a Activation) Exponential() (Exponential, bool) {
 		return Exponential{one, a.params[0], new(big.Rat).Inv(a.params[0])}, true
 	case SELU:
 		return Exponential{a.params[0], new(big.Rat).Mul(a.params[0], a.params[1]), one}, true
+	case Identity, ReLU, LeakyReLU, Softplus, HardTanh, ReLU6, Clip, Tanh, Sigmoid, GELU, GELUTanh:
 	}
 	return Exponential{}, false
 }
@@ -33,6 +34,7 @@ func (a Activation) Clamp() (low, high *big.Rat, ok bool) {
 		return minusOne, one, true
 	case Clip:
 		return a.params[0], a.params[1], true
+	case LeakyReLU, ELU, CELU, SELU, Softplus, Tanh, Sigmoid, GELU, GELUTanh:
 	}
 	return nil, nil, false
 }
@@ -40,10 +42,15 @@ func (a Activation) Clamp() (low, high *big.Rat, ok bool) {
 // Monotone reports whether a never decreases. The GELUs, and a leakyrelu of
 // negative slope, fall to a single minimum and then rise.
 func (a Activation) Monotone() bool {
-	if a.kind == LeakyReLU {
+	switch a.kind {
+	case LeakyReLU:
 		return a.params[0].Sign() >= 0
+	case Identity, ReLU, ELU, CELU, SELU, Softplus, HardTanh, ReLU6, Clip, Tanh, Sigmoid:
+		return true
+	case GELU, GELUTanh:
+		return false
 	}
-	return a.kind != GELU && a.kind != GELUTanh
+	panic("activation: no shape for " + a.String())
 }
 
 // Injective reports whether a is strictly increasing.

@@ -67,6 +67,7 @@ func DefaultWidth(act activation.Family, inputs, outputs int) (int, error) {
 		return min(inputs+outputs, max(2*inputs+1, outputs)), nil
 	case machine.Rectifier, machine.Smooth:
 		return inputs + outputs, nil
+	case machine.None:
 	}
 	bounds, err := width.Bounds(act, inputs, outputs)
 	if err != nil {

@@ -91,6 +91,9 @@ func (h *halfLine) residual(act activation.Activation, distance expansion, direc
 		// At distance d the residual is -d*Φ(-d), and d*Φ(-d) ≤ d*exp(-d²/2)/2 ≤ 1.11*exp(-d).
 		// In the tanh form it is at most d*exp(-1.59d) ≤ 0.63*exp(-d).
 		return h.scale(decay(one), within(h.between(-2, 0))), true
+	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
+		activation.HardTanh, activation.ReLU6, activation.Clip:
+		// handled above
 	}
 	return nil, false
 }

@@ -35,7 +35,7 @@ func needDetail(p *expr.Program) []bool {
 	isNumber := func(i int) bool { return p.Nodes[i].Op == expr.OpNumber }
 	for i := len(p.Nodes) - 1; i >= 0; i-- {
 		node, needed := p.Nodes[i], true
-		switch node.Op {
+		switch node.Op { //nolint:exhaustive // detail is right for any operation
 		case expr.OpAdd, expr.OpSub, expr.OpNeg, expr.OpActivate, expr.OpTanh:
 			needed = detailed[i]
 		case expr.OpMul:
@@ -49,7 +49,7 @@ func needDetail(p *expr.Program) []bool {
 }
 
 func (h *halfLine) leaf(node expr.Node, x expansion) expansion {
-	switch node.Op {
+	switch node.Op { //nolint:exhaustive // the operations without operands; any other is unknown
 	case expr.OpNumber:
 		return constant(node.Value)
 	case expr.OpVar:
@@ -100,6 +100,8 @@ func (h *halfLine) unary(node expr.Node, u expansion) expansion {
 		return h.onValues((*interval.Interval).Cos, u)
 	case expr.OpTan:
 		return h.onValues((*interval.Interval).Tan, u)
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpPow,
+		expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
 	}
 	return h.unknown()
 }
@@ -120,6 +122,9 @@ func (h *halfLine) binary(node expr.Node, u, v expansion) expansion {
 		return h.neg(h.max(h.neg(u), h.neg(v)))
 	case expr.OpPow:
 		return h.pow(u, v)
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpExp, expr.OpExpm1,
+		expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh,
+		expr.OpErf, expr.OpAbs, expr.OpActivate, expr.OpRotX, expr.OpRotY:
 	}
 	return h.unknown()
 }

@@ -138,7 +138,7 @@ func (t Tree) subdivision(sides int) (subdivision twin.Subdivision, err error) {
 			subdivision = append(subdivision, step.Index)
 		case Closed:
 			subdivision = append(subdivision, twin.Leaf)
-		default:
+		case Open, Absent, Bounded, Model:
 			return nil, invalid("a cell is unfinished, so the bound is not proved")
 		}
 	}

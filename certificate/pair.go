@@ -32,6 +32,8 @@ func (c *checker) provePair(ctx context.Context) error {
 		prove = c.proveComposed
 	case Nearby:
 		prove = c.proveNearby
+	case Exact, Constant, Convexity, Point, Intervals, Subdivision, Growth:
+		fallthrough
 	default:
 		difference, err := twin.Difference(c.Network, c.Against)
 		if err != nil {

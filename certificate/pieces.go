@@ -128,6 +128,7 @@ func countLeaves(tree Tree) (leaves int64, err error) {
 			leaves++
 		case Closed:
 			leaves++
+		case Model, Split:
 		}
 	}
 	return leaves, nil

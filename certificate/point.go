@@ -65,6 +65,7 @@ func (c *checker) reachesByAlgebra(ctx context.Context) bool {
 		if answer, ok := exact.Sup(ctx, c.Network, c.Target, c.atWitness(), nil); ok {
 			value = answer.Sup
 		}
+	case None, Convexity, Point, Intervals, Subdivision, Growth, Nearby, Identical, Layerwise, Composed:
 	}
 	return value != nil && value.Cmp(c.Lower) >= 0
 }

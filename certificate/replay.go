@@ -97,6 +97,7 @@ func (w *walker) walk(cell *Cell, j *job) error {
 		return w.send(j)
 	case Bounded:
 		w.rest.Subtree()
+	case Closed, Open, Absent:
 	}
 	if j == nil {
 		return invalid("a leaf has no model above it, so nothing bounds it")

@@ -41,6 +41,7 @@ func (op Op) Subtrees() int {
 		return 2
 	case Model, Bounded:
 		return 1
+	case Closed, Open, Absent:
 	}
 	return 0
 }

@@ -35,6 +35,8 @@ func (r Request) relu() (*Construction, error) {
 	case activation.GELU, activation.GELUTanh:
 		// Both forms are within 0.171 of ReLU.
 		return r.sharpened(act, quo(big.NewRat(171, 1000), r.Eps), whole(1), "the sharpened layer GELU(nx)/n")
+	case activation.Identity, activation.ELU, activation.CELU, activation.SELU, activation.HardTanh, activation.ReLU6,
+		activation.Clip, activation.Tanh, activation.Sigmoid:
 	}
 	if low, high, ok := act.Clamp(); ok && (low != nil || high != nil) {
 		return r.reluByClamp(act, low, high)

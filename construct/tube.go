@@ -36,8 +36,12 @@ func floatFormula(act activation.Activation) func(float64) float64 {
 		return func(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-beta*math.Abs(x)))/beta }
 	case activation.Sigmoid:
 		return func(x float64) float64 { return (1 + math.Tanh(x/2)) / 2 }
+	case activation.Tanh:
+		return math.Tanh
+	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
+		activation.HardTanh, activation.ReLU6, activation.Clip, activation.GELU, activation.GELUTanh:
 	}
-	return math.Tanh
+	panic("construct: no formula for " + act.String())
 }
 
 // newTube returns a tube that lies within 0.95·eps of f on [lo, hi], unless that takes too many

@@ -68,6 +68,10 @@ func intoLinearPiece(act activation.Activation, z *interval.Interval, tolerance 
 		case activation.Softplus:
 			beta = act.Params()[0]
 		case activation.GELU, activation.GELUTanh:
+		case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU,
+			activation.SELU, activation.HardTanh, activation.ReLU6, activation.Clip, activation.Tanh,
+			activation.Sigmoid:
+			fallthrough
 		default:
 			return composed.Map{}, fmt.Errorf("%s has no linear piece to carry the linear neurons; convert to leakyrelu, elu or selu", act)
 		}

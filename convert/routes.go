@@ -33,7 +33,8 @@ func checkRoute(act activation.Activation, to activation.Family) error {
 	case activation.Identity, activation.Tanh, activation.Sigmoid:
 	case activation.LeakyReLU:
 		makesReLU = makesReLU || to.Fixed.Params()[0].Sign() == 0
-	default:
+	case activation.ReLU, activation.ELU, activation.CELU, activation.SELU, activation.Softplus, activation.HardTanh,
+		activation.ReLU6, activation.Clip, activation.GELU, activation.GELUTanh:
 		makesReLU = true
 	}
 	_, _, isClamp := clampOf(act)

@@ -39,6 +39,9 @@ func (g *algebra) chainRule(t, da, db *term) *term {
 	case expr.OpPow:
 		byBase := g.mul(g.mul(t.b, da), g.power(t.a, -1))
 		return g.mul(t, g.add(byBase, g.mul(db, g.apply(expr.OpLog, t.a, nil))))
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpExp, expr.OpExpm1,
+		expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh,
+		expr.OpErf, expr.OpAbs, expr.OpMin, expr.OpMax, expr.OpActivate, expr.OpRotX, expr.OpRotY:
 	}
 	if slope := g.slope(t); slope != nil {
 		return g.mul(slope, da)
@@ -75,6 +78,8 @@ func (g *algebra) slope(t *term) *term {
 	case expr.OpErf:
 		scale := g.apply(expr.OpDiv, g.integer(2), g.apply(expr.OpSqrt, g.apply(expr.OpPi, nil, nil), nil))
 		return g.mul(scale, g.apply(expr.OpExp, g.neg(g.power(t.a, 2)), nil))
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpPow,
+		expr.OpAbs, expr.OpMin, expr.OpMax, expr.OpActivate, expr.OpRotX, expr.OpRotY:
 	}
 	return nil
 }

@@ -22,8 +22,12 @@ func isPartial(p *expr.Program, n expr.Node) bool {
 	case expr.OpDiv:
 		divisor := p.Nodes[n.B]
 		return divisor.Op != expr.OpNumber || divisor.Value.Sign() == 0
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpNeg, expr.OpExp,
+		expr.OpExpm1, expr.OpSin, expr.OpCos, expr.OpAtan, expr.OpTanh, expr.OpErf, expr.OpAbs, expr.OpMin, expr.OpMax,
+		expr.OpActivate, expr.OpRotX, expr.OpRotY:
+		return false
 	}
-	return false
+	panic("defined: unknown operation")
 }
 
 // guardOf returns the guard of a partial operation, given the terms of its program.

@@ -58,6 +58,9 @@ func (g *algebra) expandOperation(t *term) (polynomial, bool) {
 			}
 			return p, ok
 		}
+	case expr.OpPi, expr.OpVar, expr.OpPow, expr.OpExp, expr.OpExpm1, expr.OpLog, expr.OpLog1p, expr.OpSqrt,
+		expr.OpSin, expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh, expr.OpErf, expr.OpAbs, expr.OpMin, expr.OpMax,
+		expr.OpActivate, expr.OpRotX, expr.OpRotY:
 	}
 	return g.expandAtom(g.term(t.Node, g.normal(t.a), g.normal(t.b))), true
 }
@@ -89,11 +92,14 @@ func atMultipleOfPi(op expr.Op, angle polynomial) *big.Rat {
 	}
 	degrees := new(big.Int).Mod(exact.Num(), big.NewInt(360)).Int64()
 	halves := map[int64]int64{0: 0, 30: 1, 90: 2, 150: 1, 180: 0, 210: -1, 270: -2, 330: -1}
-	switch op {
+	switch op { //nolint:exhaustive // any other operation has no value here
+	case expr.OpSin:
 	case expr.OpCos:
 		degrees = (degrees + 90) % 360
 	case expr.OpTan:
 		degrees, halves = degrees%180, map[int64]int64{0: 0, 45: 2, 135: -2}
+	default:
+		return nil
 	}
 	if n, ok := halves[degrees]; ok {
 		return big.NewRat(n, 2)

@@ -102,7 +102,7 @@ func (p *prover) byOperands(t *term, allowed signs, depth int) bool {
 func (p *prover) byBranches(t *term, allowed signs, depth int) bool {
 	smooth := p.rewrite(t, func(part *term) *term {
 		var ifAbove, ifBelow, gap *term
-		switch part.Op {
+		switch part.Op { //nolint:exhaustive // a part that is left as it is stays true
 		case expr.OpAbs:
 			ifAbove, ifBelow, gap = part.a, p.neg(part.a), part.a
 		case expr.OpMax:

@@ -40,7 +40,7 @@ func (s *search) rootAmong(factor *term, points []*cell) *finding {
 			above = middle
 		case zero:
 			return &finding{failsAt, middle, s.variables}
-		default:
+		case nonNegative, nonPositive, nonZero, anySign:
 			return nil
 		}
 	}

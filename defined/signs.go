@@ -87,6 +87,8 @@ func resultSign(n expr.Node, a, b int) signs {
 		return only(max(a, b))
 	case expr.OpActivate:
 		return activationSign(n.Act, a)
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpLog, expr.OpSin, expr.OpCos, expr.OpTan, expr.OpRotX,
+		expr.OpRotY:
 	}
 	return anySign
 }
@@ -109,6 +111,8 @@ func activationSign(act activation.Activation, x int) signs {
 		return positive
 	case activation.GELU, activation.GELUTanh:
 		return only(x)
+	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
+		activation.HardTanh, activation.ReLU6, activation.Clip, activation.Tanh:
 	}
 	return anySign
 }

@@ -53,6 +53,10 @@ func (g *algebra) term(n expr.Node, a, b *term) *term {
 		key.text = n.Value.Num().Text(16) + "/" + n.Value.Denom().Text(16)
 	case expr.OpActivate:
 		key.text = n.Act.String()
+	case expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpNeg, expr.OpPowInt,
+		expr.OpPow, expr.OpExp, expr.OpExpm1, expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos,
+		expr.OpTan, expr.OpAtan, expr.OpTanh, expr.OpErf, expr.OpAbs, expr.OpMin, expr.OpMax, expr.OpRotX,
+		expr.OpRotY:
 	}
 	t := g.terms[key]
 	if t == nil {

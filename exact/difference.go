@@ -102,7 +102,7 @@ func (a *algebra) program(p *expr.Program, inputs []form) []form {
 }
 
 func (a *algebra) leaf(node expr.Node, inputs []form) form {
-	switch node.Op {
+	switch node.Op { //nolint:exhaustive // the operations without operands; any other fails
 	case expr.OpNumber:
 		return constant(node.Value)
 	case expr.OpVar:
@@ -147,6 +147,8 @@ func (a *algebra) unary(node expr.Node, u form) form {
 		return a.odd("atan", (*interval.Interval).Atan, u)
 	case expr.OpErf:
 		return a.odd("erf", (*interval.Interval).Erf, u)
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpPow,
+		expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
 	}
 	return a.fail()
 }
@@ -180,6 +182,9 @@ func (a *algebra) binary(node expr.Node, u, v form) form {
 			return a.scale(v, big.NewRat(node.N, 1))
 		}
 		return a.intern("roty", piecewise.Span{}, u, v, integer(node.N)).form()
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpExp, expr.OpExpm1,
+		expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh,
+		expr.OpErf, expr.OpAbs, expr.OpActivate:
 	}
 	return a.fail()
 }

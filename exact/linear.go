@@ -135,6 +135,8 @@ func (b *budget) node(node expr.Node, values []*piecewise.Func, span piecewise.S
 		if act, ok := node.Act.Linear(); ok {
 			return b.compose(act, f)
 		}
+	case expr.OpPi, expr.OpE, expr.OpPow, expr.OpExp, expr.OpExpm1, expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin,
+		expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh, expr.OpErf:
 	}
 	return b.fail()
 }

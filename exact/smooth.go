@@ -101,6 +101,9 @@ func (a *algebra) activate(act activation.Activation, u form) form {
 		return a.scale(a.softplus(a.scale(u, sharpness)), new(big.Rat).Inv(sharpness))
 	case activation.GELU, activation.GELUTanh:
 		return a.ramp(act, u)
+	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
+		activation.HardTanh, activation.ReLU6, activation.Clip:
+		// handled above
 	}
 	return a.fail()
 }

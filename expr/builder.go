@@ -40,6 +40,8 @@ func (b *builder) add(n Node) int {
 		key.text = n.Act.String()
 	case OpAdd, OpMul, OpMin, OpMax:
 		key.a, key.b = min(n.A, n.B), max(n.A, n.B)
+	case OpPi, OpE, OpVar, OpSub, OpDiv, OpNeg, OpPowInt, OpPow, OpExp, OpExpm1, OpLog, OpLog1p, OpSqrt, OpSin, OpCos,
+		OpTan, OpAtan, OpTanh, OpErf, OpAbs, OpRotX, OpRotY:
 	}
 	index, found := b.known[key]
 	if !found {
@@ -93,7 +95,7 @@ func (b *builder) power(base, exponent int) (int, error) {
 }
 
 func (b *builder) activate(act activation.Activation, x int) int {
-	switch act.Kind() {
+	switch act.Kind() { //nolint:exhaustive // OpActivate serves every kind
 	case activation.Identity:
 		return x
 	case activation.Tanh:

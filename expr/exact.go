@@ -68,6 +68,7 @@ func (n Node) exact(a, b *big.Rat) *big.Rat {
 		}
 	case OpRotX, OpRotY:
 		return n.exactRot(a, b)
+	case OpNumber, OpPi, OpE, OpVar:
 	}
 	return nil
 }

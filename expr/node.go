@@ -59,8 +59,11 @@ func (op Op) Arity() int {
 		return 0
 	case OpAdd, OpSub, OpMul, OpDiv, OpPow, OpMin, OpMax, OpRotX, OpRotY:
 		return 2
+	case OpNeg, OpPowInt, OpExp, OpExpm1, OpLog, OpLog1p, OpSqrt, OpSin, OpCos, OpTan, OpAtan, OpTanh, OpErf, OpAbs,
+		OpActivate:
+		return 1
 	}
-	return 1
+	panic("expr: unknown operation")
 }
 
 // Node is one step of a [Program].

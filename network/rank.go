@@ -29,6 +29,7 @@ func (n *Network) FullRank(ctx context.Context) Rank {
 			if answer = RankUnknown; ctx.Err() != nil {
 				return answer
 			}
+		case RankFull:
 		}
 	}
 	return answer

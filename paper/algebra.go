@@ -110,7 +110,7 @@ func expand(letters, formula string) fraction {
 }
 
 func apply(node expr.Node, values []fraction) fraction {
-	switch node.Op {
+	switch node.Op { //nolint:exhaustive // any other operation panics
 	case expr.OpNumber:
 		return whole(constant(node.Value))
 	case expr.OpVar:

@@ -59,7 +59,7 @@ func classify(net *network.Network) smoothness {
 				corners, curves = true, true
 			case activation.Softplus, activation.Tanh, activation.Sigmoid, activation.GELU, activation.GELUTanh:
 				curves = true
-			default:
+			case activation.ReLU, activation.LeakyReLU, activation.HardTanh, activation.ReLU6, activation.Clip:
 				corners = true
 			}
 		}

@@ -19,7 +19,7 @@ func (c calculator[T]) operate(s *step[T], values []Model[T]) Model[T] {
 	if s.function != nil {
 		return c.apply(s.function, a)
 	}
-	switch s.Op {
+	switch s.Op { //nolint:exhaustive // the next switch lists the rest
 	case expr.OpNeg:
 		return c.negated(a)
 	case expr.OpTan:
@@ -45,6 +45,9 @@ func (c calculator[T]) operate(s *step[T], values []Model[T]) Model[T] {
 		return c.power(a, b)
 	case expr.OpRotX, expr.OpRotY:
 		return c.rotation(a, b, s.N, s.Op == expr.OpRotY)
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpExp, expr.OpExpm1,
+		expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh,
+		expr.OpErf, expr.OpAbs, expr.OpActivate:
 	}
 	panic("taylor: unknown operation")
 }

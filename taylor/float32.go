@@ -261,6 +261,9 @@ func (m *machine[T]) singleGap(a activation.Activation, margin Margin) gap[T] {
 		g.below, g.above = units(14), units(14)
 	case activation.GELUTanh:
 		g.below, g.above = units(8), units(8)
+	case activation.Identity, activation.ReLU, activation.HardTanh, activation.ReLU6, activation.Clip:
+		// handled above
+		fallthrough
 	default:
 		panic("taylor: no float32 allowance for " + a.String())
 	}

@@ -88,6 +88,8 @@ func (m *machine[T]) step(node expr.Node) step[T] {
 		s.function = (*machine[T]).tanh
 	case expr.OpErf:
 		s.function = (*machine[T]).erf
+	case expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpNeg, expr.OpPowInt, expr.OpPow,
+		expr.OpTan, expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
 	}
 	return s
 }
@@ -109,7 +111,7 @@ func (e *Encloser[T]) evaluate(p *program[T], x inputs[T], blame []T) []Model[T]
 	for i := range p.steps {
 		before, s := m.mark(), &p.steps[i]
 		var value Model[T]
-		switch s.Op {
+		switch s.Op { //nolint:exhaustive // operate lists the rest
 		case expr.OpVar:
 			value = e.inputModel(x, int(s.N))
 		case expr.OpNumber, expr.OpPi, expr.OpE:

@@ -40,6 +40,9 @@ func (m *machine[T]) slopes(a activation.Activation) slopes[T] {
 		return (*machine[T]).geluSlopes
 	case activation.GELUTanh:
 		return (*machine[T]).geluTanhSlopes
+	case activation.Identity, activation.ReLU, activation.ELU, activation.CELU, activation.SELU, activation.HardTanh,
+		activation.ReLU6, activation.Clip:
+		// handled above
 	}
 	panic("taylor: no slopes for " + a.String())
 }

@@ -61,6 +61,7 @@ func imitatesReLU(act activation.Family) (argument string, ok bool) {
 			return "the iterates of σ, or of -σ(-x)/β for a slope β > 1, tend to ReLU on compact sets", true
 		}
 		return "with a = L|β|/(1+|β|), σ(x+a) - a fixes x >= 0 and folds [-L,0] into [-a,0], so repeated folds tend to ReLU", true
+	case activation.Identity, activation.Tanh, activation.Sigmoid:
 	}
 	return "", false
 }

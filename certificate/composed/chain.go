@@ -80,6 +80,8 @@ func Standard(act activation.Activation) Chain {
 	case activation.Sigmoid:
 		in.Scale, out = half, Map{half, half}
 		act, _ = activation.New(activation.Tanh)
+	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
+		activation.HardTanh, activation.ReLU6, activation.Clip, activation.Tanh, activation.GELU, activation.GELUTanh:
 	}
 	return Chain{[]Step{{in, act}}, out}
 }

@@ -113,6 +113,9 @@ func Slopes(act activation.Activation, z *interval.Interval) *interval.Interval 
 		return s.Scale2(s.Sub(one, s.Sqr(s.Tanh(s.Scale2(z, -1)))), -2)
 	case activation.GELU, activation.GELUTanh: // both derivatives stay in [-0.129, 1.129]
 		return s.Hull(constant(big.NewRat(-13, 100)), constant(big.NewRat(113, 100)))
+	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
+		activation.HardTanh, activation.ReLU6, activation.Clip:
+		// handled above
 	}
 	return s.SetEntire()
 }

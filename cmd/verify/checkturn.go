@@ -40,6 +40,7 @@ func (q marginQuestion) headline(verdict supnorm.Verdict, maps, margin, domain s
 		statement += ", so none is within " + oneLine(q.Eps)
 	case supnorm.Undecided:
 		statement += ", but one may be within " + oneLine(q.Eps)
+	case supnorm.Proved, supnorm.Enclosed:
 	}
 	return fmt.Sprintf("%s: %s", verdict, statement)
 }

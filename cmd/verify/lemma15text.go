@@ -60,9 +60,9 @@ func (a *fitAnswer) claim() string {
 		return distance + holds
 	case supnorm.Refuted:
 		return distance + fails
-	default:
-		return "whether " + distance + holds
+	case supnorm.Enclosed, supnorm.Undecided:
 	}
+	return "whether " + distance + holds
 }
 
 // shortSurd writes a number exactly if that is readable.

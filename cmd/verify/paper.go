@@ -112,7 +112,7 @@ func (a paperAnswer) writeText(w io.Writer) {
 		fmt.Fprintf(w, "as recorded: every check of %s gave its recorded result\n", total)
 	case paper.Differs:
 		fmt.Fprintf(w, "differs: %d of %s did not give the recorded result\n", a.count(paper.Different), total)
-	default:
+	case paper.Unfinished:
 		fmt.Fprintf(w, "undecided: the work stopped with %d of %s unfinished\n", a.count(paper.Undecided), total)
 	}
 	if !a.inFull {

@@ -24,7 +24,7 @@ func statusOf(verdict supnorm.Verdict) status {
 		return statusOK
 	case supnorm.Refuted:
 		return statusRefuted
-	default:
-		return statusUndecided
+	case supnorm.Undecided:
 	}
+	return statusUndecided
 }

@@ -35,7 +35,11 @@ func Activation(a activation.Activation) func(float64) float64 {
 		return func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 	case activation.GELU:
 		return func(x float64) float64 { return x * math.Erfc(-x/math.Sqrt2) / 2 }
-	default:
+	case activation.GELUTanh:
 		return func(x float64) float64 { return x * (1 + math.Tanh(math.Sqrt(2/math.Pi)*(x+0.044715*x*x*x))) / 2 }
+	case activation.Identity, activation.ReLU, activation.ELU, activation.CELU, activation.SELU, activation.HardTanh,
+		activation.ReLU6, activation.Clip:
+		// handled above
 	}
+	panic("estimate: no formula for " + a.String())
 }

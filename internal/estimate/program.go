@@ -67,6 +67,8 @@ func Operation(node *expr.Node) func(a, b float64) float64 {
 	case expr.OpActivate:
 		f := Activation(node.Act)
 		return func(a, _ float64) float64 { return f(a) }
+	case expr.OpVar, expr.OpExp, expr.OpExpm1, expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos,
+		expr.OpTan, expr.OpAtan, expr.OpTanh, expr.OpErf, expr.OpAbs:
 	}
 	f := [...]func(float64) float64{
 		expr.OpExp: math.Exp, expr.OpExpm1: math.Expm1, expr.OpLog: math.Log, expr.OpLog1p: math.Log1p,

@@ -80,9 +80,11 @@ func (w *writer) activation(a activation.Activation, x string) (y string) {
 		if a.Kind() == activation.GELUTanh {
 			w.set(&onnxpb.AttributeProto{Name: new("approximate"), Type: onnxpb.AttributeProto_STRING.Enum(), S: []byte("tanh")})
 		}
-	default:
+	case activation.Identity, activation.HardTanh, activation.ReLU6, activation.Clip:
 		low, high, _ := a.Clamp()
 		y = w.node("Clip", x, w.bound(low), w.bound(high))
+	default:
+		panic("onnx: no operator for " + a.String())
 	}
 	return y
 }

@@ -46,7 +46,7 @@ func (e *evaluator) at(points [][]float64) [][]float64 {
 
 func (e *evaluator) run(index int, block [][]float64) {
 	node, values := &e.program.Nodes[index], e.values[index]
-	switch node.Op {
+	switch node.Op { //nolint:exhaustive // estimate.Operation lists the rest
 	case expr.OpVar:
 		for lane, x := range block {
 			values[lane] = x[node.N]

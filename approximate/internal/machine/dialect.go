@@ -82,6 +82,8 @@ func leftSlope(a activation.Activation) float64 {
 		return estimate.Rat(a.Params()[0])
 	case activation.Softplus, activation.GELU, activation.GELUTanh:
 		return 0
+	case activation.Identity, activation.ReLU, activation.ELU, activation.CELU, activation.SELU, activation.HardTanh,
+		activation.ReLU6, activation.Clip, activation.Tanh, activation.Sigmoid:
 	}
 	return math.NaN()
 }
@@ -110,6 +112,8 @@ func profileOf(a activation.Activation) profile {
 		p.straight = 40 * p.unit
 	case activation.GELU, activation.GELUTanh:
 		p.unit, p.straight = 1, 10
+	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
+		activation.HardTanh, activation.ReLU6, activation.Clip, activation.Tanh, activation.Sigmoid:
 	}
 	return p
 }

@@ -114,18 +114,22 @@ func rowActivator(a activation.Activation) Activator {
 			v.MulAdd(slope, slope, z, t)
 			v.Mul(z, z, t)
 		}
+	case activation.GELUTanh: // z·step(c1 z + c3 z³)
+		const c1, c3 = math.Sqrt2 / math.SqrtPi, 0.044715 * math.Sqrt2 / math.SqrtPi
+		linear, cubic, linearSlope, cubicSlope := spread(c1), spread(c3), spread(2*c1), spread(6*c3)
+		return func(z, slope []float64) {
+			v.Mul(u, z, z)
+			v.MulAdd(slope, u, cubicSlope, linearSlope)
+			v.MulAdd(u, u, cubic, linear)
+			v.Mul(u, u, z)
+			step(u, u)
+			v.Mul(slope, slope, u)
+			v.MulAdd(slope, slope, z, t)
+			v.Mul(z, z, t)
+		}
+	case activation.Identity, activation.ReLU, activation.ELU, activation.CELU, activation.SELU, activation.HardTanh,
+		activation.ReLU6, activation.Clip:
+		// handled above
 	}
-	// GELUTanh is z·step(c1 z + c3 z³).
-	const c1, c3 = math.Sqrt2 / math.SqrtPi, 0.044715 * math.Sqrt2 / math.SqrtPi
-	linear, cubic, linearSlope, cubicSlope := spread(c1), spread(c3), spread(2*c1), spread(6*c3)
-	return func(z, slope []float64) {
-		v.Mul(u, z, z)
-		v.MulAdd(slope, u, cubicSlope, linearSlope)
-		v.MulAdd(u, u, cubic, linear)
-		v.Mul(u, u, z)
-		step(u, u)
-		v.Mul(slope, slope, u)
-		v.MulAdd(slope, slope, z, t)
-		v.Mul(z, z, t)
-	}
+	panic("model: no slope for " + a.String())
 }

@@ -29,6 +29,8 @@ func bendOf(a activation.Activation) bend {
 	case activation.Softplus:
 		beta, _ := a.Params()[0].Float64()
 		return bend{0, 2 / min(beta, 4), 1}
+	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
+		activation.HardTanh, activation.ReLU6, activation.Clip, activation.GELU, activation.GELUTanh:
 	}
 	return bend{0, 1, 1}
 }
