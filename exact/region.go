@@ -11,9 +11,10 @@ import (
 // is at least the sup over the domain, and equals it once a point of the domain attains it.
 type region struct {
 	// spans cover the domain, and are disjoint and ordered. They admit equality in strict
-	// constraints, and reach a little past irrational ends.
+	// constraints, and reach past irrational ends: past a huge one, to infinity.
 	spans []piecewise.Span
-	// A point of the spans is in the domain if it is in core, and strict is negative there.
+	// A point of the spans is in the domain if it is in core, and strict is negative there. An end
+	// of core is infinite only if that of the domain is.
 	core   piecewise.Span
 	strict *piecewise.Func
 }
@@ -69,8 +70,8 @@ func (r *region) farPoint(f *piecewise.Func, span piecewise.Span, level *big.Rat
 	// strict is bounded on the spans, so on an infinite end it is level: its tail is its intercept.
 	_, left := r.strict.Piece(0)
 	_, right := r.strict.Piece(r.strict.Pieces() - 1)
-	towardsRight := span.Hi == nil && f.RightSlope().Sign() > 0 && right.Sign() < 0
-	towardsLeft := span.Lo == nil && f.LeftSlope().Sign() < 0 && left.Sign() < 0
+	towardsRight := r.core.Hi == nil && span.Hi == nil && f.RightSlope().Sign() > 0 && right.Sign() < 0
+	towardsLeft := r.core.Lo == nil && span.Lo == nil && f.LeftSlope().Sign() < 0 && left.Sign() < 0
 	if !towardsRight && !towardsLeft {
 		return nil
 	}

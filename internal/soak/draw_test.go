@@ -177,6 +177,21 @@ func (s source) side() string {
 	return fmt.Sprintf("[%de-3,%de-3]", low, low+length)
 }
 
+// farSide has an end that is irrational, huge or tiny, and often past the range of float64.
+func (s source) farSide() string {
+	end := s.pick("exp(100)", "exp(88)", "pi*1e38", "sqrt(2)*1e300", "exp(1000)",
+		"1e39", "1e400", "exp(-100)", "pi*1e-400", "sqrt(2)")
+	return strings.ReplaceAll(s.pick("[0,@]", "[-@,0]", "[-@,@]", "[@,2*@]", "[-@,1/3]", "[-@,-@/3]", "[@,@]"), "@", end)
+}
+
+func (s source) farSideOrHalfLine() string {
+	if s.oneIn(4) {
+		return s.pick("[-exp(100),inf)", "(-inf,exp(100)]", "[exp(100),inf)",
+			"(-inf,-pi*1e38]", "[exp(-100),inf)", "(-inf,pi]")
+	}
+	return s.farSide()
+}
+
 func (s source) box(inputs int) string { return joined(inputs, "x", s.side) }
 
 func (s source) coarseBox(inputs int) string {

@@ -27,13 +27,14 @@ type family struct {
 }
 
 var families = []family{
-	{"ordinary", 14, source.ordinary},
+	{"ordinary", 10, source.ordinary},
 	{"common", 10, source.common},
 	{"close fit", 10, source.closeFit},
 	{"scaled", 12, source.rescaled},
 	{"extreme", 10, source.extremes},
 	{"kinks", 12, source.kinks},
-	{"piecewise", 14, source.piecewise},
+	{"piecewise", 10, source.piecewise},
+	{"far ends", 8, source.farEnds},
 	{"constrained", 6, source.constrained},
 	{"unbounded", 6, source.unbounded},
 	{"chain", 4, source.chain},
@@ -146,6 +147,21 @@ func (s source) piecewise() spec {
 		return p
 	}
 	return p.disguised()
+}
+
+// farEnds sends such ends down each route: exact, convexity, the search, and the search of a box.
+func (s source) farEnds() spec {
+	draw := each([]func() expr.Const{s.coarse, s.number}[s.IntN(2)])
+	switch s.IntN(5) {
+	case 0:
+		net := s.network(s.sizes(1, s.few(3), 1, 1), []string{"elu:1", "celu:0.5", "leakyrelu:0.9"}, draw)
+		return spec{net: net, target: s.formulas(linearShapes, net), domain: s.farSideOrHalfLine()}
+	case 1:
+		net := s.small(s.few(2), nettest.Activations, draw)
+		return spec{net: net, target: s.formulas(linearShapes, net), domain: joined(net.Inputs(), "x", s.farSide)}
+	}
+	net := s.small(1, linear, draw)
+	return spec{net: net, target: s.formulas(linearShapes, net), domain: s.farSideOrHalfLine()}
 }
 
 func (s source) constrained() spec {

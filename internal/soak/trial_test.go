@@ -123,6 +123,7 @@ func compare(x *big.Float, r *big.Rat) int {
 func (tr *trial) requireVerdictFollows() {
 	t, r, eps := tr.t, tr.result, tr.options.Eps
 	require.LessOrEqual(t, r.Lower.Cmp(r.Upper), 0, "the bounds cross")
+	require.False(t, r.Unbounded && tr.problem.Domain.Bounded(), "a continuous error is unbounded on a compact domain")
 	if r.Exact != nil {
 		require.True(t, compare(r.Lower, r.Exact) <= 0 && compare(r.Upper, r.Exact) >= 0, "the bounds miss the exact value")
 	}
