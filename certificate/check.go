@@ -80,6 +80,18 @@ func (s *Sup) Check(ctx context.Context, options Options) (*Statement, error) {
 	}
 }
 
+// CheckLower proves only what the statement says from below: the error at the witness, and that
+// the sup is infinite if it says so. That replays no cells, so whoever builds on a certificate
+// can afford it. The statement must have a target. The errors are those of [Sup.Check].
+func (s *Statement) CheckLower(ctx context.Context, proof *Proof) error {
+	c := &checker{s, proof, 1, new(tally)}
+	err := c.proveFromBelow(ctx, s.Unbounded)
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
 func (c *checker) prove(ctx context.Context) error {
 	switch {
 	case c.Upper != nil && c.Unbounded:
@@ -101,20 +113,36 @@ func (c *checker) proveInReals(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	bounds := c.Upper != nil || c.Unbounded
-	if err := defined.Check(ctx, c.Target, c.Domain); err != nil {
-		// A witness needs the target only at one point.
-		if _, unknown := errors.AsType[*defined.UnknownError](err); bounds || !unknown {
-			return invalid("%v", err)
-		}
-	}
-	if err := c.proveLower(ctx); err != nil {
+	if err := c.proveFromBelow(ctx, c.Upper != nil || c.Unbounded); err != nil || c.Unbounded {
 		return err
 	}
-	if c.Unbounded {
-		return c.proveUnbounded(ctx)
-	}
 	return c.proveUpper(ctx, pieces)
+}
+
+func (c *checker) proveFromBelow(ctx context.Context, definedEverywhere bool) error {
+	if err := c.proveDefined(ctx, definedEverywhere); err != nil {
+		return err
+	}
+	if err := c.proveLower(ctx); err != nil || !c.Unbounded {
+		return err
+	}
+	return c.proveUnbounded(ctx)
+}
+
+// proveDefined shows that the target is defined on the whole domain or, unless that is needed,
+// at the witness. Algebra cannot stand in for this: it takes 0*log(0) for 0.
+func (c *checker) proveDefined(ctx context.Context, everywhere bool) error {
+	err := defined.Check(ctx, c.Target, c.Domain)
+	_, unknown := errors.AsType[*defined.UnknownError](err)
+	switch {
+	case err == nil:
+		return nil
+	case everywhere || !unknown:
+		return invalid("%v", err)
+	case c.Witness != nil && c.Lower.Sign() > 0 && !c.DefinedAt(ctx, c.Witness):
+		return invalid("the target is not shown to be defined at the witness")
+	}
+	return nil
 }
 
 func (c *checker) proveUpper(ctx context.Context, pieces []Piece) error {
@@ -189,6 +217,8 @@ func (c *checker) isWithinByConvexity(ctx context.Context) bool {
 
 func (c *checker) proveUnbounded(ctx context.Context) error {
 	switch ray := c.proof.Ray; {
+	case c.Domain.Bounded():
+		return errNotUnbounded // both methods follow the error along a half-line
 	case c.proof.Method == Exact:
 		if answer, ok := exact.Sup(ctx, c.Network, c.Target, c.Domain, nil); ok && answer.Sup == nil {
 			return nil

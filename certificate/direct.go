@@ -3,6 +3,7 @@ package certificate
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
@@ -43,6 +44,21 @@ func (s *Statement) errorAt(ctx context.Context, point []expr.Const, bits uint, 
 			return e
 		}
 	}
+}
+
+// DefinedAt reports whether interval arithmetic shows every output of the target to exist at the
+// point. [Problem.ErrorAt] does not: one output is enough for its lower bound.
+func (p Problem) DefinedAt(ctx context.Context, point []expr.Const) bool {
+	isDoubtful := func(v expr.Value) bool { return !v.Enclosure.Defined() }
+	for bits := uint(128); ctx.Err() == nil; bits = min(4*bits, interval.MaxPrec) {
+		if !slices.ContainsFunc(p.Target.At(point, bits), isDoubtful) {
+			return true
+		}
+		if bits == interval.MaxPrec {
+			break
+		}
+	}
+	return false
 }
 
 func distance(a, b []expr.Value, prec uint) PointError {

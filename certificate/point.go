@@ -6,7 +6,6 @@ import (
 
 	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -35,11 +34,12 @@ func (c *checker) proveLower(ctx context.Context) error {
 	// Intervals never show a tie, so an exact claim tries algebra before ever more bits.
 	isTie := c.Upper != nil && c.Upper.Cmp(c.Lower) == 0
 	isDeep := c.Network.Depth() > deepLayers && c.proof.Method == Subdivision
-	if isTie && c.reachesByAlgebra(ctx) || isDeep && c.reachesByModel() {
+	if isTie && c.reachesByAlgebra(ctx) || isDeep && c.reachesByModel(ctx) {
 		return nil
 	}
 	e := c.errorAt(ctx, c.Witness, startBits, func(e PointError) bool { return reaches(e) || fallsShort(e) })
-	if reaches(e) || e.Exact == nil && !fallsShort(e) && (!isTie && c.reachesByAlgebra(ctx) || !isDeep && c.reachesByModel()) {
+	isOpen := e.Exact == nil && !fallsShort(e)
+	if reaches(e) || isOpen && (!isTie && c.reachesByAlgebra(ctx) || !isDeep && c.reachesByModel(ctx)) {
 		return nil
 	}
 	return invalid("the error at the witness does not reach the lower bound")
@@ -71,14 +71,9 @@ func (c *checker) reachesByAlgebra(ctx context.Context) bool {
 }
 
 // reachesByModel serves a network so deep that plain intervals lose every bit.
-func (c *checker) reachesByModel() bool {
-	if c.Against != nil {
+func (c *checker) reachesByModel(ctx context.Context) bool {
+	if c.Against != nil || !c.DefinedAt(ctx, c.Witness) {
 		return false
-	}
-	for _, value := range c.Target.At(c.Witness, interval.MaxPrec) {
-		if !value.Enclosure.Defined() {
-			return false
-		}
 	}
 	prec := uint(2 * MinPrecision)
 	for _, s := range c.proof.Settings {

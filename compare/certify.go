@@ -7,7 +7,6 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/bisect"
@@ -104,19 +103,16 @@ type comparison struct {
 func (c *comparison) identical(ctx context.Context) (*Result, error) {
 	witness := centre(c.domain)
 	if !c.domain.Contains(witness) {
-		// The search finds a point that meets the constraints, or shows that there is none.
-		zero := &network.Network{Layers: []network.Layer{{
-			Inputs: len(witness), Outputs: 1, Weights: make([]expr.Const, len(witness)),
-			Bias: make([]expr.Const, 1), Activations: make([]activation.Activation, 1),
-		}}}
-		found, err := supnorm.Certify(ctx, supnorm.Problem(certificate.AgainstZero(zero, c.domain)), supnorm.Options{Threads: c.options.Threads})
-		if err != nil {
+		var err error
+		if witness, err = supnorm.FindPoint(ctx, c.domain, c.options.Threads); err != nil {
 			return nil, err
 		}
-		witness = found.Witness
 	}
 	result := supnorm.Result{Lower: new(big.Float), Upper: new(big.Float), Exact: new(big.Rat), Witness: witness, Method: certificate.Identical.Description()}
 	result.Verdict = Finding(&result, c.options).Verdict()
+	if witness == nil {
+		result.Reason = cutoff.Reason(ctx.Err(), supnorm.ReasonNoPoint)
+	}
 	return &Result{Result: result}, nil
 }
 

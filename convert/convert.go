@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/interval"
@@ -25,8 +26,8 @@ type Options struct {
 	FullRank bool
 }
 
-// Result is a new network with its certified distance from the old one. The verdict is always
-// proved, and the bounds are those of Claim.
+// Result is a new network with its certified distance from the old one. The bounds are those
+// of Claim. The verdict is proved, or undecided if no point of the domain was found.
 type Result struct {
 	supnorm.Result
 	Network *network.Network
@@ -156,16 +157,23 @@ func (j *job) finish(ctx context.Context, d *draft) (*Result, error) {
 		}
 	}
 	r := &Result{Network: d.net, Construction: strings.Join(d.names, "; "), Claim: j.claim(d), Proof: d.proof}
-	r.Verdict, r.Method = supnorm.Proved, "one-dimensional bounds, composed layer by layer"
+	r.Method = certificate.Composed.Description()
 	r.Upper = d.upper
 	r.Lower, r.Witness = findWitness(ctx, r.Claim, d.proof.Precision, d.upper.Sign() == 0)
-	if r.Witness == nil && isEmpty(ctx, j.domain) {
-		return nil, supnorm.ErrEmptyDomain
+	if r.Witness == nil {
+		var err error
+		if r.Witness, err = supnorm.FindPoint(ctx, j.domain, 0); err != nil {
+			return nil, err
+		}
 	}
 	if d.upper.Sign() == 0 {
 		r.Exact = new(big.Rat)
 	}
 	bounds := composed.Span(interval.New(d.proof.Precision).SetBounds(r.Lower, r.Upper))
 	r.Claim.Lower, r.Claim.Upper, r.Claim.Witness = bounds.Lo, bounds.Hi, r.Witness
+	r.Verdict = certificate.Finding{Eps: j.eps, Lower: bounds.Lo, Upper: bounds.Hi, Witness: r.Witness}.Verdict()
+	if r.Witness == nil {
+		r.Reason = supnorm.ReasonNoPoint
+	}
 	return r, nil
 }

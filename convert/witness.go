@@ -2,16 +2,11 @@ package convert
 
 import (
 	"context"
-	"errors"
 	"math/big"
 	"math/rand/v2"
-	"time"
 
 	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/cutoff"
-	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/supnorm"
 )
 
 // findWitness tries the centre of the domain, corners and random points, and returns the one
@@ -48,17 +43,6 @@ func findWitness(ctx context.Context, claim composed.Claim, prec uint, firstOnly
 		}
 	}
 	return lower, witness
-}
-
-// isEmpty reports whether a short search proves that no point meets the domain's constraints.
-func isEmpty(ctx context.Context, domain *expr.Domain) bool {
-	ctx, cancel := cutoff.Briefly(ctx, time.Second)
-	defer cancel()
-	inputs := len(domain.Sides)
-	zero, _ := expr.ParseTarget("0", inputs)
-	net := &network.Network{Layers: []network.Layer{composed.Blank(inputs, 1)}}
-	_, err := supnorm.Certify(ctx, supnorm.Problem{Network: net, Target: zero, Domain: domain}, supnorm.Options{})
-	return errors.Is(err, supnorm.ErrEmptyDomain)
 }
 
 // steps is how finely a side is sampled.

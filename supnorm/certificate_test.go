@@ -195,6 +195,43 @@ func TestMerge(t *testing.T) {
 	require.ErrorContains(t, err, "3/3 is foreign: its eps differs")
 }
 
+// The sup of ridges is 1, so no witness shows a lower bound of 2.
+func TestLowerBoundsAreNotTakenOnTrust(t *testing.T) {
+	shards := shardsOf(t, ridges(t), "", "", 2)
+	shards[1].Claim.Lower = "2"
+	_, err := supnorm.Merge(shards)
+	require.ErrorContains(t, err, "2/2 is damaged: the error at the witness does not reach")
+
+	shards = shardsOf(t, ridges(t), "", "", 2)
+	shards[0].Proof.Work.Unbounded = true
+	_, err = supnorm.Merge(shards)
+	require.ErrorContains(t, err, "1/2 is damaged")
+
+	forged := recorded(t, ridges(t), "", "", supnorm.Recording{}).Certificate
+	forged.Claim.Lower, forged.Claim.Upper = "2", "3"
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, ctx := range []context.Context{t.Context(), ended} {
+		options := supnorm.Options{Eps: big.NewRat(3, 2), Record: &supnorm.Recording{Resume: forged}}
+		result, err := supnorm.Certify(ctx, ridges(t), options)
+		require.NoError(t, err)
+		require.NotEqual(t, supnorm.Refuted, result.Verdict)
+		require.LessOrEqual(t, result.Lower.Cmp(big.NewFloat(1)), 0)
+	}
+}
+
+func TestUpperBoundsBelowAWitnessAreRefused(t *testing.T) {
+	shards := shardsOf(t, ridges(t), "", "", 2)
+	shards[0].Proof.Work.Upper, shards[1].Proof.Work.Upper = "0.5", "0.5"
+	_, err := supnorm.Merge(shards)
+	require.ErrorContains(t, err, "exceeds the shards' upper bound")
+
+	forged := recorded(t, ridges(t), "", "", supnorm.Recording{}).Certificate
+	forged.Proof.Work.Closed = "0x1p-1"
+	_, err = supnorm.Certify(t.Context(), ridges(t), supnorm.Options{Record: &supnorm.Recording{Resume: forged}})
+	require.ErrorContains(t, err, "exceeds the certificate's upper bound")
+}
+
 func TestShardsShareTheWork(t *testing.T) {
 	net, err := network.ReadFile("../bench/nets/five-tanh.json")
 	require.NoError(t, err)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/minwidth/minwidth/defined"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -25,11 +26,23 @@ func Certify(ctx context.Context, problem Problem, options Options) (*Result, er
 	if err != nil {
 		return nil, err
 	}
-	result, err := solve(ctx, problem, options, rec)
-	if err != nil {
+	result := nothingProved()
+	if rec.past == nil || rec.past.checkLower(ctx) {
+		result, err = solve(ctx, problem, options, rec)
+	} else {
+		result.Reason = cutoff.Reason(ctx.Err(), "")
+	}
+	if errors.Is(err, errInconsistent) && rec.trustsPast {
+		return nil, errFalsePast
+	} else if err != nil {
 		return nil, err
 	}
-	return rec.certify(result, ctx.Err() != nil), nil
+	if rec.past != nil && ctx.Err() != nil {
+		if err := rec.restore(result); err != nil {
+			return nil, err
+		}
+	}
+	return rec.certify(result), nil
 }
 
 // solve takes the first route that applies. The recorder may be nil.

@@ -47,7 +47,7 @@ func solveAtPoint(ctx context.Context, p Problem, g goal) (*Result, error) {
 		if breaksConstraint(p.Domain, point) {
 			return nil, ErrEmptyDomain
 		}
-		result := &Result{Verdict: Undecided, Lower: new(big.Float), Upper: p.direct().PlainBound(), Reason: reasonNoPoint}
+		result := &Result{Verdict: Undecided, Lower: new(big.Float), Upper: p.direct().PlainBound(), Reason: ReasonNoPoint}
 		result.provedBy(certificate.Intervals)
 		return result, nil
 	}

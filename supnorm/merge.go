@@ -1,6 +1,7 @@
 package supnorm
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -33,8 +34,8 @@ type share struct {
 	*past
 }
 
-// Merge joins shards, or merges of them, taking their work on trust. An error names those that
-// are damaged, foreign or given twice.
+// Merge joins shards, or merges of them. It proves the lower bound again, and takes the upper one
+// on trust. An error names those that are damaged, foreign or given twice.
 func Merge(shards []NamedShard) (*Merged, error) {
 	shares, err := readShares(shards)
 	if err != nil {
@@ -60,7 +61,16 @@ func Merge(shards []NamedShard) (*Merged, error) {
 		}
 	}
 
-	c := &certificate.Sup{Claim: slices.MaxFunc(shares, byLower).Claim}
+	best := slices.MaxFunc(shares, byLower)
+	for _, s := range shares {
+		if s.past != best.past && !s.Unbounded {
+			continue // nothing that it says from below reaches the merge
+		}
+		if err := s.CheckLower(context.Background(), &s.proof); err != nil {
+			return nil, fmt.Errorf("%s is damaged: %w; make it again", s.Name, err)
+		}
+	}
+	c := &certificate.Sup{Claim: best.Claim}
 	if c.Proof, err = joinProofs(shares); err != nil {
 		return nil, err
 	}
@@ -71,6 +81,9 @@ func Merge(shards []NamedShard) (*Merged, error) {
 	} else {
 		c.Claim.Upper, c.Claim.Unbounded = work.Upper, work.Unbounded
 		*work = certificate.Work{Closed: work.Closed, Bounded: work.Bounded}
+	}
+	if f, err := c.Claim.Finding(); err == nil && f.Upper != nil && f.Lower.Cmp(f.Upper) > 0 {
+		return nil, fmt.Errorf("the error in %s exceeds the shards' upper bound; make them again", best.Name)
 	}
 	work.Boxes, merged.Certificate = boxes, c
 	return merged, nil

@@ -12,8 +12,9 @@ import (
 
 // Recording says how to make a certificate. The zero value makes one from scratch.
 type Recording struct {
-	// Resume, if set, is a certificate of the same problem, whose work is taken on trust and
-	// continued. The goal may differ from the one that it was made for.
+	// Resume, if set, is a certificate of the same problem, whose work is continued. Its witness
+	// is evaluated again. The bounds of its cells are taken on trust, and Result.Method says so.
+	// The goal may differ from the one that it was made for.
 	Resume *certificate.Sup
 	// Shard, unless it is zero, limits the run to one share of the domain.
 	Shard Shard
@@ -31,6 +32,8 @@ type recorder struct {
 	claim certificate.Claim
 	// past is nil unless the run resumes.
 	past *past
+	// trustsPast is set once the run has taken a cell's bound from past. The run's lock guards it.
+	trustsPast bool
 }
 
 func newRecorder(p Problem, options Options) (*recorder, error) {
@@ -66,17 +69,18 @@ func Unproved(p Problem, options Options) (*certificate.Sup, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.certify(nothingProved()).Certificate, nil
+}
+
+func nothingProved() *Result {
 	result := &Result{Verdict: Undecided, Lower: new(big.Float), Upper: infinity()}
 	result.provedBy(certificate.None)
-	return r.certify(result, false).Certificate, nil
+	return result
 }
 
 // certify gives a result its certificate. A shard's result then speaks of the whole domain.
-func (r *recorder) certify(result *Result, interrupted bool) *Result {
+func (r *recorder) certify(result *Result) *Result {
 	if r.past != nil {
-		if interrupted {
-			r.past.restore(result, r.goal)
-		}
 		result.proof.Work.Boxes = r.Resume.Proof.Work.Boxes
 	}
 	c := &certificate.Sup{Claim: r.claim, Proof: result.proof}
@@ -167,6 +171,6 @@ func (r *run) save() {
 	}
 	// An inconsistency is left for the final result to report.
 	if result, err := r.snapshot(r.ctx); err == nil {
-		r.recorder.Save(r.recorder.certify(result, false).Certificate)
+		r.recorder.Save(r.recorder.certify(result).Certificate)
 	}
 }

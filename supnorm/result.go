@@ -35,6 +35,8 @@ func (r *run) snapshot(ctx context.Context) (*Result, error) {
 		defer cancel()
 		confirmed, contradicted := best.confirm(grace, r.problem, r.goal)
 		switch {
+		case confirmed != nil && r.distrustTiers && !r.problem.direct().DefinedAt(grace, confirmed.confirmed):
+			// The error does not exist where any output of the target does not.
 		case confirmed != nil:
 			result.Lower, result.Witness = confirmed.lower, confirmed.confirmed
 		case contradicted:
@@ -89,7 +91,7 @@ func (r *run) shortfall(result *Result) string {
 	case result.Unbounded:
 		return reasonFar
 	case result.Witness == nil:
-		return reasonNoPoint
+		return ReasonNoPoint
 	case result.Lower.Sign() == 0 && !result.Upper.IsInf():
 		return reasonZero
 	}
@@ -110,6 +112,9 @@ func (r *run) method() string {
 	}
 	if len(r.ends) > 0 {
 		method += ", and asymptotes towards infinity"
+	}
+	if r.recorder != nil && r.recorder.trustsPast {
+		method += ", and " + methodPast
 	}
 	return method
 }

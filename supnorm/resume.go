@@ -3,15 +3,23 @@ package supnorm
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/number"
 )
+
+// methodPast marks an upper bound that rests on the word of a file.
+const methodPast = "the resumed certificate's own bounds, not yet checked"
+
+var errFalsePast = errors.New("cannot resume: the error exceeds the certificate's upper bound; make it again")
 
 // past is the work of earlier runs.
 type past struct {
@@ -32,6 +40,9 @@ func readPast(c *certificate.Sup, asShare bool) (*past, error) {
 	statement, err := claim.Statement()
 	if err != nil {
 		return nil, err
+	}
+	if statement.Against != nil {
+		return nil, errors.New("the certificate was made for another problem: it compares two networks")
 	}
 	pieces, err := c.Proof.Pieces(statement.Problem)
 	if err != nil {
@@ -95,25 +106,44 @@ func difference(a, b certificate.Problem) string {
 
 func (p *past) lower(g goal) *big.Float { return down(g.bits() + 128).SetRat(p.Lower) }
 
+// checkLower drops the earlier lower bound unless its witness shows it. It returns false if ctx
+// ended before that was known.
+func (p *past) checkLower(ctx context.Context) bool {
+	grace, cancel := cutoff.Grace(ctx)
+	defer cancel()
+	p.Unbounded = false // every run finds that out for itself
+	if p.CheckLower(grace, &p.proof) == nil {
+		return true
+	}
+	p.Lower = new(big.Rat)
+	return grace.Err() == nil
+}
+
 // restore puts the earlier result in place of one that was cut short before it caught up.
-func (p *past) restore(result *Result, g goal) {
+func (r *recorder) restore(result *Result) error {
+	p, g := r.past, r.goal
 	upper := infinity()
 	if p.Upper != nil {
 		upper = up(g.bits() + 128).SetRat(p.Upper)
 	}
 	hasTrees := len(p.proof.Parts) > 0
 	if result.Verdict != Undecided || hasTrees && len(p.trees) == 0 || !hasTrees && result.Upper.Cmp(upper) <= 0 {
-		return
+		return nil
 	}
-	result.Upper, result.Unbounded, result.proof = upper, p.Unbounded, p.proof
-	result.Method = "that of the resumed certificate"
-	if p.Witness == nil {
-		return
-	}
-	if result.Witness == nil || p.lower(g).Cmp(result.Lower) > 0 {
+	result.Upper, result.Unbounded, result.proof, result.Method = upper, false, p.proof, methodPast
+	if p.Witness != nil && (result.Witness == nil || p.lower(g).Cmp(result.Lower) > 0) {
 		result.Lower, result.Witness = p.lower(g), p.Witness
 	}
-	result.Verdict = g.verdict(result.Lower, upper, g.eps != nil && p.Upper != nil && p.Upper.Cmp(g.eps) <= 0)
+	if result.Lower.Cmp(upper) > 0 {
+		if !r.isPartial() {
+			return errFalsePast
+		}
+		upper, result.Upper = result.Lower, result.Lower // the witness is in another share
+	}
+	if result.Witness != nil {
+		result.Verdict = g.verdict(result.Lower, upper, g.eps != nil && p.Upper != nil && p.Upper.Cmp(g.eps) <= 0)
+	}
+	return nil
 }
 
 // recallWitness starts from the earlier witness, whose error was written with few digits.
@@ -145,6 +175,9 @@ func (s *search) plant() {
 	if key := fmt.Sprint(s.sides); rec.past != nil && rec.past.trees[key] != "" {
 		p.rest, p.closed, p.bounded = rec.past.trees[key], rec.past.closed, rec.past.bounded
 		delete(rec.past.trees, key)
+		if strings.ContainsAny(string(p.rest), string(certificate.Closed)+string(certificate.Bounded)) {
+			rec.trustsPast = true
+		}
 		if p.reopens = !s.accepts(p.closed); !p.reopens {
 			s.closed = number.Max(s.closed, p.closed)
 		}

@@ -18,7 +18,6 @@ const (
 	reasonPrecision = "the limit of precision was reached"
 	reasonZero      = "the error is zero, or too small to enclose to a relative tolerance"
 	reasonTie       = "the sup equals eps, or is too close to it to tell"
-	reasonNoPoint   = "no point that meets every constraint was found"
 	reasonTail      = "the error could not be bounded closely towards infinity"
 	reasonRecord    = "the certificate reached its limit of size; divide the work into more shards"
 	reasonFar       = "the error grows without bound, but too slowly to show a point where it exceeds eps"

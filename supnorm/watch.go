@@ -82,7 +82,7 @@ func (r *run) hopeless() (reason string, limit time.Duration) {
 		return "", 0
 	}
 	if best == nil {
-		return reasonNoPoint, 3 * patience
+		return ReasonNoPoint, 3 * patience
 	}
 	threshold := r.threshold(best, best.lower.Prec()+64)
 	if r.goal.eps != nil && best.lower.Sign() > 0 && !r.goal.exceedsEps(best.lower) {

@@ -138,19 +138,26 @@ func convertNetwork(c *cli.Context) error {
 	}
 	switch {
 	case err != nil && c.Err() != nil:
-		stopped := &supnorm.Result{
-			Verdict: supnorm.Undecided, Lower: new(big.Float), Upper: new(big.Float).SetInf(false),
-			Reason: "the work ended before a network was certified, and nothing was written",
-		}
-		r.plot.skip(c)
-		r.rec.skip(c)
-		return printAnswer(c, newSupAnswer(r.question(), net, finding{Result: stopped}), statusUndecided)
+		return r.giveUp(c, net, "the work ended before a network was certified")
 	case err != nil:
 		return err
+	case made.Verdict != supnorm.Proved:
+		return r.giveUp(c, net, made.Reason)
 	case r.eps == nil && isONNX(r.out):
 		return saveCopy(c, r.out, made.Network)
 	}
 	return r.answer(c, net, made)
+}
+
+// giveUp answers that the request is undecided.
+func (r conversionRequest) giveUp(c *cli.Context, net *network.Network, reason string) error {
+	stopped := &supnorm.Result{
+		Verdict: supnorm.Undecided, Lower: new(big.Float), Upper: new(big.Float).SetInf(false),
+		Reason: reason + ", and nothing was written",
+	}
+	r.plot.skip(c)
+	r.rec.skip(c)
+	return printAnswer(c, newSupAnswer(r.question(), net, finding{Result: stopped}), statusUndecided)
 }
 
 func (r conversionRequest) question() question {

@@ -18,9 +18,9 @@ func mergeCommand() *cli.Command {
 		Usage:     "join the certificates of shards into one",
 		UsageText: "verify merge CERT... --out CERT",
 		ArgsUsage: "CERT...",
-		Description: `Joins what 'certify --shard' wrote, and takes it on trust: run 'verify check' on
-the result. A foreign shard is an error. If some are missing, they are named,
-and the merge has no upper bound.
+		Description: `Joins what 'certify --shard' wrote, and takes its upper bounds on trust: run
+'verify check' on the result. A foreign shard is an error. If some are missing,
+they are named, and the merge has no upper bound.
 
 Example:
   ` + networkExample + `
@@ -55,7 +55,8 @@ func merge(c *cli.Context) error {
 			return err
 		}
 	}
-	merged, err := supnorm.Merge(shards)
+	join := func(string) (*supnorm.Merged, error) { return supnorm.Merge(shards) }
+	merged, err := readInTime(c.Context, join, "the shards")
 	if err != nil {
 		return err
 	}
