@@ -55,7 +55,7 @@ type Family struct {
 }
 
 // ParseFamily is like [Parse], except that a name without its parameters
-// stands for every choice of them.
+// stands for every choice of them that [Family.Class] names.
 func ParseFamily(s string) (Family, error) {
 	if kind, ok := kindNamed(fold(s)); ok && descriptors[kind].params > 0 {
 		return Family{Kind: kind}, nil
@@ -73,6 +73,20 @@ func (f Family) String() string {
 		return f.Kind.String()
 	}
 	return f.Fixed.String()
+}
+
+// Class says in words which activations belong, for a statement about all of them. Every member
+// of a family with free parameters is monotone, which is why LeakyReLU's slopes are positive.
+func (f Family) Class() string {
+	switch {
+	case f.Fixed != nil || descriptors[f.Kind].params == 0:
+		return f.String()
+	case f.Kind == LeakyReLU:
+		return f.String() + " with any positive slopes"
+	case f.Kind == Clip:
+		return f.String() + " with any ends"
+	}
+	return f.String() + " with any positive parameters"
 }
 
 func kindNamed(folded string) (Kind, bool) {

@@ -6,13 +6,14 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-// refute returns a result if no network of this width can be within eps.
+// refute returns a result if no network of this width and family can be within eps.
 //
 // With inputs ≤ outputs, a network no wider than its outputs can be padded to that width
 // (Proposition 5) and moved a little so that every matrix has full rank (Theorem 8). If its
@@ -22,7 +23,10 @@ func (j *job) refute(ctx context.Context) (*Result, error) {
 	if j.Width > j.outputs || j.inputs > j.outputs || !j.dialect.Member().Monotone() {
 		return nil, nil
 	}
-	r := &Result{Width: j.Width, Advice: j.advice(nil)}
+	r := &Result{Width: j.Width, Advice: j.advice(nil), Class: j.Act.Class()}
+	if j.Act.Fixed == nil && j.Act.Kind == activation.LeakyReLU {
+		r.Advice += "; a negative slope, as in leakyrelu:-1, is not ruled out"
+	}
 	if j.outputs == 1 {
 		r.Method = "the target both rises and falls, and networks of width 1 are monotone"
 		r.Margin, r.Turn = j.monotoneMargin()

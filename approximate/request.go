@@ -51,8 +51,10 @@ type Result struct {
 	Width int
 	// Route says how the network was made.
 	Route string
-	// Margin is set if the verdict is refuted: no network of that width is closer than this.
+	// Margin and Class are set if the verdict is refuted: no network of that width, whose
+	// activations are those that Class names, is closer than Margin.
 	Margin *big.Rat
+	Class  string
 	// Turn proves Margin for a target with one output, and Crossing for any other.
 	Turn     *certificate.TurnProof
 	Crossing *counterexample.Obstruction

@@ -36,7 +36,7 @@ Example:
 			whereFlag(),
 			&cli.StringFlag{
 				Name: "act", Required: true,
-				Usage: "the activation `A`; without its parameter, each layer chooses its own",
+				Usage: "the activation `A`; without its parameter, each layer chooses a positive one",
 			},
 			&cli.StringFlag{Name: "eps", Required: true, Usage: "build for, and claim, an error of at most `E`"},
 			&cli.StringFlag{
@@ -127,18 +127,20 @@ func (a *approximateAnswer) writeText(w io.Writer) {
 		a.supAnswer.writeText(w)
 		return
 	}
-	writeShortfall(w, a.supAnswer, a.Advice, "nearest", fmt.Sprintf("%s at depth %d, by %s", a.statement("sup"), a.Depth, a.Construction))
+	nearest := fmt.Sprintf("%s at depth %d, by %s", a.statement("sup"), a.Depth, a.Construction)
+	writeShortfall(w, a.supAnswer, "", a.Advice, "nearest", nearest)
 }
 
 // unbuiltAnswer has no network. Its bounds are on the error of every network of that width.
 type unbuiltAnswer struct {
 	*supAnswer
 	Margin string `json:"margin,omitempty"`
+	Class  string `json:"class,omitempty"` // the activations that a refutation covers
 	Advice string `json:"advice"`
 }
 
 func newUnbuiltAnswer(q question, result *approximate.Result) *unbuiltAnswer {
-	a := &unbuiltAnswer{Advice: result.Advice, supAnswer: &supAnswer{
+	a := &unbuiltAnswer{Advice: result.Advice, Class: result.Class, supAnswer: &supAnswer{
 		Verdict: result.Verdict, enclosure: enclosure{Lower: "0", Upper: "inf"}, Witness: []string{}, Width: result.Width,
 		Target: oneLine(q.target), Domain: q.domain, Eps: number.FormatDecimal(q.eps), Method: result.Method, Reason: result.Reason,
 	}}
@@ -154,14 +156,14 @@ func (a *unbuiltAnswer) writeText(w io.Writer) {
 	if a.Margin != "" {
 		margin = "none is closer than " + a.Margin + ", at any depth"
 	}
-	writeShortfall(w, a.supAnswer, a.Advice, "margin", margin)
+	writeShortfall(w, a.supAnswer, a.Class, a.Advice, "margin", margin)
 }
 
 // writeShortfall tells of a request that was not met, with one row on how far off it is.
-func writeShortfall(w io.Writer, a *supAnswer, advice, label, distance string) {
+func writeShortfall(w io.Writer, a *supAnswer, class, advice, label, distance string) {
 	verb, reason := "was found", a.Reason
 	if a.Verdict == supnorm.Refuted {
-		verb, reason = "exists", a.Method
+		verb, reason = "exists for "+class, a.Method
 	}
 	fmt.Fprintf(w, "%s: no network of width %d within %s of the target on %s %s\n", a.Verdict, a.Width, a.Eps, a.Domain, verb)
 	writeRow(w, "target", a.Target)

@@ -10,11 +10,9 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/taylor"
-	"github.com/minwidth/minwidth/twin"
 )
 
 func init() { register(checkCommand) }
@@ -23,7 +21,7 @@ func checkCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "check",
 		Usage:     "prove a certificate's claim again, in big floats and rationals only",
-		UsageText: "verify check CERT [--net NET]",
+		UsageText: "verify check CERT [--net NET] [--against NET2]",
 		ArgsUsage: "CERT",
 		Description: `Replays the proof that --certificate wrote, trusting nothing in it, and prints
 the statement that it proved. A sound certificate exits as its own verdict
@@ -34,6 +32,7 @@ Example:
   verify check proof.json`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "net", Usage: "also confirm that the claim is about the network in `NET`"},
+			&cli.StringFlag{Name: "against", Usage: "also confirm that the second, or original, network is `NET2`"},
 			jsonFlag(),
 		},
 		Action: check,
@@ -48,7 +47,7 @@ func check(c *cli.Context) error {
 	// The deadline holds even while a checker reads a long claim, or takes a long step.
 	path := c.Args().First()
 	o, err := readInTime(c.Context, func(path string) (o outcome, err error) {
-		net, err := parseNetwork(c, "net")
+		named, err := readNamedNetworks(c)
 		if err != nil {
 			return o, err
 		}
@@ -56,7 +55,7 @@ func check(c *cli.Context) error {
 		if err != nil {
 			return o, err
 		}
-		if o.answer, o.status, err = checkKind(c, file, net); err != nil {
+		if o.answer, o.status, err = checkKind(c, file, named); err != nil {
 			return o, fmt.Errorf("%s: %w", path, err)
 		}
 		return o, nil
@@ -69,30 +68,19 @@ func check(c *cli.Context) error {
 	return printAnswer(c, o.answer, o.status)
 }
 
-// checkKind also confirms that the claim is about net, unless that is nil.
-func checkKind(c *cli.Context, file *certificate.File, net *network.Network) (answer, status, error) {
+// checkKind also confirms that the claim is about the named networks.
+func checkKind(c *cli.Context, file *certificate.File, named namedNetworks) (answer, status, error) {
 	switch file.Kind {
 	case certificate.KindSup:
-		return checkSup(c, file, net)
+		return checkSup(c, file, named)
 	case certificate.KindFit:
-		return checkFit(c, file, net)
+		return checkFit(c, file, named)
 	case certificate.KindCrossing:
-		return checkCrossing(c, file, net)
+		return checkCrossing(c, file, named)
 	case certificate.KindTurn:
-		return checkTurn(file, net)
+		return checkTurn(file, named)
 	}
 	return nil, 0, fmt.Errorf("the certificate's kind %s is unknown; use the program that wrote it", number.Quote(string(file.Kind)))
-}
-
-// confirmNetwork compares the network of a claim, which may have none, with that of --net.
-func confirmNetwork(claimed []byte, net *network.Network) error {
-	if net == nil {
-		return nil
-	}
-	if own, err := network.ParseJSON(claimed); err != nil || !twin.Identical(own, net) {
-		return &certificate.InvalidError{Reason: "the claim is not about the network that --net names"}
-	}
-	return nil
 }
 
 const reasonUnchecked = "the check was stopped before its end; give it a longer --timeout"
@@ -113,10 +101,10 @@ func unproved(c *cli.Context, err error) (answer, status, error) {
 	return nil, 0, &certificate.InvalidError{Reason: err.Error()}
 }
 
-func checkSup(c *cli.Context, file *certificate.File, net *network.Network) (answer, status, error) {
+func checkSup(c *cli.Context, file *certificate.File, named namedNetworks) (answer, status, error) {
 	sup, err := file.Sup()
 	if err == nil {
-		err = confirmNetwork(sup.Claim.Network, net)
+		err = named.confirm(sup.Claim.Network, sup.Claim.Against)
 	}
 	if err != nil {
 		return nil, 0, err

@@ -11,7 +11,6 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/counterexample"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -65,14 +64,20 @@ type crossingAnswer struct {
 	marginQuestion
 }
 
-func checkCrossing(c *cli.Context, file *certificate.File, net *network.Network) (answer, status, error) {
+func checkCrossing(c *cli.Context, file *certificate.File, named namedNetworks) (answer, status, error) {
 	var claim crossingClaim
 	var proof crossingProof
 	if err := file.Decode(&claim, &proof); err != nil {
 		return nil, 0, err
 	}
-	if err := confirmNetwork(cmp.Or(claim.Collision, &claim.Claim).Network, net); err != nil {
+	// Both the margin and the collision may be about a network, and --net speaks of each.
+	if err := named.confirm(cmp.Or(claim.Collision, &claim.Claim).Network, nil); err != nil {
 		return nil, 0, err
+	}
+	if len(claim.Network) > 0 {
+		if err := named.confirm(claim.Network, nil); err != nil {
+			return nil, 0, err
+		}
 	}
 	a := &crossingAnswer{Verdict: supnorm.Undecided, Margin: "0", marginQuestion: claim.marginQuestion}
 	var err error
@@ -113,7 +118,8 @@ func proveCrossing(c *cli.Context, claim *crossing.Claim, proof *crossing.Proof)
 }
 
 func (a *crossingAnswer) describe(claim crossing.Claim) {
-	a.Margin, a.Target, a.Domain = oneLine(claim.Margin), cmp.Or(oneLine(claim.Target), "the certificate's network"), oneLine(claim.Domain)
+	a.Margin, a.Domain = oneLine(claim.Margin), oneLine(claim.Domain)
+	a.Target = cmp.Or(oneLine(claim.Target), "the network of the margin's own claim")
 	if p := claim.Product; p != nil {
 		var vertices []string
 		for _, v := range p.Polygon {
@@ -133,7 +139,7 @@ func (a *crossingAnswer) writeText(w io.Writer) {
 	}
 	if a.Crossing != nil {
 		writeRow(w, "target", a.Target)
-		writeRow(w, "margin", a.Margin+" in the sup norm: any closer map f has f(s) = f(t) for some")
+		writeRow(w, "margin", a.Margin+" in the sup norm: any closer continuous map f has f(s) = f(t) for some")
 		a.Crossing.write(w)
 	}
 	if a.Collision != nil {

@@ -10,7 +10,6 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/certificate/fit"
 	"github.com/minwidth/minwidth/lemmas"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -32,11 +31,11 @@ type fitAnswer struct {
 	Eps         string `json:"eps,omitempty"`
 }
 
-func checkFit(c *cli.Context, file *certificate.File, net *network.Network) (answer, status, error) {
+func checkFit(c *cli.Context, file *certificate.File, named namedNetworks) (answer, status, error) {
 	var claim fitClaim
 	var proof fit.Proof
 	var request lemmas.Request
-	err := cmp.Or(file.Decode(&claim, &proof), confirmNetwork(nil, net))
+	err := cmp.Or(file.Decode(&claim, &proof), named.confirm(nil, nil))
 	if err != nil {
 		return nil, 0, err
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"github.com/minwidth/minwidth/certificate"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -55,10 +54,10 @@ type turnAnswer struct {
 	turnClaim
 }
 
-func checkTurn(file *certificate.File, net *network.Network) (answer, status, error) {
+func checkTurn(file *certificate.File, named namedNetworks) (answer, status, error) {
 	var a turnAnswer
 	var proof certificate.TurnProof
-	err := cmp.Or(file.Decode(&a.turnClaim, &proof), confirmNetwork(nil, net))
+	err := cmp.Or(file.Decode(&a.turnClaim, &proof), named.confirm(nil, nil))
 	if err == nil {
 		err = a.Check(proof)
 	}

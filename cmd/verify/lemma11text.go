@@ -42,7 +42,7 @@ func (a *lemma11Answer) writeText(w io.Writer) {
 func (a *lemma11Answer) writeCrossing(w io.Writer) {
 	near := roughly(a.obstruction.Near)
 	writeRow(w, "crossing", "near s = "+near[0]+" and t = "+near[1])
-	writeRow(w, "margin", a.Margin+" in the sup norm: any closer map f has f(s) = f(t) for some")
+	writeRow(w, "margin", a.Margin+" in the sup norm: any closer continuous map f has f(s) = f(t) for some")
 	a.Crossing.write(w)
 	method := "Poincaré-Miranda, after a linear change of coordinates"
 	if a.Crossing.Method == crossing.ByWinding {
@@ -62,7 +62,7 @@ func (a *lemma11Answer) writePaper(w io.Writer) {
 		writeRow(w, fmt.Sprintf("(%d) holds", k+2), "every product is at most "+product.RatString())
 	}
 	writeRow(w, "paper", fmt.Sprintf("M = %s, and Appendix B.1 covers distances below eps = %s", a.M, a.PaperEps))
-	writeRow(w, "margin", a.Margin+" in the sup norm: the signs of (6) survive any smaller change")
+	writeRow(w, "margin", a.Margin+" in the sup norm: the signs of (6) survive any smaller continuous change")
 	if !a.Sharp {
 		writeRow(w, "sharp", "checked only when n = 2m")
 		return

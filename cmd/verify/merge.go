@@ -55,8 +55,7 @@ func merge(c *cli.Context) error {
 			return err
 		}
 	}
-	join := func(string) (*supnorm.Merged, error) { return supnorm.Merge(shards) }
-	merged, err := readInTime(c.Context, join, "the shards")
+	merged, err := inTime(c.Context, "the shards", func() (*supnorm.Merged, error) { return supnorm.Merge(shards) })
 	if err != nil {
 		return err
 	}

@@ -15,22 +15,26 @@ import (
 
 var errStillReading = errors.New("interrupted, or out of time, while reading")
 
-// readInTime makes a file an input, and reads it. It gives up a moment after ctx ends, since the file
-// may be huge, or a pipe that stays silent.
-// The moment lets a small file be read, so that the command gives its own answer.
+// readInTime makes a file an input, and reads it [inTime].
 func readInTime[T any](ctx context.Context, read func(string) (T, error), path string) (T, error) {
 	if err := filesOf(ctx).addInputs(path); err != nil {
 		return *new(T), err
 	}
+	return inTime(ctx, path, func() (T, error) { return read(path) })
+}
+
+// inTime gives up a moment after ctx ends, since what is read may be huge, or a pipe that stays
+// silent. The moment lets a small file be read, so that the command gives its own answer.
+func inTime[T any](ctx context.Context, name string, read func() (T, error)) (T, error) {
 	ctx, cancel := cutoff.Grace(ctx)
 	defer cancel()
 	var value, none T
 	var err error
 	select {
-	case <-parallel.Go(func() { value, err = read(path) }):
+	case <-parallel.Go(func() { value, err = read() }):
 		return value, err
 	case <-ctx.Done():
-		return none, fmt.Errorf("%w %s", errStillReading, path)
+		return none, fmt.Errorf("%w %s", errStillReading, name)
 	}
 }
 

@@ -26,7 +26,7 @@ Unless all three flags are given, it prints a table over the rest.
 Example:
   verify width --act elu --in 2 --out 4`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "act", Usage: "the activation `A`; without its parameter, each layer chooses its own"},
+			&cli.StringFlag{Name: "act", Usage: "the activation `A`; without its parameter, each layer chooses a positive one"},
 			&cli.StringFlag{Name: "in", Usage: "the number `M` of inputs"},
 			&cli.StringFlag{Name: "out", Usage: "the number `N` of outputs"},
 			jsonFlag(),
@@ -37,6 +37,7 @@ Example:
 
 type widthAnswer struct {
 	Activation string          `json:"activation"`
+	Class      string          `json:"class"` // the activations that the bounds cover
 	Inputs     int             `json:"inputs"`
 	Outputs    int             `json:"outputs"`
 	Lower      int             `json:"lower"`
@@ -78,7 +79,9 @@ func boundWidth(c *cli.Context) error {
 			if err != nil {
 				return err
 			}
-			table.Table = append(table.Table, widthAnswer{act.String(), d[0], d[1], r.Lower, r.Upper, r.Open(), r.Sources, r.Weaker, r.String()})
+			table.Table = append(table.Table, widthAnswer{
+				act.String(), act.Class(), d[0], d[1], r.Lower, r.Upper, r.Open(), r.Sources, r.Weaker, r.String(),
+			})
 		}
 	}
 	if len(table.Table) == 1 {
@@ -113,6 +116,9 @@ func (a widthAnswer) writeText(w io.Writer) {
 	} else {
 		fmt.Fprintf(w, "exactly %d\n", a.Lower)
 	}
+	if a.Class != a.Activation {
+		writeRow(w, "class", a.Class+", chosen in each layer")
+	}
 	for _, b := range a.Sources {
 		fmt.Fprintf(w, "\n%s bound %d, %s\n", b.Side, b.Width, b.Standing)
 		writeRow(w, "formula", b.Formula)
@@ -136,6 +142,7 @@ func (t widthTable) writeText(w io.Writer) {
 		}
 		fmt.Fprint(grid, "\t", a.cell)
 	}
-	fmt.Fprintln(grid, "\n\nA range is an open gap. Give --act, --in and --out for the sources, and for what rests on a written argument.")
+	fmt.Fprintln(grid, "\n\nWhere a name lacks its parameter, each layer chooses one; slopes and scales are positive.")
+	fmt.Fprintln(grid, "A range is an open gap. Give --act, --in and --out for the sources, and for what rests on a written argument.")
 	_ = grid.Flush() // as with every other line of an answer, a closed output is not an error
 }
