@@ -14,7 +14,7 @@ linters:
     exhaustive:
       default-signifies-exhaustive: false
       # Other people's enumerations, of which we use a few members and refuse the rest.
-      ignore-types: ['onnxpb\.', 'jsontext\.']
+      ignore-types: ['onnxpb\.', 'onnx\.dataType', 'jsontext\.']
   exclusions:
     presets:
       - std-error-handling
