@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -55,8 +54,8 @@ func TestRuntimeMargin(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			arguments := append([]string{"testdata/kernels.py", cmp.Or(os.Getenv("STRIDE"), "61")}, strings.Fields(names)...)
-			run := exec.CommandContext(t.Context(), os.Getenv("ONNX_PYTHON"), arguments...)
-			run.Env, run.Stderr = append(os.Environ(), limits...), os.Stderr
+			run := python(t, arguments...)
+			run.Env = append(os.Environ(), limits...)
 			text, err := run.Output()
 			require.NoError(t, err)
 			require.NotEmpty(t, text)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,13 +25,19 @@ import (
 
 func needRuntime(t *testing.T) {
 	if os.Getenv("ONNX_PYTHON") == "" {
-		t.Skip("needs onnxruntime; run make float32-check")
+		t.Skip("needs onnxruntime and PyTorch; run make float32-check")
 	}
 }
 
-// runtimeRatio checks that onnxruntime, on the file, stays within the allowance of net. It
-// returns the allowance over the largest deviation seen.
-func runtimeRatio(t *testing.T, file string, net *network.Network, domain *expr.Domain, count int) float64 {
+func python(t *testing.T, arguments ...string) *exec.Cmd {
+	run := exec.CommandContext(t.Context(), os.Getenv("ONNX_PYTHON"), arguments...)
+	run.Stderr = os.Stderr
+	return run
+}
+
+// runtimeRatio checks that onnxruntime, and any other runtime named, stays within the allowance of
+// net on the file. It returns the allowance over the largest deviation seen.
+func runtimeRatio(t *testing.T, file string, net *network.Network, domain *expr.Domain, count int, also ...string) float64 {
 	rng, reference := rand.New(rand.NewPCG(4, 4)), nettest.Evaluator(net)
 	var inputs []float32
 	var exact []float64
@@ -43,15 +50,18 @@ func runtimeRatio(t *testing.T, file string, net *network.Network, domain *expr.
 	}
 	stdin, err := binary.Append(nil, binary.LittleEndian, inputs)
 	require.NoError(t, err)
-	run := exec.CommandContext(t.Context(), os.Getenv("ONNX_PYTHON"), "testdata/run.py", file, strconv.Itoa(net.Inputs()))
-	run.Stdin, run.Stderr = bytes.NewReader(stdin), os.Stderr
+	run := python(t, append([]string{"testdata/run.py", file, strconv.Itoa(net.Inputs())}, also...)...)
+	run.Stdin = bytes.NewReader(stdin)
 	stdout, err := run.Output()
 	require.NoError(t, err)
-	outputs := make([]float32, 2*len(exact))
+	outputs := make([]float32, (2+len(also))*len(exact))
 	_, err = binary.Decode(stdout, binary.LittleEndian, outputs)
 	require.NoError(t, err)
 
-	seen := max(nettest.Distance(exact, widened(outputs[:len(exact)])), nettest.Distance(exact, widened(outputs[len(exact):])))
+	seen := 0.0
+	for ofOneRun := range slices.Chunk(widened(outputs), len(exact)) {
+		seen = max(seen, nettest.Distance(exact, ofOneRun))
+	}
 	allowance := allowanceOf(t, net, domain)
 	t.Logf("allowance %.3g, largest deviation %.3g, ratio %.3g", allowance, seen, allowance/seen)
 	assert.LessOrEqual(t, seen, allowance)
@@ -81,7 +91,8 @@ func TestRuntimeOnTheBenchmark(t *testing.T) {
 			require.NoError(t, err)
 			// The file is compared with the original, and then with the network that it denotes.
 			for _, reference := range []*network.Network{net, rounded} {
-				assert.Less(t, runtimeRatio(t, written(t, net), reference, nettest.Domain(t, c.Domain), 100_000), 100.0)
+				ratio := runtimeRatio(t, written(t, net), reference, nettest.Domain(t, c.Domain), 100_000, "pytorch")
+				assert.Less(t, ratio, 100.0)
 			}
 		})
 	}
@@ -107,6 +118,21 @@ func TestRuntimeKernels(t *testing.T) {
 				runtimeRatio(t, written(t, net), net, nettest.Domain(t, side), 200_000)
 			})
 		}
+	}
+}
+
+func TestRuntimeRewrites(t *testing.T) {
+	needRuntime(t)
+	const count = 200
+	folder := t.TempDir()
+	require.NoError(t, python(t, "testdata/chains.py", folder, strconv.Itoa(count)).Run())
+	for seed := range count {
+		t.Run(strconv.Itoa(seed), func(t *testing.T) {
+			file := filepath.Join(folder, strconv.Itoa(seed)+".onnx")
+			net, err := onnx.ReadFile(file)
+			require.NoError(t, err)
+			runtimeRatio(t, file, net, nettest.Domain(t, "[-1.5,-1.4]x[0.5,0.6]x[2,2.1]x[-0.1,0]"), 2000)
+		})
 	}
 }
 
