@@ -171,6 +171,26 @@ func TestAllowanceCoversUnderflowInAMovedScaling(t *testing.T) {
 	assert.GreaterOrEqual(t, allowanceOf(t, nettest.Parse(t, "identity 1e-20,0 | identity 1e-30,0"), nettest.Domain(t, "[0,1e30]")), 1e-20)
 }
 
+// Each is an Erf subgraph as it is read, with constants that onnxruntime takes for the true ones.
+func TestAllowanceCoversAFusedGELU(t *testing.T) {
+	const (
+		exact = "gelu sqrt(2)/1.41421356,0 | identity sqrt(2)*1.41421356,0 | "
+		z     = 1.5
+	)
+	gelu := z * (1 + math.Erf(z/math.Sqrt2)) / 2
+	for _, layers := range []string{
+		"gelu sqrt(2)/1.4142,0 | identity sqrt(2)*1.4142,0 | identity 0.5,0",
+		"gelu sqrt(2)/1.4142,0 | relu sqrt(2)*1.4142/2,0",
+		exact + "identity 0.500005,0",
+		exact + "relu 0.499995,0",
+	} {
+		net := nettest.Parse(t, layers)
+		seen := math.Abs(nettest.Evaluator(net)([]float64{z})[0] - gelu)
+		assert.LessOrEqual(t, seen, allowanceOf(t, net, nettest.Domain(t, "[1.5,1.5]")), layers)
+	}
+	assert.Less(t, allowanceOf(t, nettest.Parse(t, exact+"identity 0.5,0"), nettest.Domain(t, "[1.5,1.5]")), 4e-6)
+}
+
 func TestConstraintsLowerTheAllowance(t *testing.T) {
 	net := nettest.Parse(t, "identity 0.1,0.1,0")
 	box, cut := allowanceOf(t, net, nettest.Domain(t, "[0,1]^2")), allowanceOf(t, net, nettest.Domain(t, "[0,1]^2", "x+y<=0.1"))
