@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -104,7 +105,7 @@ func unproved(c *cli.Context, err error) (answer, status, error) {
 func checkSup(c *cli.Context, file *certificate.File, named namedNetworks) (answer, status, error) {
 	sup, err := file.Sup()
 	if err == nil {
-		err = named.confirm(sup.Claim.Network, sup.Claim.Against)
+		err = cmp.Or(named.confirm(sup.Claim.Network, sup.Claim.Against), named.confirmFloat32(&sup.Claim))
 	}
 	if err != nil {
 		return nil, 0, err

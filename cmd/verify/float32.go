@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/rounding"
@@ -44,6 +45,21 @@ func (s *subject) measure(c *cli.Context, options supnorm.Options) (f finding, e
 	}
 	f.Result, err = rounding.Decide(c.Context, f.allowance, options, s.search)
 	return f, err
+}
+
+// confirmFloat32 checks that the claim's allowance, which speaks of layers, covers the named files.
+func (n namedNetworks) confirmFloat32(claim *certificate.Claim) error {
+	var err error
+	if n.net != nil && claim.Allowance != "" {
+		err = n.net.Source.Float32Error()
+	}
+	if n.against != nil && claim.BothFloat32 && err == nil {
+		err = n.against.Source.Float32Error()
+	}
+	if err != nil {
+		return &certificate.InvalidError{Reason: err.Error()}
+	}
+	return nil
 }
 
 // showAllowance adds the allowance, if the result has one. The bounds then get the digits that
