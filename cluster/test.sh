@@ -39,6 +39,7 @@ ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
 MpiDefault=none
+MaxArraySize=4
 SelectType=select/cons_tres
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 StateSaveLocation=$work/state
@@ -62,9 +63,10 @@ echo '{"format": "minwidth-network", "version": 1, "layers": [
 submit() { "$here/submit.sh" "$1" "$2" zero.json --target "$3" --domain '[-1,1]^2' --threads 1 >/dev/null; }
 drained='[ -z "$(squeue --noheader)" ]'
 
+# Four shards take two arrays here.
 submit 4 run '2*sin(300*x)*cos(300*x)*cos(700*y)'
 await "a partial certificate" '[ -e run/shard-1.json ]'
-task=$(squeue --noheader --name=verify-shard --format=%F | head -n 1)_1
+task=$(squeue --noheader --name=verify-shard --format=%F | sort -n | head -n 1)_1
 scontrol requeue "$task" || fail "the task ended before it could be requeued"
 # Slurm holds a requeued task back for two minutes, unless told otherwise.
 await "the requeue" "squeue --noheader --jobs=$task --format=%t | grep PD"
@@ -74,7 +76,10 @@ grep -q 'the run was interrupted' run/shard-1.log || fail "the task was not inte
 grep -q '^ *resumed ' run/shard-1.log || fail "the task did not resume"
 grep -q '^enclosed' run/merge.log || fail "the merge is not enclosed"
 
+export CPUS_PER_SHARD=2
 submit 3 small '2*sin(4*x)*cos(4*x)*cos(7*y)'
+last=$(squeue --noheader --states=all --name=verify-shard --format=%F | sort -n | tail -n 1)
+scontrol show job "$last" | grep -q 'CPUs/Task=2' || fail "the tasks did not get two CPUs"
 await "the second merge" "$drained"
 "$VERIFY" check small/certificate.json || fail "the merged certificate does not check"
 echo PASS
