@@ -142,8 +142,8 @@ func (r *ranked) outranks(later *ranked) bool {
 		return r.share.finished() || cmpUpper(r.share.gap(), later.share.gap()) <= 0
 	case later.share.finished():
 		return false
-	case r.share.finished() && !later.share.answers(r.share):
-		return true
+	case r.share.finished():
+		return !later.share.answers(r.share) || later.work.Boxes <= r.work.Boxes
 	case r.work.Boxes > 0 && later.work.Boxes > r.work.Boxes:
 		return false // more of one search is progress, even where the printed bounds do not show it
 	}
