@@ -34,9 +34,9 @@ type reader struct {
 	precision precision
 }
 
-// The newest opsets whose operators are known to mean what this package reads: those of ONNX 1.21.
+// The newest opsets whose operators are known to mean what this package reads: those of ONNX 1.22.
 const (
-	newestOpset   = 26
+	newestOpset   = 27
 	newestMLOpset = 5
 	mlDomain      = "ai.onnx.ml"
 )
