@@ -33,7 +33,8 @@ func (f *File) Outranks(unfinished *File) bool {
 		return outranksAs(f, unfinished, crossingOutranks)
 	case KindTurn:
 		return outranksAs(f, unfinished, func(old, later TurnClaim) bool {
-			return sameMap(old.Target, old.Domain, later.Target, later.Domain) && cmpMargins(old.Margin, later.Margin) > 0
+			return sameMap(old.Target, old.Domain, later.Target, later.Domain) &&
+				cmpMargins(old.Margin, later.Margin) > 0
 		})
 	}
 	return false

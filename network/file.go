@@ -31,18 +31,20 @@ func ReadFile(path string) (*Network, error) {
 	return nil, err
 }
 
+const exportWeights = "load it into its model, and export that to ONNX"
+
 type foreignFormat struct{ name, export string }
 
 var (
 	pyTorchFormat = foreignFormat{"a PyTorch file", "load the model in PyTorch, and export it with torch.onnx.export"}
-	kerasFormat   = foreignFormat{"a Keras file", `load the model in Keras, and call model.export("net.onnx", format="onnx")`}
+	kerasFormat   = foreignFormat{"a Keras file", "load the model in Keras, and export it to ONNX"}
 
 	// foreignFormats are those in which people save networks, by extension.
 	foreignFormats = map[string]foreignFormat{
 		".pt": pyTorchFormat, ".pth": pyTorchFormat, ".pt2": pyTorchFormat,
 		".h5": kerasFormat, ".hdf5": kerasFormat, ".keras": kerasFormat,
-		".safetensors": {"a safetensors file, which has weights and no layers,", "load it into its model, and export that to ONNX"},
-		".ckpt":        {"a training checkpoint", "load it into its model, and export that to ONNX"},
+		".safetensors": {"a safetensors file, which has weights and no layers,", exportWeights},
+		".ckpt":        {"a training checkpoint", exportWeights},
 		".tflite":      {"a TensorFlow Lite file", "convert it with tf2onnx"},
 	}
 )

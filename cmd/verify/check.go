@@ -62,7 +62,7 @@ func check(c *cli.Context) error {
 		return o, nil
 	}, path)
 	if invalid, ok := errors.AsType[*certificate.InvalidError](err); ok {
-		o = outcome{&verdictOnly{"invalid", invalid.Reason}, fail(c.App.ErrWriter, fmt.Errorf("%s: invalid certificate: %w", path, invalid))}
+		o = outcome{&verdictOnly{"invalid", invalid.Reason}, fail(c.App.ErrWriter, fmt.Errorf("%s: invalid certificate: %w", printable(path), invalid))}
 	} else if err != nil {
 		return err
 	}

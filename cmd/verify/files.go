@@ -90,7 +90,8 @@ func (s *fileSet) addOutput(flag, path string) error {
 func (o *output) is(path string) bool { return atomicfile.Same(o.path, path) }
 
 func (o *output) clash() error {
-	return fmt.Errorf("%s is also an input or an output of this command, and is never overwritten; name another file", o.path)
+	const clash = "%s is also an input or an output of this command, and is never overwritten; name another file"
+	return fmt.Errorf(clash, o.path)
 }
 
 // parseOutput declares the file that a flag names, and returns "" if the flag is absent. The

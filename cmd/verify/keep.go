@@ -62,7 +62,8 @@ func (rule networkRule) against(made *network.Network) reasonToKeep {
 	}
 	return func(path string) string {
 		earlier, _, err := loadNetwork(path)
-		if err != nil || earlier.Inputs() != made.Inputs() || earlier.Outputs() != made.Outputs() || earlier.Width() != made.Width() {
+		if err != nil || earlier.Inputs() != made.Inputs() || earlier.Outputs() != made.Outputs() ||
+			earlier.Width() != made.Width() {
 			return ""
 		}
 		return rule(earlier, made)

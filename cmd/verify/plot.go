@@ -39,7 +39,8 @@ func checkPlotDomain(c *cli.Context, domain *expr.Domain) error {
 // skip says that the work ended without a network to draw.
 func (f plotFile) skip(c *cli.Context) {
 	if f != "" {
-		fmt.Fprintf(c.App.ErrWriter, "verify: %s was not written, because there is no network to draw\n", printable(string(f)))
+		fmt.Fprintf(c.App.ErrWriter, "verify: %s was not written, because there is no network to draw\n",
+			printable(string(f)))
 	}
 }
 
