@@ -54,10 +54,11 @@ func (f *File) HasCloserNetwork(unfinished *File, kind activation.Kind) bool {
 // Finished reports whether the claim answers all that it asks: its eps, and its tolerance if it names one.
 func (s *Sup) Finished() bool {
 	f, err := s.Claim.Finding()
-	return err == nil && f.finished()
+	return err == nil && f.Finished()
 }
 
-func (f Finding) finished() bool {
+// Finished is as [Sup.Finished].
+func (f Finding) Finished() bool {
 	return f.Verdict() != Undecided && (f.Tol == nil || f.Unbounded || f.IsTight())
 }
 
@@ -67,7 +68,7 @@ func (f Finding) answers(other Finding) bool {
 		return false
 	}
 	f.Eps, f.Tol, f.Allowance = other.Eps, other.Tol, other.Allowance
-	return f.finished()
+	return f.Finished()
 }
 
 // gap is nil if infinite.
@@ -140,10 +141,10 @@ func (r *ranked) outranks(later *ranked) bool {
 	case !r.covers(later) && !later.covers(r):
 		return false // another share is another problem
 	case !later.covers(r):
-		return r.share.finished() || cmpUpper(r.share.gap(), later.share.gap()) <= 0
-	case later.share.finished():
+		return r.share.Finished() || cmpUpper(r.share.gap(), later.share.gap()) <= 0
+	case later.share.Finished():
 		return false
-	case r.share.finished():
+	case r.share.Finished():
 		return !later.share.answers(r.share) || later.work.Boxes <= r.work.Boxes
 	case r.work.Boxes > 0 && later.work.Boxes > r.work.Boxes:
 		return false // more of one search is progress, even where the printed bounds do not show it

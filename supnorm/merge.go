@@ -93,7 +93,11 @@ func (s share) isUnfinished() bool {
 	hasOpenLeaves := func(part certificate.Part) bool {
 		return strings.ContainsRune(string(part.Tree), rune(certificate.Open))
 	}
-	return s.proof.Method == certificate.None || s.proof.Method == certificate.Subdivision && slices.ContainsFunc(s.proof.Parts, hasOpenLeaves)
+	if s.proof.Method == certificate.Intervals { // the first bound, which is all that a very short run gets
+		return !s.Finished()
+	}
+	return s.proof.Method == certificate.None ||
+		s.proof.Method == certificate.Subdivision && slices.ContainsFunc(s.proof.Parts, hasOpenLeaves)
 }
 
 // readShares refuses all that differ from the largest group of like shards.
