@@ -149,3 +149,12 @@ func (c Const) Cmp(d Const) (int, bool) {
 	}
 	return 0, false
 }
+
+// Const returns the value of a node that is a number, π or e.
+func (n Node) Const() Const {
+	if n.Op == OpNumber {
+		return FromRat(n.Value)
+	}
+	program := &Program{Nodes: []Node{{Op: n.Op}}, Outputs: []int{0}}
+	return Const{long: &longConst{irrational: true, program: program}}
+}

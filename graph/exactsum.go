@@ -1,9 +1,9 @@
-package network
+package graph
 
 import "math/big"
 
 // MaxExactBits is the length of a numerator or denominator past which
-// [Network.At] gives up an exact value for an enclosure.
+// [Graph.At] gives up an exact value for an enclosure.
 const MaxExactBits = 1 << 14
 
 // exactSum adds products of rationals over one common denominator. That
@@ -38,12 +38,3 @@ func (s *exactSum) addProduct(x, y *big.Rat) bool {
 }
 
 func (s *exactSum) rat() *big.Rat { return new(big.Rat).SetFrac(&s.num, &s.den) }
-
-// moderateRat returns x as a rational, or nil if that would be too long.
-func moderateRat(x *big.Float) *big.Rat {
-	if exponent := x.MantExp(nil); exponent < -MaxExactBits || exponent > MaxExactBits {
-		return nil
-	}
-	r, _ := x.Rat(nil)
-	return r
-}
