@@ -77,7 +77,7 @@ func (b *bounder) enclose(cell *Cell, setting int) (taylor.Models[big.Float], er
 func (b *bounder) restrict(m *model, leaf *Cell) (taylor.Models[big.Float], error) {
 	m.once.Do(func() {
 		m.made, m.err = b.enclose(m.cell, m.setting)
-		m.made = taylor.Models[big.Float]{Errors: cloneModels(m.made.Errors), Constraints: cloneModels(m.made.Constraints)}
+		m.made = taylor.Models[big.Float]{Outputs: cloneModels(m.made.Outputs)}
 	})
 	if m.err != nil || leaf == m.cell {
 		return m.made, m.err

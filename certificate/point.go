@@ -80,7 +80,7 @@ func (c *checker) reachesByModel(ctx context.Context) bool {
 		prec = max(prec, s.Precision)
 	}
 	arithmetic := taylor.NewBig(prec)
-	encloser := taylor.NewEncloser(arithmetic, taylor.Compile(arithmetic, c.Network, c.Target, nil), c.atWitness().Sides, 0)
+	encloser := taylor.NewEncloser(arithmetic, taylor.Compile(arithmetic, Problem{c.Network, c.Target, c.atWitness()}.Objective()), c.atWitness().Sides, 0)
 	lower := arithmetic.Big(&encloser.Evaluate(taylor.Cells[big.Float]{Lanes: 1}).Lower[0])
 	return lower != nil && atLeast(lower, c.Lower)
 }

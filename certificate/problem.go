@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -37,4 +38,9 @@ func (p Problem) Validate() error {
 		return errors.New("only a problem with one input may have an unbounded domain")
 	}
 	return nil
+}
+
+// Objective returns the problem in the form that package taylor bounds.
+func (p Problem) Objective() *graph.Problem {
+	return graph.Distance(p.Network.Graph(), graph.FromProgram(p.Target), p.Domain)
 }

@@ -39,7 +39,7 @@ func (c *checker) replay(ctx context.Context, piece Piece) error {
 	compiled := make([]func() *taylor.Problem[big.Float], len(c.proof.Settings))
 	for i, s := range c.proof.Settings {
 		compiled[i] = sync.OnceValue(func() *taylor.Problem[big.Float] {
-			return taylor.Compile(taylor.NewBig(s.Precision), c.Network, c.Target, c.Domain.Where)
+			return taylor.Compile(taylor.NewBig(s.Precision), c.Objective())
 		})
 	}
 

@@ -42,3 +42,14 @@ func (b *Builder) Problem(results []Entry, goal Condition, domain *expr.Domain) 
 	p.Graph = b.Finish(results...)
 	return p
 }
+
+// Greatest returns the problem whose excess is the greatest of g's outputs on a domain. Its first
+// outputs are those of g, and the domain's constraints follow.
+func Greatest(g *Graph, domain *expr.Domain) *Problem {
+	builder := NewBuilder(g.Inputs())
+	atoms := make([]Condition, g.Outputs())
+	for k := range atoms {
+		atoms[k].Output = k
+	}
+	return builder.Problem(builder.Call(g, builder.Input()), AllOf(atoms...), domain)
+}

@@ -127,6 +127,12 @@ func TestAtTheGreatestDepthWithHugeWeights(t *testing.T) {
 	assert.True(t, accurate(y.Enclosure, 64))
 }
 
+// accurate reports whether x fixes that many leading bits.
+func accurate(x *interval.Interval, bits int) bool {
+	_, radius := x.MidRad()
+	return radius.Sign() == 0 || radius.MantExp(nil) < x.Mig().MantExp(nil)-bits
+}
+
 func TestAtRefuses(t *testing.T) {
 	n := parse(t, sample)
 	_, err := n.At(t.Context(), make([]expr.Const, 3), 64)

@@ -18,12 +18,10 @@ func (w *worker[T]) modelLength() int {
 func (w *worker[T]) bequeath(models taylor.Models[T], lane int) []T {
 	model, n := make([]T, w.modelLength()), 2*w.tier.variables
 	w.move(model, 1, w.box[lane:], w.lanes, n)
-	for _, functions := range [2][]taylor.Model[T]{models.Errors, models.Constraints} {
-		for _, p := range functions {
-			w.Set(&model[n], &p.Rem[lane])
-			w.move(model[n+1:], 1, p.Coef[lane:], w.lanes, len(p.Coef)/w.lanes)
-			n += 1 + w.tier.terms
-		}
+	for _, p := range models.Outputs {
+		w.Set(&model[n], &p.Rem[lane])
+		w.move(model[n+1:], 1, p.Coef[lane:], w.lanes, len(p.Coef)/w.lanes)
+		n += 1 + w.tier.terms
 	}
 	return model
 }
@@ -47,7 +45,6 @@ func (w *worker[T]) inherit(cells taylor.Cells[T]) taylor.Models[T] {
 	for p := range slices.Chunk(rows[2*n:], (1+t.terms)*lanes) {
 		functions = append(functions, taylor.Model[T]{Degree: t.order, Rem: p[:lanes], Coef: p[lanes:]})
 	}
-	outputs := len(t.problem.Target.Outputs)
-	models := taylor.Models[T]{Errors: functions[:outputs], Constraints: functions[outputs:]}
+	models := taylor.Models[T]{Outputs: functions}
 	return w.boxes.Restrict(models, taylor.Cells[T]{Lanes: lanes, Center: parts[:n], Radius: parts[n:]})
 }

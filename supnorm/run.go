@@ -89,7 +89,7 @@ func newRun(problem Problem, options Options) *run {
 
 // compiler compiles on first use, and once.
 func compiler[T any](p Problem, arithmetic taylor.Arithmetic[T]) func() *taylor.Problem[T] {
-	return sync.OnceValue(func() *taylor.Problem[T] { return taylor.Compile(arithmetic, p.Network, p.Target, p.Domain.Where) })
+	return sync.OnceValue(func() *taylor.Problem[T] { return taylor.Compile(arithmetic, p.direct().Objective()) })
 }
 
 // stop ends the run. The first reason stands; an empty one means that the goal is met.

@@ -46,7 +46,7 @@ func (w *worker[T]) signs(b taylor.Bounds[T]) signs {
 
 // sort closes the lanes that it can, and decides how to go on with the rest.
 func (w *worker[T]) sort(models taylor.Models[T], b taylor.Bounds[T]) {
-	s, trials, blur := w.signs(b), w.scratch.trials[:0], w.blur(models.Constraints)
+	s, trials, blur := w.signs(b), w.scratch.trials[:0], w.blur(models.Outputs[len(w.tier.problem.Target.Outputs):])
 	for i, parent := range w.parents {
 		upper, node := &b.Upper[i], w.firstNode+nodeID(i)
 		outside := s.isOutside(i) || w.negative(upper) // no point of the domain has a negative error

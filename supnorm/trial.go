@@ -121,7 +121,7 @@ func (w *worker[T]) evaluate(points []T) readings {
 	var zero T
 	best, doubtful := -1, -1
 	for i := range lanes {
-		if math.IsInf(r.lower[i], 1) {
+		if math.IsInf(r.lower[i], 0) {
 			w.Set(&values.Lower[i], &zero)
 			r.lower[i] = math.Inf(-1)
 		}

@@ -1,18 +1,23 @@
 package taylor
 
+import "github.com/minwidth/minwidth/graph"
+
+// maxCompanions is the most atoms of a disjunction that are combined with each of its other terms.
+const maxCompanions = 6
+
 // Bounds are the numbers that models give. Each has one row, unless it says otherwise.
 type Bounds[T any] struct {
-	// Upper bounds every output's error at the points of the cell that are in the domain.
+	// Upper bounds the goal's excess at the points of the cell that are in the domain.
 	Upper []T
 	// Excess is positive only if no point of the cell is in the domain. It is nil when there
 	// are no constraints.
 	Excess []T
 
-	// The rest are hints, about the output and sign that set Upper.
+	// The rest are hints, about the atom that sets Upper.
 
-	// Peak has a row for each variable: a point of [-1,1]ⁿ where the error seems greatest.
+	// Peak has a row for each variable: a point of [-1,1]ⁿ where the excess seems greatest.
 	Peak []T
-	// Estimate is the error expected there.
+	// Estimate is the excess expected there.
 	Estimate []T
 	// Rem is the part of Upper that only a new model can remove, and Variation the most by
 	// which the polynomial can differ from its value at the centre.
@@ -23,47 +28,120 @@ type Bounds[T any] struct {
 
 // Bound turns models into bounds. They last as long as the encloser's latest models.
 func (e *Encloser[T]) Bound(models Models[T]) Bounds[T] {
-	m, lanes := e.machine, models.Errors[0].lanes()
-	var excess []T
-	var cutting []Model[T]
-	for _, g := range models.Constraints {
-		// Where a bound is lost, it counts as no excess.
-		least := m.neg(m.tighter(m.greatest(m.negated(g)), m.zero))
-		if excess == nil {
-			excess = least
-		}
-		excess = m.max(excess, least)
-		if m.basis.variables > 0 && !m.allAtMost(m.greatest(g), m.zero) {
-			cutting = append(cutting, m.raised(g, 1))
-		}
-	}
-
+	m, p, lanes := e.machine, e.problem, models.Outputs[0].lanes()
+	b := bounder[T]{machine: m, outputs: make([]Model[T], len(models.Outputs))}
 	degree := 0
-	for _, p := range append(cutting[:len(cutting):len(cutting)], models.Errors...) {
-		degree = max(degree, p.Degree)
+	for _, output := range models.Outputs {
+		degree = max(degree, output.Degree)
 	}
-	// worst is, lane by lane, the signed error that has the greatest bound so far.
-	var worst Model[T]
-	var upper []T
-	for _, p := range models.Errors {
-		p = m.raised(p, degree)
-		for _, signed := range [2]Model[T]{p, m.negated(p)} {
-			bound := m.greatest(signed)
-			if len(cutting) > 0 {
-				relaxed := m.lagrangian(signed, cutting)
-				relaxedBound := m.greatest(relaxed)
-				signed, bound = m.pickModel(relaxedBound, bound, relaxed, signed), m.tighter(relaxedBound, bound)
-			}
-			if upper == nil {
-				worst, upper = signed, bound
-			} else {
-				worst, upper = m.pickModel(upper, bound, signed, worst), m.max(upper, bound)
+	for k, output := range models.Outputs {
+		b.outputs[k] = m.raised(output, max(degree, min(m.basis.variables, 1)))
+	}
+	var bounds Bounds[T]
+	if p.region != nil {
+		// Where a bound is lost, it counts as no excess.
+		bounds.Excess = m.neg(m.tighter(b.greatestOf(*p.outside, nil).upper, m.zero))
+		b.cutting = b.cuttingAtoms(*p.region)
+	}
+	worst := b.greatestOf(p.goal, nil)
+	bounds.Upper = m.full(worst.upper, lanes)
+	m.addHints(&bounds, worst.Model, b.cutting, models.Blame)
+	return bounds
+}
+
+// bounder bounds the excess of conditions.
+type bounder[T any] struct {
+	*machine[T]
+	// outputs have one degree.
+	outputs []Model[T]
+	// cutting are functions that are at most 0 on the domain, and may not be on the whole cell.
+	cutting []Model[T]
+}
+
+// bounded is an upper bound, with the model that it comes from in each lane.
+type bounded[T any] struct {
+	Model[T]
+	upper []T
+}
+
+func (b bounder[T]) atom(c graph.Condition) Model[T] {
+	if c.Negated {
+		return b.negated(b.outputs[c.Output])
+	}
+	return b.outputs[c.Output]
+}
+
+func (b bounder[T]) cuttingAtoms(region graph.Condition) (cutting []Model[T]) {
+	terms := []graph.Condition{region}
+	if region.Connective == graph.All {
+		terms = region.Terms
+	}
+	for _, term := range terms {
+		if term.Connective == graph.Atom && b.basis.variables > 0 {
+			if g := b.atom(term); !b.allAtMost(b.greatest(g), b.zero) {
+				cutting = append(cutting, g)
 			}
 		}
 	}
-	bounds := Bounds[T]{Upper: m.full(upper, lanes), Excess: excess}
-	m.addHints(&bounds, worst, cutting, models.Blame)
-	return bounds
+	return cutting
+}
+
+// greatestOf bounds the least of c's excess and the companions, which are the atoms that stand
+// beside c in disjunctions. Taking them down to each atom is sound, since min distributes over max.
+func (b bounder[T]) greatestOf(c graph.Condition, companions []Model[T]) (total bounded[T]) {
+	if c.Connective == graph.Atom {
+		return b.greatestOfAtom(b.atom(c), companions)
+	}
+	for i, term := range c.Terms {
+		beside := companions
+		if c.Connective == graph.Any {
+			beside = b.withCompanions(companions, c.Terms, i)
+		}
+		switch next := b.greatestOf(term, beside); {
+		case i == 0:
+			total = next
+		case c.Connective == graph.Any:
+			total = b.lesser(next, total)
+		default:
+			total = bounded[T]{b.pickModel(total.upper, next.upper, next.Model, total.Model), b.max(total.upper, next.upper)}
+		}
+	}
+	return total
+}
+
+// withCompanions adds the atoms that stand beside term i. Two atoms need be combined only once.
+func (b bounder[T]) withCompanions(companions []Model[T], terms []graph.Condition, i int) []Model[T] {
+	companions = companions[:len(companions):len(companions)]
+	for j := 0; j < len(terms) && len(companions) < maxCompanions && b.basis.variables > 0; j++ {
+		if terms[j].Connective == graph.Atom && (j > i || terms[i].Connective != graph.Atom) {
+			companions = append(companions, b.atom(terms[j]))
+		}
+	}
+	return companions
+}
+
+// lesser takes the smaller bound, or the one that is not lost.
+func (b bounder[T]) lesser(p, q bounded[T]) bounded[T] {
+	rival := b.orElse(q.upper, p.upper)
+	return bounded[T]{b.pickModel(p.upper, rival, p.Model, q.Model), b.tighter(p.upper, rival)}
+}
+
+// greatestOfAtom also tries f - Σμg for weights μ ≥ 0. With a constraint g ≤ 0 that is at least f on
+// the domain, and with g = f-h and μ ≤ 1 it is at least min(f, h). At a maximum on the boundary, or
+// where f meets h, the right weights cancel the slope of f, so that the bound closes in quadratically.
+func (b bounder[T]) greatestOfAtom(f Model[T], companions []Model[T]) bounded[T] {
+	plain := bounded[T]{f, b.greatest(f)}
+	if len(companions)+len(b.cutting) == 0 {
+		return plain
+	}
+	for _, h := range companions {
+		g := b.minus(f, h)
+		f = b.minus(f, b.scaled(g, b.min(b.max(b.multiplier(f, g), b.zero), b.one)))
+	}
+	for _, g := range b.cutting {
+		f = b.minus(f, b.scaled(g, b.max(b.multiplier(f, g), b.zero)))
+	}
+	return b.lesser(bounded[T]{f, b.greatest(f)}, plain)
 }
 
 // pickModel is then where a ≤ b, and otherwise elsewhere. The models have one degree.
@@ -72,45 +150,4 @@ func (m *machine[T]) pickModel(a, b []T, then, otherwise Model[T]) Model[T] {
 	rows := len(then.Coef) / lanes
 	coef := m.pick(m.tile(a, rows, lanes), m.tile(b, rows, lanes), then.Coef, otherwise.Coef)
 	return Model[T]{then.Degree, coef, m.pick(a, b, then.Rem, otherwise.Rem)}
-}
-
-// parabolas are a polynomial's terms b·t + a·t², a row for each variable, and the rest of it.
-//
-// For any bend κ > 0 with κ ≥ -a, bt + at² ≤ b²/4κ + (a+κ) on [-1,1]. With
-// κ = max(-a, |b|/2) that is the maximum, attained at t = b/2κ.
-type parabolas[T any] struct {
-	slopes, bends []T
-	// rise bounds the sum of the parabolas, and rest has the rows of the other terms.
-	rise, rest []T
-}
-
-func (m *machine[T]) parabolas(p Model[T]) parabolas[T] {
-	n := m.basis.variables * p.lanes()
-	if p.Degree == 0 || n == 0 {
-		return parabolas[T]{slopes: m.zero, bends: m.one, rise: m.zero}
-	}
-	b, a := m.terms(p, 1, 1), m.zero
-	rest := m.terms(p, 2, p.Degree)
-	if len(rest) > 0 {
-		a, rest = rest[:n], rest[n:]
-	}
-	bends := m.max(m.max(m.neg(a), m.mul(m.abs(b), m.half)), m.tiny)
-	rises := m.mulAddUp(m.mulUp(b, m.quarter), m.divUp(b, bends), m.addUp(a, bends))
-	return parabolas[T]{b, bends, m.sumUp(rises, p.lanes()), rest}
-}
-
-// greatest bounds p's function from above.
-func (m *machine[T]) greatest(p Model[T]) []T {
-	s := m.parabolas(p)
-	return m.addUp(p.constant(), m.addUp(s.rise, m.addUp(m.sumUp(s.rest, p.lanes()), p.Rem)))
-}
-
-// lagrangian returns a model of f - Σμg, for weights μ ≥ 0 on the constraints g ≤ 0. On the
-// domain that is at least f, and at a maximum on the boundary the right weights cancel the
-// slope of f, so that the bound closes in quadratically. The constraints' degree is at most f's.
-func (m *machine[T]) lagrangian(f Model[T], constraints []Model[T]) Model[T] {
-	for _, g := range constraints {
-		f = m.minus(f, m.scaled(g, m.max(m.multiplier(f, g), m.zero)))
-	}
-	return f
 }

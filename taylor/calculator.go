@@ -6,7 +6,7 @@ import (
 	"github.com/minwidth/minwidth/expr"
 )
 
-// calculator does an expression's operations on models.
+// calculator works out formulas on models.
 type calculator[T any] struct {
 	*machine[T]
 	// blame is a hint, or nil: it sums each variable's part in the operations' own errors,
@@ -14,42 +14,47 @@ type calculator[T any] struct {
 	blame, errors []T
 }
 
-func (c calculator[T]) operate(s *step[T], values []Model[T]) Model[T] {
-	a := values[s.A]
-	if s.function != nil {
-		return c.apply(s.function, a)
+// elementary returns the function that an operation applies, or nil if it is arithmetic.
+func (m *machine[T]) elementary(operation expr.Node) function[T] {
+	if operation.Op == expr.OpActivate {
+		return m.activation(operation.Act)
 	}
-	switch s.Op { //nolint:exhaustive // the next switch lists the rest
-	case expr.OpNeg:
-		return c.negated(a)
-	case expr.OpTan:
-		return c.quotient(c.apply((*machine[T]).sin, a), c.apply((*machine[T]).cos, a))
-	case expr.OpPowInt:
-		return c.integerPower(a, s.N)
+	if operation.Op == expr.OpAbs {
+		return m.newHinge(m.fraction(-1, 1), m.point(m.one)).approximate
 	}
-	b := values[s.B]
-	switch s.Op {
-	case expr.OpAdd:
-		return c.plus(a, b)
-	case expr.OpSub:
-		return c.minus(a, b)
-	case expr.OpMul:
-		return c.product(a, b)
-	case expr.OpDiv:
-		return c.quotient(a, b)
-	case expr.OpMax:
-		return c.greater(a, b)
-	case expr.OpMin:
-		return c.negated(c.greater(c.negated(a), c.negated(b)))
-	case expr.OpPow:
-		return c.power(a, b)
-	case expr.OpRotX, expr.OpRotY:
-		return c.rotation(a, b, s.N, s.Op == expr.OpRotY)
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpExp, expr.OpExpm1,
-		expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh,
-		expr.OpErf, expr.OpAbs, expr.OpActivate:
+	return map[expr.Op]function[T]{
+		expr.OpExp: (*machine[T]).exp, expr.OpExpm1: (*machine[T]).expm1,
+		expr.OpLog: (*machine[T]).log, expr.OpLog1p: (*machine[T]).log1p,
+		expr.OpSin: (*machine[T]).sin, expr.OpCos: (*machine[T]).cos,
+		expr.OpAtan: (*machine[T]).atan, expr.OpTanh: (*machine[T]).tanh,
+		expr.OpErf: (*machine[T]).erf, expr.OpSqrt: (*machine[T]).squareRoot,
+	}[operation.Op]
+}
+
+// formula models an operation that takes several steps. All of its error counts as its own.
+func (m *machine[T]) formula(operation expr.Node, a, b Model[T]) (y traced[T]) {
+	c, lanes := calculator[T]{machine: m}, a.lanes()
+	if m.basis.variables > 1 {
+		c.blame, c.errors = m.copyTo(m.take(m.basis.variables*lanes), m.zero), m.copyTo(m.take(lanes), m.tiny)
 	}
-	panic("taylor: unknown operation")
+	switch op := operation.Op; {
+	case op == expr.OpTan:
+		y.Model = c.quotient(c.apply((*machine[T]).sin, a), c.apply((*machine[T]).cos, a))
+	case op == expr.OpPowInt && operation.N == 0:
+		y.Model = c.constantModel(c.point(c.one), lanes)
+	case op == expr.OpPowInt && operation.N == 1:
+		y.Model = a
+	case op == expr.OpPow:
+		y.Model = c.power(a, b)
+	case op == expr.OpRotX || op == expr.OpRotY:
+		y.Model = c.rotation(a, b, operation.N, op == expr.OpRotY)
+	default:
+		panic("taylor: no model for the operation " + op.String())
+	}
+	if y.local = y.Rem; c.blame != nil {
+		y.shares = m.scaleRows(c.blame, m.div(m.one, c.errors), lanes)
+	}
+	return y
 }
 
 // accuse shares an error among the variables on which its cause depends.
@@ -57,15 +62,8 @@ func (c calculator[T]) accuse(err []T, cause Model[T]) {
 	if c.blame == nil || cause.Degree == 0 {
 		return
 	}
-	// Every term counts, since x²+y² has no linear part at the origin.
-	lanes, err := cause.lanes(), c.tighter(err, c.huge)
-	terms := c.terms(cause, 1, cause.Degree)
-	sizes := c.abs(c.terms(cause, 1, 1))
-	if cause.Degree > 1 {
-		sizes = c.add(sizes, c.byVariable(terms[len(sizes):], cause.Degree, lanes))
-	}
-	parts := c.scaleRows(sizes, c.div(c.one, c.max(c.sumUp(terms, lanes), c.tiny)), lanes)
-	c.arithmetic.Add(c.blame, c.blame, c.finiteOrZero(c.scaleRows(parts, err, lanes)))
+	err = c.tighter(err, c.huge)
+	c.arithmetic.Add(c.blame, c.blame, c.finiteOrZero(c.scaleRows(c.sharesOfAllTerms(cause), err, cause.lanes())))
 	c.arithmetic.Add(c.errors, c.errors, err)
 }
 
@@ -82,7 +80,7 @@ func (c calculator[T]) apply(f function[T], p Model[T]) Model[T] {
 	return result.Model
 }
 
-func (c calculator[T]) product(p, q Model[T]) Model[T] {
+func (c calculator[T]) multiplied(p, q Model[T]) Model[T] {
 	result, local := c.times(p, q)
 	if p.Degree+q.Degree > result.Degree {
 		c.accuse(local, p)
@@ -92,13 +90,7 @@ func (c calculator[T]) product(p, q Model[T]) Model[T] {
 }
 
 func (c calculator[T]) quotient(p, q Model[T]) Model[T] {
-	return c.product(p, c.apply((*machine[T]).reciprocal, q))
-}
-
-func (c calculator[T]) greater(p, q Model[T]) Model[T] {
-	result, gap, difference := c.maximum(p, q)
-	c.accuse(gap, difference)
-	return result
+	return c.multiplied(p, c.apply((*machine[T]).reciprocal, q))
 }
 
 // repeated combines n ≥ 1 copies of base, by squaring.
@@ -120,20 +112,10 @@ func magnitudeOf(n int64) uint64 {
 	return uint64(n)
 }
 
-func (c calculator[T]) integerPower(p Model[T], n int64) Model[T] {
-	if n == 0 {
-		return c.constantModel(c.point(c.one), p.lanes())
-	}
-	if n < 0 {
-		p = c.apply((*machine[T]).reciprocal, p)
-	}
-	return repeated(p, magnitudeOf(n), c.product)
-}
-
 // power is exp(exponent·log base). That fails as the base nears 0, but with a positive
 // exponent the power is between 0 and its value at the greatest base.
 func (c calculator[T]) power(base, exponent Model[T]) Model[T] {
-	result := c.apply((*machine[T]).exp, c.product(exponent, c.apply((*machine[T]).log, base)))
+	result := c.apply((*machine[T]).exp, c.multiplied(exponent, c.apply((*machine[T]).log, base)))
 	exponents := c.values(exponent)
 	greatest := c.ballMul(c.at(Log, c.max(c.upper(c.values(base)), c.tiny)), exponents)
 	high := c.pick(c.zero, c.positive(c.lower(exponents)), c.upper(c.at(Exp, c.upper(greatest))), c.lost)
@@ -142,7 +124,7 @@ func (c calculator[T]) power(base, exponent Model[T]) Model[T] {
 
 // rotation is a part of r·((x+iy)/r)^turns. Near the origin it is only known to be within r.
 func (c calculator[T]) rotation(x, y Model[T], turns int64, imaginary bool) Model[T] {
-	r := c.apply((*machine[T]).squareRoot, c.plus(c.product(x, x), c.product(y, y)))
+	r := c.apply((*machine[T]).squareRoot, c.plus(c.multiplied(x, x), c.multiplied(y, y)))
 	if turns == 0 {
 		if imaginary {
 			return c.constantModel(c.point(c.zero), x.lanes())
@@ -155,14 +137,14 @@ func (c calculator[T]) rotation(x, y Model[T], turns int64, imaginary bool) Mode
 	type complexModel struct{ re, im Model[T] }
 	multiply := func(a, b complexModel) complexModel {
 		return complexModel{
-			c.minus(c.product(a.re, b.re), c.product(a.im, b.im)),
-			c.plus(c.product(a.re, b.im), c.product(a.im, b.re)),
+			c.minus(c.multiplied(a.re, b.re), c.multiplied(a.im, b.im)),
+			c.plus(c.multiplied(a.re, b.im), c.multiplied(a.im, b.re)),
 		}
 	}
 	z := complexModel{x, y}
 	if n := magnitudeOf(turns); n > 1 {
 		inverse := c.apply((*machine[T]).reciprocal, r)
-		z = multiply(z, repeated(complexModel{c.product(x, inverse), c.product(y, inverse)}, n-1, multiply))
+		z = multiply(z, repeated(complexModel{c.multiplied(x, inverse), c.multiplied(y, inverse)}, n-1, multiply))
 	}
 	part := z.re
 	if imaginary {

@@ -1,4 +1,4 @@
-// Package taylor encloses the error of a network on boxes, by Taylor models.
+// Package taylor encloses a graph on boxes, by Taylor models.
 //
 // A model of f on a box is a polynomial P in coordinates t ∈ [-1,1]ⁿ and a remainder r with
 // |f - P(t)| ≤ r at every point of the box where f is defined. Subtracting the models of a

@@ -12,20 +12,19 @@ type ellipsoid[T any] struct {
 	roundings int
 }
 
-func (s *ellipsoid[T]) reset()       { s.q, s.image = s.q[:0], nil }
-func (s *ellipsoid[T]) active() bool { return len(s.q) > 0 }
+func (s *ellipsoid[T]) reset() { s.q, s.image = s.q[:0], nil }
 
 // transform applies the layer's weights and bounds each entry of W·e.
 //
 // |Q[i][j]| ≤ √(Q[i][i]·Q[j][j]), so spans = |W|·√diag(Q) bounds the terms of each sum. The
 // rootTiny in spans makes γ·spans[i]·spans[j] cover underflow as well.
-func (s *ellipsoid[T]) transform(m *machine[T], l *layer[T], lanes int) []T {
-	roots := m.addUp(m.sqrtUp(m.diagonal(s.q, l.inputs, lanes)), m.rootTiny)
-	s.spans = m.addUp(l.apply(m, l.magnitudes, roots, lanes), m.rootTiny)
-	s.image = l.apply(m, l.weights, l.apply(m, l.weights, s.q, l.inputs*lanes), lanes)
-	s.roundings = 2*l.inputs + 1
+func (s *ellipsoid[T]) transform(m *machine[T], l *affine[T], lanes int) []T {
+	roots := m.addUp(m.sqrtUp(m.diagonal(s.q, l.weights.cols, lanes)), m.rootTiny)
+	s.spans = m.addUp(m.applied(l.magnitudes, roots, lanes), m.rootTiny)
+	s.image = m.applied(l.weights, m.applied(l.weights, s.q, l.weights.cols*lanes), lanes)
+	s.roundings = 2*l.weights.longest + 1
 	rounding := m.mulUp(s.spans, m.gamma(s.roundings))
-	return m.sqrtUp(m.mulAddUp(rounding, s.spans, m.diagonal(s.image, l.outputs, lanes)))
+	return m.sqrtUp(m.mulAddUp(rounding, s.spans, m.diagonal(s.image, l.weights.rows, lanes)))
 }
 
 // advance moves on to the errors slope∘(W·e) ± local.

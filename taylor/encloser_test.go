@@ -10,6 +10,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
@@ -29,7 +30,7 @@ func (r *rig[T]) problem(net *network.Network, target, domain string, where ...s
 }
 
 func (r *rig[T]) encloser(p problem, order int) *taylor.Encloser[T] {
-	return taylor.NewEncloser(r.a, taylor.Compile(r.a, p.net, p.target, p.domain.Where), p.domain.Sides, order)
+	return taylor.NewEncloser(r.a, taylor.Compile(r.a, graph.Distance(p.net.Graph(), graph.FromProgram(p.target), p.domain)), p.domain.Sides, order)
 }
 
 // cells come from halving [-1,1] up to 50 times, so many have an edge at 0.
@@ -102,11 +103,11 @@ func (r *rig[T]) check(p problem, order int) {
 		t := r.point(variables)
 		errors, constraints := r.truth(p, r.place(cells, lane, t))
 		inside := true
-		for i, g := range models.Constraints {
+		for i, g := range models.Outputs[len(errors):] {
 			r.within(constraints[i], r.polynomial(g, lane, r.intervals(t)), &g.Rem[lane], p.domain, order)
 			inside = inside && constraints[i].Defined() && constraints[i].Hi().Sign() <= 0
 		}
-		for i, f := range models.Errors {
+		for i, f := range models.Outputs[:len(errors)] {
 			r.within(errors[i], r.polynomial(f, lane, r.intervals(t)), &f.Rem[lane], p.target, order, lane)
 			if inside {
 				r.atMost(errors[i].Abs(errors[i]), r.value(&bounds.Upper[lane]), p.target, order, lane)
@@ -242,7 +243,7 @@ func TestDeepNetworksHold(t *testing.T) {
 func deepRemaindersStaySmall[T any](r *rig[T]) {
 	for _, act := range []string{"tanh", "elu", "hardtanh"} {
 		p, cells := r.problem(r.rotations(400, act), "0", "[-0.3,0.3]"), r.copies(0.25, 0x1p-16)
-		f := r.encloser(p, 3).Enclose(cells).Errors[0]
+		f := r.encloser(p, 3).Enclose(cells).Outputs[0]
 		require.Less(r, r.float(&f.Rem[0]), 1e-9, act)
 		errors, _ := r.truth(p, r.place(cells, 0, []float64{1}))
 		r.within(errors[0], r.polynomial(f, 0, r.intervals([]float64{1})), &f.Rem[0], act)
@@ -263,7 +264,7 @@ func remaindersConverge[T any](r *rig[T]) {
 		p := r.problem(nettest.Parse(r, "tanh 1,0 2,0 | identity 1,-1,0"), text, domain)
 		for order := 1; order <= 5; order++ {
 			e := r.encloser(p, order)
-			rem := func(radius float64) float64 { return r.float(&e.Enclose(r.copies(0.25, radius)).Errors[0].Rem[0]) }
+			rem := func(radius float64) float64 { return r.float(&e.Enclose(r.copies(0.25, radius)).Outputs[0].Rem[0]) }
 			require.Greater(r, math.Log2(rem(0.25)/rem(0.125)), float64(order)+0.8, "%s, order %d", text, order)
 			r.checked++
 		}

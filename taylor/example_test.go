@@ -6,6 +6,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -22,7 +23,7 @@ func Example() {
 	domain, _ := expr.ParseDomain("[-0.1,0.1]")
 
 	arithmetic := taylor.NewBig(64)
-	problem := taylor.Compile(arithmetic, net, target, nil)
+	problem := taylor.Compile(arithmetic, graph.Distance(net.Graph(), graph.FromProgram(target), domain))
 	encloser := taylor.NewEncloser(arithmetic, problem, domain.Sides, 7)
 
 	whole := taylor.Cells[big.Float]{Lanes: 1, Center: make([]big.Float, 1), Radius: make([]big.Float, 1)}

@@ -2,13 +2,14 @@ package taylor
 
 import (
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 )
 
 // Approximate returns the approximant of a node's function on the balls mid ± rad.
 func Approximate[T any](a Arithmetic[T], order int, node expr.Node, mid, rad []T) (coef [][]T, err []T) {
 	m := newMachine(a, 1, order)
-	f := m.step(node).function
+	f := m.elementary(node)
 	if node.Op == expr.OpDiv {
 		f = (*machine[T]).reciprocal
 	}
@@ -21,10 +22,20 @@ func Approximate[T any](a Arithmetic[T], order int, node expr.Node, mid, rad []T
 
 // Operate applies a node's operation to two models.
 func Operate[T any](a Arithmetic[T], variables, order int, node expr.Node, p, q Model[T]) Model[T] {
-	m := newMachine(a, variables, order)
-	s := m.step(node)
-	s.A, s.B = 0, 1
-	return calculator[T]{machine: m}.operate(&s, []Model[T]{p, q})
+	b := graph.NewBuilder(2)
+	operands := []graph.ID{b.Gather(graph.Entry{Index: 0}), b.Gather(graph.Entry{Index: 1})}
+	g := b.Finish(graph.Entry{Node: b.Operate(node, operands[:node.Op.Arity()]...)})
+	problem := Compile(a, &graph.Problem{Graph: g})
+	e := &Encloser[T]{machine: newMachine(a, variables, order), problem: problem, values: make([]Model[T], len(problem.steps))}
+	copy(e.values[1:], []Model[T]{p, q})
+	for i := 1 + node.Op.Arity(); i < len(problem.steps); i++ {
+		e.values[i] = e.model(&problem.steps[i], inputs[T]{lanes: p.lanes()}).Model
+	}
+	return e.values[len(e.values)-1]
+}
+
+func (m *machine[T]) affineOf(l *network.Layer) *affine[T] {
+	return m.newAffine(graph.Dense(l.Outputs, l.Inputs, l.Weights), l.Bias, 0)
 }
 
 // Monomials lists the variables of each monomial, in the order of a model's rows.
@@ -53,8 +64,7 @@ func Carry[T any](a Arithmetic[T], net *network.Network, local []T) (bounds []T)
 	var shape ellipsoid[T]
 	for i := range net.Layers {
 		shape.advance(m, m.full(m.one, len(local)), local, lanes)
-		l := m.layer(&net.Layers[i])
-		bounds = shape.transform(m, &l, lanes)
+		bounds = shape.transform(m, m.affineOf(&net.Layers[i]), lanes)
 		local = m.full(m.zero, len(bounds))
 	}
 	return bounds

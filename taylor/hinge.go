@@ -56,13 +56,3 @@ func (h *hinge[T]) moved(knee ball[T]) function[T] {
 		return m.sum(q, m.flat(knee), x.rad)
 	}
 }
-
-// maximum models max(p, q) = q + ReLU(p-q) as share·p + (1-share)·q + [0, gap], so that the
-// side which does not count brings none of its error. It also returns gap and p-q.
-func (m *machine[T]) maximum(p, q Model[T]) (result Model[T], gap []T, difference Model[T]) {
-	difference = m.minus(p, q)
-	c := m.chord(m.valuesOf(difference, m.norms(difference)))
-	rest, _ := m.times(q, m.constantModel(m.ballSub(m.point(m.one), m.point(c.share)), q.lanes()))
-	offset := m.constantModel(m.between(m.zero, c.gap), q.lanes())
-	return m.plus(m.plus(m.scaled(p, c.share), rest), offset), c.gap, difference
-}

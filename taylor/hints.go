@@ -97,3 +97,34 @@ func (m *machine[T]) byVariable(rows []T, degree, lanes int) []T {
 	}
 	return m.matMul(m.sharings[key], m.abs(rows), b.variables, count, lanes)
 }
+
+// sharesOfSlopes gives each variable its linear term's part in the radius of p's values.
+func (m *machine[T]) sharesOfSlopes(p Model[T], radius []T) []T {
+	linear := m.terms(m.raised(p, 1), 1, 1)
+	return m.abs(m.scaleRows(linear, m.div(m.one, m.max(radius, m.tiny)), p.lanes()))
+}
+
+// sharesOfAllTerms gives each variable its part in p's variation, or is nil for a constant. Every
+// term counts, since x²+y² has no linear part at the origin.
+func (m *machine[T]) sharesOfAllTerms(p Model[T]) []T {
+	if p.Degree == 0 {
+		return nil
+	}
+	lanes, terms := p.lanes(), m.terms(p, 1, p.Degree)
+	sizes := m.abs(m.terms(p, 1, 1))
+	if p.Degree > 1 {
+		sizes = m.add(sizes, m.byVariable(terms[len(sizes):], p.Degree, lanes))
+	}
+	return m.scaleRows(sizes, m.div(m.one, m.max(m.sumUp(terms, lanes), m.tiny)), lanes)
+}
+
+// blamed shares among the variables the effect of a step's own errors. Where a lone entry is lost,
+// as a logarithm is near 0, its variables take all the blame.
+func (m *machine[T]) blamed(t *trace[T], effect []T, lanes int) []T {
+	if len(effect) == lanes {
+		effect = m.pick(t.local, m.huge, m.finiteOrZero(effect), m.huge)
+		return m.finiteOrZero(m.scaleRows(t.shares, effect, lanes))
+	}
+	entries := len(effect) / lanes
+	return m.matMul(m.allOnes(entries), m.scaleRows(t.shares, effect, len(effect)), 1, entries, lanes)
+}

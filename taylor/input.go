@@ -37,14 +37,3 @@ func (e *Encloser[T]) inputs(cells Cells[T]) inputs[T] {
 	half := m.ballMul(byInput(cells.Radius), radius)
 	return inputs[T]{lanes, center.mid, half.mid, m.addUp(center.rad, half.rad)}
 }
-
-// inputModel returns the model of one input.
-func (e *Encloser[T]) inputModel(x inputs[T], input int) Model[T] {
-	m := e.machine
-	p := Model[T]{Coef: row(x.center, input, x.lanes), Rem: row(x.rem, input, x.lanes)}
-	if v := e.box.variable[input]; v >= 0 && m.basis.variables > 0 {
-		p = m.raised(p, 1)
-		m.copyTo(row(p.Coef, 1+v, x.lanes), row(x.half, input, x.lanes))
-	}
-	return p
-}

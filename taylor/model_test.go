@@ -3,9 +3,11 @@ package taylor_test
 import (
 	"math"
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
@@ -42,9 +44,19 @@ func TestOperationsHold(t *testing.T) {
 	inEveryArithmetic(t, operationsHold[float64], operationsHold[big.Float])
 }
 
-// blank returns an encloser for models that a test makes itself.
-func (r *rig[T]) blank(variables, order int) *taylor.Encloser[T] {
-	problem := taylor.Compile(r.a, nettest.Parse(r, "identity 1,0"), nettest.Target(r, "x", 1), nil)
+// blank returns an encloser for models that a test makes itself. The first are errors, and any
+// others constraints.
+func (r *rig[T]) blank(variables, order, errors, constraints int) *taylor.Encloser[T] {
+	b, p := graph.NewBuilder(1), new(graph.Problem)
+	var atoms []graph.Condition
+	for k := range errors {
+		atoms = append(atoms, graph.Condition{Output: k}, graph.Condition{Output: k, Negated: true})
+	}
+	for k := range constraints {
+		p.Constraints = append(p.Constraints, graph.Condition{Output: errors + k})
+	}
+	p.Graph, p.Goal = b.Finish(make([]graph.Entry, errors+constraints)...), graph.AllOf(atoms...)
+	problem := taylor.Compile(r.a, p)
 	low, high := expr.FromInt(-1), expr.FromInt(1)
 	sides := make([]expr.Side, variables)
 	for i := range sides {
@@ -57,12 +69,12 @@ func restrictionsHold[T any](r *rig[T]) {
 	for order := 1; order <= 12; order++ {
 		variables, lanes := 1+r.IntN(min(3, 1+6/order)), r.lanes()
 		p, parts := r.randomModel(variables, order, lanes), r.cells(variables, lanes)
-		models := taylor.Models[T]{Errors: []taylor.Model[T]{p}, Constraints: []taylor.Model[T]{p}}
-		restricted := r.blank(variables, order).Restrict(models, parts)
+		models := taylor.Models[T]{Outputs: []taylor.Model[T]{p, p}}
+		restricted := r.blank(variables, order, 1, 1).Restrict(models, parts)
 		for i := range 4 * lanes {
 			lane, t := i%lanes, r.point(variables)
 			truth := r.member(p, lane, r.place(parts, lane, t))
-			for _, q := range append(restricted.Errors, restricted.Constraints...) {
+			for _, q := range restricted.Outputs {
 				r.within(truth, r.polynomial(q, lane, r.intervals(t)), &q.Rem[lane], order, lane)
 			}
 		}
@@ -77,18 +89,19 @@ func boundsHold[T any](r *rig[T]) {
 	excluded := 0
 	for range 40 {
 		variables, lanes := 1+r.IntN(3), r.lanes()
-		var models taylor.Models[T]
+		var errors, constraints []taylor.Model[T]
 		for range 1 + r.IntN(2) {
-			models.Errors = append(models.Errors, r.randomModel(variables, r.IntN(4), lanes))
+			errors = append(errors, r.randomModel(variables, r.IntN(4), lanes))
 		}
 		for range r.IntN(3) {
 			g := r.randomModel(variables, r.IntN(3), lanes)
 			if g.Degree > 0 && r.IntN(3) > 0 {
 				r.a.Copy(g.Coef[:lanes], r.vector(make([]float64, lanes))) // the boundary crosses the centre
 			}
-			models.Constraints = append(models.Constraints, g)
+			constraints = append(constraints, g)
 		}
-		bounds := r.blank(variables, 3).Bound(models)
+		models := taylor.Models[T]{Outputs: slices.Concat(errors, constraints)}
+		bounds := r.blank(variables, 3, len(errors), len(constraints)).Bound(models)
 		for i := range 4 * lanes {
 			lane, t := i%lanes, r.point(variables)
 			for v := range t {
@@ -97,7 +110,7 @@ func boundsHold[T any](r *rig[T]) {
 				}
 			}
 			at, inside := r.intervals(t), true
-			for _, g := range models.Constraints {
+			for _, g := range constraints {
 				inside = inside && r.member(g, lane, at).Hi().Sign() <= 0
 			}
 			if bounds.Excess != nil && r.float(&bounds.Excess[lane]) > 0 {
@@ -106,7 +119,7 @@ func boundsHold[T any](r *rig[T]) {
 					r.Fatalf("a cell with the point %v of the domain is excluded", t)
 				}
 			}
-			for _, p := range models.Errors {
+			for _, p := range errors {
 				if value := r.member(p, lane, at); inside {
 					r.atMost(value.Abs(value), r.value(&bounds.Upper[lane]), t, lane)
 				}
@@ -129,8 +142,8 @@ func lostModelsStayLost[T any](r *rig[T]) {
 			} else {
 				r.a.Set(&broken.Rem[0], &lost)
 			}
-			e, list := r.blank(1, 3), []taylor.Model[T]{whole, broken, whole}
-			models := taylor.Models[T]{Errors: list, Constraints: list[1:2]}
+			e, list := r.blank(1, 3, 3, 1), []taylor.Model[T]{whole, broken, whole, broken}
+			models := taylor.Models[T]{Outputs: list}
 			for _, bounds := range []func() taylor.Bounds[T]{
 				func() taylor.Bounds[T] { return e.Bound(models) },
 				func() taylor.Bounds[T] { return e.Bound(e.Restrict(models, r.cells(1, lanes))) },

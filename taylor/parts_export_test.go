@@ -85,24 +85,23 @@ func (p Parts[T]) ELUWithoutHinges(beta, x Model[T]) Model[T] {
 
 // Magnitudes multiplies the bounds on the first layer's |weights| into rows of one block.
 func (p Parts[T]) Magnitudes(net *network.Network, rows []T) []T {
-	l := p.m.layer(&net.Layers[0])
-	return l.apply(p.m, l.magnitudes, rows, p.m.block)
+	return p.m.applied(p.m.affineOf(&net.Layers[0]).magnitudes, rows, p.m.block)
 }
 
 // Input models the only input on some cells of a side.
 func (p Parts[T]) Input(side expr.Side, cells Cells[T]) Model[T] {
-	e := &Encloser[T]{machine: p.m, box: p.m.box([]expr.Side{side})}
-	return e.inputModel(e.inputs(cells), 0)
+	e := &Encloser[T]{machine: p.m, box: p.m.box([]expr.Side{side}), values: make([]Model[T], 1)}
+	return e.gathered([]slice{{count: 1}}, 1, e.inputs(cells))
 }
 
-// Network models the output on center ± half, with no error in the input and no target. Those
+// Network models the first layer on center ± half, with no error in the input and no target. Those
 // would add slack.
 func (e *Encloser[T]) Network(center, half []T) Model[T] {
-	return e.forward(inputs[T]{len(center), center, half, e.machine.zero})
+	return e.model(&e.problem.steps[1], inputs[T]{len(center), center, half, e.machine.zero}).Model
 }
 
 // Transformed bounds the first layer's weights times errors in the ellipsoid q, of one block.
 func (p Parts[T]) Transformed(net *network.Network, q []T) []T {
-	l, shape := p.m.layer(&net.Layers[0]), ellipsoid[T]{q: q}
-	return shape.transform(p.m, &l, p.m.block)
+	shape := ellipsoid[T]{q: q}
+	return shape.transform(p.m, p.m.affineOf(&net.Layers[0]), p.m.block)
 }

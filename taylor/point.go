@@ -1,10 +1,12 @@
 package taylor
 
-// Values are the errors at points. Each field has one row.
+import "github.com/minwidth/minwidth/graph"
+
+// Values are the excesses at points. Each field has one row.
 type Values[T any] struct {
-	// Lower is at most the largest of the outputs' errors, unless it is lost.
+	// Lower is at most the goal's excess, unless it is lost.
 	Lower []T
-	// Noise is a hint: how far rounding blurs the errors.
+	// Noise is a hint: how far rounding blurs the goal's atoms.
 	Noise []T
 	// Outside is negative only if the point meets every constraint strictly, and Inside only
 	// if it breaks one. Both are nil when there are no constraints. Outside says nothing of
@@ -12,21 +14,24 @@ type Values[T any] struct {
 	Outside, Inside []T
 }
 
-// Evaluate bounds the errors at the centres of the cells. It frees all that the encloser,
+// Evaluate bounds the excesses at the centres of the cells. It frees all that the encloser,
 // which must have order 0, returned before.
 func (e *Encloser[T]) Evaluate(points Cells[T]) Values[T] {
-	m, models := e.machine, e.Enclose(points)
-	values := Values[T]{Lower: m.zero, Noise: m.zero}
-	for _, p := range models.Errors {
-		values.Lower = m.max(values.Lower, m.distanceFromZero(ball[T]{p.Coef, p.Rem}))
-		values.Noise = m.max(values.Noise, p.Rem)
-	}
-	for i, g := range models.Constraints {
-		high, low := m.addUp(g.Coef, g.Rem), m.subUp(g.Rem, g.Coef)
-		if i == 0 {
-			values.Outside, values.Inside = high, low
+	m, p, outputs := e.machine, e.problem, e.Enclose(points).Outputs
+	value := func(atom graph.Condition) ball[T] {
+		b := ball[T]{outputs[atom.Output].Coef, outputs[atom.Output].Rem}
+		if atom.Negated {
+			return m.ballNeg(b)
 		}
-		values.Outside, values.Inside = m.max(values.Outside, high), m.min(values.Inside, low)
+		return b
+	}
+	lower := func(atom graph.Condition) []T { return m.lower(value(atom)) }
+	upper := func(atom graph.Condition) []T { return m.upper(value(atom)) }
+	noise := func(atom graph.Condition) []T { return value(atom).rad }
+	values := Values[T]{Lower: graph.Fold(p.goal, lower, m.max, m.min), Noise: graph.Fold(p.goal, noise, m.max, m.max)}
+	if p.region != nil {
+		values.Outside = graph.Fold(*p.region, upper, m.max, m.min)
+		values.Inside = graph.Fold(*p.outside, upper, m.max, m.min)
 	}
 	return values
 }

@@ -10,13 +10,11 @@ func (e *Encloser[T]) Restrict(models Models[T], parts Cells[T]) Models[T] {
 	for v := range tables {
 		tables[v] = m.shiftTable(row(parts.Center, v, lanes), row(parts.Radius, v, lanes))
 	}
-	all := func(models []Model[T]) (restricted []Model[T]) {
-		for _, p := range models {
-			restricted = append(restricted, m.shifted(p, tables))
-		}
-		return restricted
+	restricted := Models[T]{Outputs: make([]Model[T], len(models.Outputs))}
+	for k, p := range models.Outputs {
+		restricted.Outputs[k] = m.shifted(p, tables)
 	}
-	return Models[T]{Errors: all(models.Errors), Constraints: all(models.Constraints)}
+	return restricted
 }
 
 // shifted substitutes c + h·t for each variable in turn. As |c|+h ≤ 1, that does not enlarge

@@ -63,7 +63,7 @@ func linearNetworksHold[T any](r *rig[T]) {
 		for _, cells := range []taylor.Cells[T]{r.copies(0, 1), r.copies(0.5, 0x1p-30)} {
 			models, corner := r.encloser(p, 1).Enclose(cells), []float64{1}
 			errors, constraints := r.truth(p, r.place(cells, 0, corner))
-			f, g := models.Errors[0], models.Constraints[0]
+			f, g := models.Outputs[0], models.Outputs[1]
 			r.within(errors[0], r.polynomial(f, 0, r.intervals(corner)), &f.Rem[0], depth)
 			r.within(constraints[0], r.polynomial(g, 0, r.intervals(corner)), &g.Rem[0], depth)
 		}
@@ -80,7 +80,7 @@ func inputErrorsReachDeepKinks[T any](r *rig[T]) {
 	net := nettest.Parse(r, "identity 1,0 | identity 1,0 | identity 1,0 | relu 1,1e-5 -1,1e-5 | identity 1,0,0 0,1,0")
 	p, cells := r.problem(net, "0;0", "[-3000.3,1000.1]"), r.copies(0.5, 0)
 	errors, _ := r.truth(p, r.place(cells, 0, []float64{0}))
-	for i, f := range r.encloser(p, 1).Enclose(cells).Errors {
+	for i, f := range r.encloser(p, 1).Enclose(cells).Outputs {
 		r.within(errors[i], r.value(&f.Coef[0]), &f.Rem[0], i)
 	}
 }

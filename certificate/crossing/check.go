@@ -76,7 +76,7 @@ func readMap(ctx context.Context, claim Claim, domain *expr.Domain) (*function, 
 		if net.Inputs() != inputs {
 			return nil, fmt.Errorf("the network has %d inputs and the domain %d", net.Inputs(), inputs)
 		}
-		return networkFunction(net), defined.Check(ctx, zeroProgram(inputs, 1), domain)
+		return networkFunction(net), defined.Check(ctx, &expr.Program{Inputs: inputs}, domain)
 	}
 	target, err := expr.ParseFormula(claim.Target, inputs)
 	if err != nil {

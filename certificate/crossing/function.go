@@ -3,8 +3,8 @@ package crossing
 import (
 	"math/big"
 
-	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
@@ -13,34 +13,17 @@ import (
 // precision is the length in bits of every big float.
 const precision = 128
 
-// function is a target or a network. Package taylor models a network minus a target, so the one
-// that is missing is zero.
+// function is a target or a network.
 type function struct {
-	net     *network.Network
-	target  *expr.Program
-	sign    int64 // the function is sign*(net - target)
+	graph   *graph.Graph
 	enclose func(box []*interval.Interval, prec uint) []*interval.Interval
 }
 
-func networkFunction(net *network.Network) *function {
-	return &function{net, zeroProgram(net.Inputs(), net.Outputs()), 1, net.Enclose}
-}
+func networkFunction(net *network.Network) *function { return &function{net.Graph(), net.Enclose} }
 
-func programFunction(p *expr.Program) *function {
-	outputs := len(p.Outputs)
-	zero := network.Layer{
-		Inputs: p.Inputs, Outputs: outputs,
-		Weights: make([]expr.Const, p.Inputs*outputs), Bias: make([]expr.Const, outputs),
-		Activations: make([]activation.Activation, 1),
-	}
-	return &function{&network.Network{Layers: []network.Layer{zero}}, p, -1, p.Enclose}
-}
+func programFunction(p *expr.Program) *function { return &function{graph.FromProgram(p), p.Enclose} }
 
-func zeroProgram(inputs, outputs int) *expr.Program {
-	return &expr.Program{Inputs: inputs, Nodes: []expr.Node{{Op: expr.OpNumber, Value: new(big.Rat)}}, Outputs: make([]int, outputs)}
-}
-
-func (f *function) outputs() int { return len(f.target.Outputs) }
+func (f *function) outputs() int { return f.graph.Outputs() }
 
 // enclosure bounds the outputs on a cell in two ways. Intervals cope with an infinite slope, and
 // affine models keep the cancellation within and between outputs.
@@ -48,7 +31,6 @@ type enclosure struct {
 	intervals []*interval.Interval
 	models    []taylor.Model[big.Float]
 	variables int
-	sign      int64
 }
 
 // along encloses the sum of the outputs times the weights.
@@ -84,7 +66,7 @@ func (e *enclosure) along(weights []*interval.Interval) *interval.Interval {
 	for i := range slopes {
 		sum.Add(sum, term.Mul(&slopes[i], unit))
 	}
-	return plain.Intersect(plain, sum.Mul(sum, term.SetInt64(e.sign)))
+	return plain.Intersect(plain, sum)
 }
 
 // axis returns the weights that pick one output.

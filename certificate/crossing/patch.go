@@ -7,6 +7,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -43,7 +45,7 @@ type cell struct{ center, radius []float64 }
 
 func newPatch(work *budget, f *function, b box) *patch {
 	arithmetic := taylor.NewBig(precision)
-	problem := taylor.Compile(arithmetic, f.net, f.target, nil)
+	problem := taylor.Compile(arithmetic, graph.Greatest(f.graph, new(expr.Domain)))
 	return &patch{f, work, b, b.varying(), taylor.NewEncloser(arithmetic, problem, b.sides(), 1)}
 }
 
@@ -112,7 +114,7 @@ func (p *patch) on(c cell) *enclosure {
 		share.Mul(share.Scale2(share, -1), newInterval().SetRat(new(big.Rat).Sub(side.Hi, side.Lo)))
 		inputs[i].Add(inputs[i], share)
 	}
-	e := &enclosure{intervals: p.enclose(inputs, precision), variables: count, sign: p.sign}
-	e.models = p.encloser.Enclose(cells).Errors
+	e := &enclosure{intervals: p.enclose(inputs, precision), variables: count}
+	e.models = p.encloser.Enclose(cells).Outputs
 	return e
 }

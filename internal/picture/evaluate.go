@@ -5,9 +5,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -33,23 +32,22 @@ func evaluate[T any](arithmetic taylor.Arithmetic[T], s sampler, points [][]*big
 	return samples
 }
 
-// modeller returns what gives the values of f as the errors of a problem.
+// modeller returns what gives the values of f, followed by those of the constraints.
 func modeller[T any](arithmetic taylor.Arithmetic[T], s sampler, f function, where *expr.Program) func(taylor.Cells[T]) taylor.Models[T] {
-	net, target := f.net, &expr.Program{Inputs: s.inputs, Nodes: []expr.Node{{Op: expr.OpNumber, Value: new(big.Rat)}}, Outputs: make([]int, s.outputs)}
-	if net == nil {
-		net = &network.Network{Layers: []network.Layer{{
-			Inputs: s.inputs, Outputs: s.outputs, Activations: make([]activation.Activation, 1),
-			Weights: make([]expr.Const, s.inputs*s.outputs), Bias: make([]expr.Const, s.outputs),
-		}}}
+	problem := graph.Greatest(f.graph(s.inputs, s.outputs), &expr.Domain{Where: where})
+	return taylor.NewEncloser(arithmetic, taylor.Compile(arithmetic, problem), s.box, 0).Enclose
+}
+
+// graph is zero if f is neither a network nor a program.
+func (f function) graph(inputs, outputs int) *graph.Graph {
+	switch {
+	case f.net != nil:
+		return f.net.Graph()
+	case f.program != nil:
+		return graph.FromProgram(f.program)
 	}
-	if f.program != nil {
-		target.Nodes = slices.Clone(f.program.Nodes)
-		for k, node := range f.program.Outputs {
-			target.Outputs[k] = len(target.Nodes)
-			target.Nodes = append(target.Nodes, expr.Node{Op: expr.OpNeg, A: node})
-		}
-	}
-	return taylor.NewEncloser(arithmetic, taylor.Compile(arithmetic, net, target, where), s.box, 0).Enclose
+	b := graph.NewBuilder(inputs)
+	return b.Finish(b.Entries(b.Constant(make([]expr.Const, outputs)...))...)
 }
 
 func read[T any](arithmetic taylor.Arithmetic[T], unit []*big.Float, a, b taylor.Models[T], lane int) sample {
@@ -58,7 +56,7 @@ func read[T any](arithmetic taylor.Arithmetic[T], unit []*big.Float, a, b taylor
 		return mid, rad, mid != nil && rad != nil
 	}
 	empty := sample{unit: unit, excess: math.Inf(-1)}
-	for _, constraint := range a.Constraints {
+	for _, constraint := range a.Outputs[len(b.Outputs):] {
 		if mid, rad, ok := ball(constraint); ok {
 			excess := difference(mid, rad)
 			empty.excess = max(empty.excess, toFloat(excess)+float64(excess.Sign())*math.SmallestNonzeroFloat64) // keeps the sign
@@ -66,9 +64,9 @@ func read[T any](arithmetic taylor.Arithmetic[T], unit []*big.Float, a, b taylor
 	}
 	one := empty
 	one.noise = new(big.Float)
-	for k := range a.Errors {
-		x, xNoise, xOK := ball(a.Errors[k])
-		y, yNoise, yOK := ball(b.Errors[k])
+	for k := range b.Outputs {
+		x, xNoise, xOK := ball(a.Outputs[k])
+		y, yNoise, yOK := ball(b.Outputs[k])
 		if !xOK || !yOK || one.excess > 0 {
 			return empty
 		}

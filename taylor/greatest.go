@@ -1,0 +1,32 @@
+package taylor
+
+// parabolas are a polynomial's terms b·t + a·t², a row for each variable, and the rest of it.
+//
+// For any bend κ > 0 with κ ≥ -a, bt + at² ≤ b²/4κ + (a+κ) on [-1,1]. With
+// κ = max(-a, |b|/2) that is the maximum, attained at t = b/2κ.
+type parabolas[T any] struct {
+	slopes, bends []T
+	// rise bounds the sum of the parabolas, and rest has the rows of the other terms.
+	rise, rest []T
+}
+
+func (m *machine[T]) parabolas(p Model[T]) parabolas[T] {
+	n := m.basis.variables * p.lanes()
+	if p.Degree == 0 || n == 0 {
+		return parabolas[T]{slopes: m.zero, bends: m.one, rise: m.zero}
+	}
+	b, a := m.terms(p, 1, 1), m.zero
+	rest := m.terms(p, 2, p.Degree)
+	if len(rest) > 0 {
+		a, rest = rest[:n], rest[n:]
+	}
+	bends := m.max(m.max(m.neg(a), m.mul(m.abs(b), m.half)), m.tiny)
+	rises := m.mulAddUp(m.mulUp(b, m.quarter), m.divUp(b, bends), m.addUp(a, bends))
+	return parabolas[T]{b, bends, m.sumUp(rises, p.lanes()), rest}
+}
+
+// greatest bounds p's function from above.
+func (m *machine[T]) greatest(p Model[T]) []T {
+	s := m.parabolas(p)
+	return m.addUp(p.constant(), m.addUp(s.rise, m.addUp(m.sumUp(s.rest, p.lanes()), p.Rem)))
+}

@@ -1,0 +1,68 @@
+package taylor
+
+import "github.com/minwidth/minwidth/expr"
+
+// operate models an arithmetic operation, entry by entry. The result's trace is complete, but for
+// the errors that its slopes carry over, and its remainder is not set.
+func (m *machine[T]) operate(operation expr.Node, a, b Model[T]) traced[T] {
+	p, q, minusOne := m.polynomialOf(a), m.polynomialOf(b), m.neg(m.one)
+	linear := func(y Model[T], onA, onB []T) traced[T] {
+		return traced[T]{y, trace[T]{slopes: [2][]T{onA, onB}, local: y.Rem}}
+	}
+	switch op := operation.Op; {
+	case op == expr.OpNeg:
+		return linear(m.negated(p), minusOne, nil)
+	case op == expr.OpAdd:
+		return linear(m.plus(p, q), m.one, m.one)
+	case op == expr.OpSub:
+		return linear(m.minus(p, q), m.one, minusOne)
+	case op == expr.OpMul:
+		return m.product(a, b)
+	case op == expr.OpMax:
+		return m.maximum(a, b)
+	case op == expr.OpMin:
+		// Negating the operands and the result leaves the slopes as they are.
+		y := m.maximum(m.negated(a), m.negated(b))
+		y.Model = m.negated(y.Model)
+		return y
+	}
+	return m.formula(operation, a, b)
+}
+
+// polynomialOf is p without its remainder.
+func (m *machine[T]) polynomialOf(p Model[T]) Model[T] {
+	return Model[T]{p.Degree, p.Coef, m.full(m.zero, p.lanes())}
+}
+
+// product rests on (P+e)(Q+f) - PQ = Q₀e + P₀f + (Q-Q₀+f)e + (P-P₀)f, with P₀ and Q₀ the constants.
+func (m *machine[T]) product(a, b Model[T]) traced[T] {
+	normsA, normsB := m.norms(a), m.norms(b)
+	degree := min(a.Degree+b.Degree, m.basis.order)
+	plan := m.basis.product(productPlan, a.Degree, b.Degree, degree)
+	dropped := m.productError(normsA, m.mulAddUp(a.constant(), m.one, normsA.variation()), b, degree, plan)
+
+	y := traced[T]{Model: Model[T]{Degree: degree, Coef: m.convolve(a.Coef, b.Coef, a.lanes(), plan)}}
+	y.slopes = [2][]T{b.constant(), a.constant()}
+	y.local = m.mulAddUp(m.addUp(normsB.variation(), b.Rem), a.Rem, m.mulAddUp(normsA.variation(), b.Rem, dropped))
+	if m.basis.variables > 1 && a.Degree > 0 && b.Degree > 0 {
+		y.shares = m.mul(m.add(m.sharesOfAllTerms(a), m.sharesOfAllTerms(b)), m.half)
+	}
+	return y
+}
+
+// maximum models max(a, b) = b + ReLU(a-b) as share·a + (1-share)·b + [0, gap], so that the side
+// which does not count brings none of its error.
+func (m *machine[T]) maximum(a, b Model[T]) traced[T] {
+	difference := m.minus(a, b)
+	c := m.chord(m.valuesOf(difference, m.norms(difference)))
+	otherShare := m.ballSub(m.point(m.one), m.point(c.share))
+	rest, _ := m.times(m.polynomialOf(b), m.constantModel(otherShare, b.lanes()))
+	offset := m.constantModel(m.between(m.zero, c.gap), b.lanes())
+
+	y := traced[T]{Model: m.plus(m.plus(m.scaled(m.polynomialOf(a), c.share), rest), offset)}
+	y.slopes, y.local = [2][]T{c.share, otherShare.mid}, y.Rem
+	if m.basis.variables > 1 {
+		y.shares = m.sharesOfAllTerms(difference)
+	}
+	return y
+}
