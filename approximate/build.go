@@ -13,9 +13,9 @@ import (
 
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
-	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/estimate"
+	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )

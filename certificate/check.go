@@ -10,10 +10,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/minwidth/minwidth/chain"
-	"github.com/minwidth/minwidth/defined"
-	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/internal/parallel"
+	"github.com/minwidth/minwidth/internal/proof/chain"
+	"github.com/minwidth/minwidth/internal/proof/defined"
+	"github.com/minwidth/minwidth/internal/proof/exact"
 	"github.com/minwidth/minwidth/number"
 )
 

@@ -6,10 +6,10 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/internal/parallel"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // layerBits is the precision of every bound that goes layer by layer.

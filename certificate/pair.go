@@ -8,8 +8,8 @@ import (
 
 	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // AgainstZero returns the problem whose error is the size of a network's outputs.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"math/big"
 
-	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/exact"
 	"github.com/minwidth/minwidth/taylor"
 )
 

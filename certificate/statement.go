@@ -7,9 +7,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // Statement is a [Claim] that has been read. It has either a Target or a network Against.

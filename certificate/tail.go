@@ -3,7 +3,7 @@ package certificate
 import (
 	"math/big"
 
-	"github.com/minwidth/minwidth/asymptote"
+	"github.com/minwidth/minwidth/internal/proof/asymptote"
 	"github.com/minwidth/minwidth/interval"
 )
 

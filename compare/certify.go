@@ -11,10 +11,10 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/bisect"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/taylor"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // unaskedWork limits refinement to a few seconds, with many inputs and no open claim.

@@ -7,9 +7,9 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/bisect"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/twin"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/supnorm"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // beginRecord writes the two networks into the claim, and refuses to resume another problem.

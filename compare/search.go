@@ -11,8 +11,8 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/parallel"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/supnorm"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // headStart is how long the search runs before the layer-by-layer bound is refined beside it.

@@ -3,9 +3,9 @@ package construct
 import (
 	"context"
 
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // MayBeBeatenBy reports, of an undecided result, whether another network might meet the request: it

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/minwidth/minwidth/chain"
+	"github.com/minwidth/minwidth/internal/proof/chain"
 	"github.com/minwidth/minwidth/interval"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/certificate/composed"
-	"github.com/minwidth/minwidth/internal/zonotope"
+	"github.com/minwidth/minwidth/internal/proof/zonotope"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/piecewise"

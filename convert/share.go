@@ -10,7 +10,7 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/construct"
-	"github.com/minwidth/minwidth/internal/zonotope"
+	"github.com/minwidth/minwidth/internal/proof/zonotope"
 	"github.com/minwidth/minwidth/interval"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate/composed"
-	"github.com/minwidth/minwidth/internal/zonotope"
+	"github.com/minwidth/minwidth/internal/proof/zonotope"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 )

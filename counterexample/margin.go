@@ -7,9 +7,9 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/certificate/crossing"
-	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/estimate"
+	"github.com/minwidth/minwidth/internal/proof/defined"
 )
 
 // MaxInputs is the most inputs for which crossings are searched.

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/certificate/fit"
-	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/exact"
 	"github.com/minwidth/minwidth/lemmas"
 	"github.com/minwidth/minwidth/supnorm"
 )

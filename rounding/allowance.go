@@ -9,11 +9,11 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/bisect"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // ErrUnbounded reports a domain with an infinite end.

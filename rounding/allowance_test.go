@@ -13,10 +13,10 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/nettest"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/rounding"
 	"github.com/minwidth/minwidth/taylor"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // cancelling has Elu(x+1e6)-1e6 and 1e6*Elu(x/1e6), which are both x, or nearly, on [-1,1].

@@ -6,11 +6,11 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/compare"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/taylor"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // mostSearchedInputs is the most varying inputs for which a fresh search is worth trying.

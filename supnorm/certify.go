@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/taylor"
 )
 

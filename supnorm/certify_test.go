@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/nettest"
+	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/supnorm"
 )
 

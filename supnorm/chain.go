@@ -6,10 +6,10 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/certificate"
-	"github.com/minwidth/minwidth/chain"
-	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/proof/chain"
+	"github.com/minwidth/minwidth/internal/proof/exact"
 )
 
 // solveChain answers for a width-1 chain of convex pieces against a piecewise-linear target,

@@ -5,9 +5,9 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/certificate"
-	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/proof/exact"
 )
 
 // exactResult is the result when the sup is known, and attained at the witness.

@@ -3,8 +3,8 @@ package supnorm
 import (
 	"math/big"
 
-	"github.com/minwidth/minwidth/asymptote"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/asymptote"
 	"github.com/minwidth/minwidth/interval"
 )
 

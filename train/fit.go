@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/minwidth/minwidth/defined"
+	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/minwidth/minwidth/internal/zonotope"
+	"github.com/minwidth/minwidth/internal/proof/zonotope"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 )

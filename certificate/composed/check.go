@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/zonotope"
+	"github.com/minwidth/minwidth/internal/proof/zonotope"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
-	"github.com/minwidth/minwidth/chain"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/zonotope"
+	"github.com/minwidth/minwidth/internal/proof/chain"
+	"github.com/minwidth/minwidth/internal/proof/zonotope"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/piecewise"
 )

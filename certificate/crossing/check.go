@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math/big"
 
-	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 )

@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/cmd/verify/internal/picture"
 	"github.com/minwidth/minwidth/construct"
-	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/supnorm"
 )
 

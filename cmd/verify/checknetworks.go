@@ -4,8 +4,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // namedNetworks are those of check's --net and --against. Either may be nil.

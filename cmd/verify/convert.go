@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/cmd/verify/internal/picture"
 	"github.com/minwidth/minwidth/construct"
 	"github.com/minwidth/minwidth/convert"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx"

@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/certificate/crossing"
+	"github.com/minwidth/minwidth/cmd/verify/internal/picture"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/cmd/verify/internal/report"
 	"github.com/minwidth/minwidth/internal/atomicfile"
-	"github.com/minwidth/minwidth/internal/report"
 	"github.com/minwidth/minwidth/paper"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/cmd/verify/internal/picture"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/parallel"
-	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/lemmas"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/train"

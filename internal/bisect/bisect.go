@@ -9,9 +9,9 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
-	"github.com/minwidth/minwidth/twin"
 )
 
 // ManyInputs is a number of varying inputs past which halving them all is out of reach.

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/certificate"
-	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/nettest"
+	"github.com/minwidth/minwidth/internal/proof/exact"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"

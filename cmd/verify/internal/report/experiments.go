@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/minwidth/minwidth/cmd/verify/internal/picture"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/train"
 	"github.com/minwidth/minwidth/train/dataset"

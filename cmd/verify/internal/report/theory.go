@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/cmd/verify/internal/picture"
 	"github.com/minwidth/minwidth/construct"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/picture"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/train"

@@ -5,8 +5,8 @@ import (
 	"log"
 	"math/big"
 
-	"github.com/minwidth/minwidth/asymptote"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/asymptote"
 	"github.com/minwidth/minwidth/network"
 )
 

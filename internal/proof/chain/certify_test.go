@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/activation"
-	"github.com/minwidth/minwidth/chain"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/chain"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
@@ -82,14 +82,14 @@ func (p problem) enclose(t *testing.T, tol string) *chain.Bounds {
 
 func TestBenchmarkReferences(t *testing.T) {
 	var cases []struct{ Name, Net, Target, Domain, Tol, Sup string }
-	require.NoError(t, json.Unmarshal(must(os.ReadFile("../bench/cases.json")), &cases))
+	require.NoError(t, json.Unmarshal(must(os.ReadFile("../../../bench/cases.json")), &cases))
 	tried := 0
 	for _, c := range cases {
 		if !strings.HasPrefix(c.Name, "elu-chain") {
 			continue
 		}
 		tried++
-		b := problem{must(network.ReadFile(filepath.Join("../bench", c.Net))), c.Target, c.Domain}.enclose(t, c.Tol)
+		b := problem{must(network.ReadFile(filepath.Join("../../../bench", c.Net))), c.Target, c.Domain}.enclose(t, c.Tol)
 		// The references are rounded down to 34 digits.
 		assert.GreaterOrEqual(t, exactly(b.Upper).Cmp(rat(c.Sup)), 0, c.Name)
 		above := new(big.Rat).Mul(rat(c.Sup), rat("1.000000000000000000000000000000001"))
@@ -218,7 +218,7 @@ func TestDeclinesWhatTheProofDoesNotCover(t *testing.T) {
 		"irrational weight": {netOf("pi 0 elu:1"), "relu", "-1,1"},
 		"unbounded below":   {netOf("1 0 elu:1"), "leakyrelu:0.1", "-inf,1"},
 		"unbounded above":   {netOf("2 0 elu:1"), "relu", "-1,inf"},
-		"wide":              {must(network.ReadFile("../testdata/appendix-c.json")), "relu", "-1,1"},
+		"wide":              {must(network.ReadFile("../../../testdata/appendix-c.json")), "relu", "-1,1"},
 	} {
 		_, ok := p.certify(t.Context(), chain.Options{Tol: rat("0.1")})
 		assert.False(t, ok, name)
@@ -226,7 +226,7 @@ func TestDeclinesWhatTheProofDoesNotCover(t *testing.T) {
 }
 
 func TestBoundsStayTrueWhenStopped(t *testing.T) {
-	p := problem{must(network.ReadFile("../bench/nets/elu-chain-90.json")), "leakyrelu:0.1", "-9,0"}
+	p := problem{must(network.ReadFile("../../../bench/nets/elu-chain-90.json")), "leakyrelu:0.1", "-9,0"}
 	sup := new(big.Float).SetPrec(128).SetRat(rat("2.115426352484957755419427426643311e-4"))
 	above := new(big.Float).SetPrec(128).SetRat(rat("2.115426352484957755419427426643312e-4"))
 	for _, limit := range []time.Duration{0, time.Millisecond, 3 * time.Millisecond, 10 * time.Millisecond, 30 * time.Millisecond} {
@@ -246,13 +246,13 @@ func TestLongWeightsDoNotOutlastTheTimeLimit(t *testing.T) {
 }
 
 func TestProgressAndThreads(t *testing.T) {
-	p := problem{must(network.ReadFile("../bench/nets/elu-chain-90.json")), "leakyrelu:0.1", "-9,0"}
+	p := problem{must(network.ReadFile("../../../bench/nets/elu-chain-90.json")), "leakyrelu:0.1", "-9,0"}
 	one, _ := p.certify(t.Context(), chain.Options{Tol: rat("1e-9"), Threads: 1})
 	many, _ := p.certify(t.Context(), chain.Options{Tol: rat("1e-9"), Threads: 5})
 	assert.Zero(t, one.Upper.Cmp(many.Upper))
 	assert.Equal(t, one.Witness.String(), many.Witness.String())
 
-	p.net = must(network.ReadFile("../bench/nets/elu-chain-900.json"))
+	p.net = must(network.ReadFile("../../../bench/nets/elu-chain-900.json"))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	b, _ := p.certify(ctx, chain.Options{Tol: rat("1e-4000"), Progress: func(lower, upper *big.Float, _, _ int64) {

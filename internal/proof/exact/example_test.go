@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/exact"
 	"github.com/minwidth/minwidth/network"
 )
 

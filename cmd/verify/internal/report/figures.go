@@ -6,8 +6,8 @@ import (
 	"html/template"
 	"strings"
 
+	"github.com/minwidth/minwidth/cmd/verify/internal/picture"
 	"github.com/minwidth/minwidth/internal/parallel"
-	"github.com/minwidth/minwidth/internal/picture"
 )
 
 // figure is made of small pictures, which the page sets side by side or one above the other.

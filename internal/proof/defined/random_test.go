@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/defined"
 )
 
 var problems = flag.Int("problems", 600, "how many random problems to check")

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/minwidth/minwidth/exact"
 	"github.com/minwidth/minwidth/internal/nettest"
+	"github.com/minwidth/minwidth/internal/proof/exact"
 )
 
 func TestPiecewise(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/activation"
-	"github.com/minwidth/minwidth/chain"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/chain"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 )

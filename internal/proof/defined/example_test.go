@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/minwidth/minwidth/defined"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/defined"
 )
 
 func Example() {
