@@ -205,7 +205,7 @@ func (j *job) certify(ctx context.Context, d *draft, options supnorm.Options) (*
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Result: *result, Problem: problem, Options: options, Width: j.Width, Route: d.route}, nil
+	return &Result{Result: *result, Problem: problem, Network: d.net, Options: options, Width: j.Width, Route: d.route}, nil
 }
 
 // giveUp encloses the error of the nearest miss, and says what would work.

@@ -81,7 +81,7 @@ func TestRoutes(t *testing.T) {
 			result, err := approximate.Build(t.Context(), r)
 			require.NoError(t, err)
 			require.Equal(t, supnorm.Proved, result.Verdict, result.Reason)
-			net := result.Problem.Network
+			net := result.Network
 			assert.Contains(t, result.Route, c.route)
 			assert.Equal(t, c.width, net.Width())
 			assert.LessOrEqual(t, net.Depth(), c.maxDepth)

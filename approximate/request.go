@@ -10,6 +10,7 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/width"
 )
@@ -46,6 +47,8 @@ type Result struct {
 	// Problem and Options are those of the last certification. Unless the verdict is proved,
 	// Problem.Network is the nearest miss, or nil.
 	Problem supnorm.Problem
+	// Network is Problem.Network, as a chain.
+	Network *network.Network
 	Options supnorm.Options
 	// Width is the width that was asked for, or its default.
 	Width int

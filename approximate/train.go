@@ -30,7 +30,7 @@ func (j *job) train(ctx context.Context) (*Result, error) {
 		}
 		if trained.Found {
 			problem := supnorm.Problem{Network: trained.Network, Target: j.Target, Domain: j.Domain}
-			return &Result{Result: trained.Result, Problem: problem, Options: supnorm.Options{Eps: j.Eps}, Width: j.Width, Route: name}, nil
+			return &Result{Result: trained.Result, Problem: problem, Network: trained.Network, Options: supnorm.Options{Eps: j.Eps}, Width: j.Width, Route: name}, nil
 		}
 		d := &draft{net: trained.Network, route: name}
 		d.miss, _ = trained.Lower.Float64()

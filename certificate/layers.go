@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math/big"
 
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/internal/proof/twin"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -31,7 +31,7 @@ func TreeOf(subdivision twin.Subdivision) Tree {
 
 // proveAllowance bounds what float32 adds to each network that runs in it.
 func (c *checker) proveAllowance(ctx context.Context) error {
-	nets := []*network.Network{c.Network}
+	nets := []graph.Function{c.Network}
 	if c.BothFloat32 {
 		nets = append(nets, c.Against)
 	}
@@ -47,7 +47,7 @@ func (c *checker) proveAllowance(ctx context.Context) error {
 	return invalid("the proof does not show that float32 stays within the allowance; certify the network again")
 }
 
-func (c *checker) allowance(ctx context.Context, nets []*network.Network, margin taylor.Margin) (*big.Float, error) {
+func (c *checker) allowance(ctx context.Context, nets []graph.Function, margin taylor.Margin) (*big.Float, error) {
 	total := new(big.Float).SetPrec(2 * layerBits).SetMode(big.ToPositiveInf)
 	for i, net := range nets {
 		bound, err := c.largestOn(ctx, c.proof.Float32[i], net, net, func() (*twin.Prover[big.Float], error) {
@@ -62,14 +62,14 @@ func (c *checker) allowance(ctx context.Context, nets []*network.Network, margin
 }
 
 // distance bounds that between two networks on the domain.
-func (c *checker) distance(ctx context.Context, a, b *network.Network, cells Tree) (*big.Float, error) {
+func (c *checker) distance(ctx context.Context, a, b graph.Function, cells Tree) (*big.Float, error) {
 	return c.largestOn(ctx, cells, a, b, func() (*twin.Prover[big.Float], error) {
 		return twin.Distance(taylor.NewBig(layerBits), a, b, c.Domain)
 	})
 }
 
 // largestOn returns the largest bound that provers about a and b give on the leaves of a tree.
-func (c *checker) largestOn(ctx context.Context, tree Tree, a, b *network.Network, newProver func() (*twin.Prover[big.Float], error)) (*big.Float, error) {
+func (c *checker) largestOn(ctx context.Context, tree Tree, a, b graph.Function, newProver func() (*twin.Prover[big.Float], error)) (*big.Float, error) {
 	if !c.Domain.Bounded() {
 		return nil, invalid("cells cannot cover an unbounded domain")
 	}

@@ -1,11 +1,13 @@
 package certificate
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"slices"
 
 	"github.com/minwidth/minwidth/certificate/composed"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
@@ -78,7 +80,12 @@ func (p Problem) modelBytes(settings []Setting, variables int) (float64, error) 
 
 // twinBytes estimates what a bound between two networks takes on one thread, and refuses it past
 // the limit.
-func twinBytes(a, b *network.Network) (float64, error) {
+func twinBytes(f, g graph.Function) (float64, error) {
+	a, errA := network.Chain(f)
+	b, errB := network.Chain(g)
+	if err := cmp.Or(errA, errB); err != nil {
+		return 0, err
+	}
 	// Each weight is kept with its twin and their difference, each with a radius. A neuron's forms
 	// have a term for each input, and for up to mostTerms of the neurons before it.
 	const perWeight, perTerm, mostTerms = 6, 8, 2048

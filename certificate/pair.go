@@ -1,6 +1,7 @@
 package certificate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,12 +9,13 @@ import (
 
 	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
 )
 
 // AgainstZero returns the problem whose error is the size of a network's outputs.
-func AgainstZero(net *network.Network, domain *expr.Domain) Problem {
+func AgainstZero(net graph.Function, domain *expr.Domain) Problem {
 	zero := &expr.Program{Inputs: net.Inputs(), Nodes: []expr.Node{{Op: expr.OpNumber, Value: new(big.Rat)}}, Outputs: make([]int, net.Outputs())}
 	return Problem{net, zero, domain}
 }
@@ -73,7 +75,12 @@ func (c *checker) proveComposed(ctx context.Context) error {
 	if c.proof.Layout == nil {
 		return invalid("the proof has no layout")
 	}
-	claim := composed.Claim{Old: c.Against, New: c.Network, Domain: c.Domain, Upper: c.Upper}
+	old, oldErr := network.Chain(c.Against)
+	converted, convertedErr := network.Chain(c.Network)
+	if err := cmp.Or(oldErr, convertedErr); err != nil {
+		return invalid("%v", err)
+	}
+	claim := composed.Claim{Old: old, New: converted, Domain: c.Domain, Upper: c.Upper}
 	if err := checkLayout(claim, c.proof.Layout); err != nil {
 		return err
 	}

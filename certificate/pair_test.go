@@ -34,10 +34,10 @@ func sampledError(rng *rand.Rand, s *certificate.Statement) (largest float64) {
 			x[i] = low + (high-low)*max(0, min(1, 2*rng.Float64()-0.5))
 			point[i] = expr.FromFloat64(x[i])
 		}
-		for k, y := range nettest.Evaluator(s.Network)(x) {
+		for k, y := range nettest.Evaluator(s.Network.(*network.Network))(x) {
 			var target float64
 			if s.Against != nil {
-				target = nettest.Evaluator(s.Against)(x)[k]
+				target = nettest.Evaluator(s.Against.(*network.Network))(x)[k]
 			} else {
 				target, _ = s.Target.At(point, 64)[k].Enclosure.Lo().Float64()
 			}
@@ -69,7 +69,8 @@ func TestFalseClaimsAboutPairsAreRejected(t *testing.T) {
 				if s.Against != nil && rng.IntN(2) == 0 {
 					net = s.Against
 				}
-				layer := net.Layers[rng.IntN(len(net.Layers))]
+				layers := net.(*network.Network).Layers
+				layer := layers[rng.IntN(len(layers))]
 				numbers := [][]expr.Const{layer.Weights, layer.Bias}[rng.IntN(2)]
 				i := rng.IntN(len(numbers))
 				numbers[i] = expr.FromFloat64(nettest.Float(numbers[i]) + nudge)

@@ -6,13 +6,12 @@ import (
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
-	"github.com/minwidth/minwidth/network"
 )
 
 // Problem asks for the sup over Domain of the largest |Network - Target| among the outputs.
 // Its methods are the direct bounds, which a search uses too.
 type Problem struct {
-	Network *network.Network
+	Network graph.Function
 	Target  *expr.Program
 	Domain  *expr.Domain
 }

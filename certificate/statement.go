@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
@@ -15,7 +16,7 @@ import (
 // Statement is a [Claim] that has been read. It has either a Target or a network Against.
 type Statement struct {
 	Problem
-	Against *network.Network
+	Against graph.Function
 	Finding
 	// Margin is that of the table with which a check proved the allowance.
 	Margin taylor.Margin
@@ -89,8 +90,8 @@ func (s *Statement) AsClaim() (c Claim, err error) {
 	return c, nil
 }
 
-func writeNetwork(net *network.Network) (jsontext.Value, error) {
-	text, err := net.MarshalJSON()
+func writeNetwork(net graph.Function) (jsontext.Value, error) {
+	text, err := network.Marshal(net)
 	if err != nil {
 		return nil, fmt.Errorf("no certificate can hold this network: %w", err)
 	}

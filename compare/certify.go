@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/bisect"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/proof/twin"
@@ -31,7 +33,12 @@ type Result struct {
 // Certify encloses the sup over the domain of the largest |a - b| among the outputs, with the
 // conventions of [supnorm.Certify]. With more than 16 varying inputs no search could finish,
 // so it ends, if need be undecided, once the layer-by-layer bound stops improving.
-func Certify(ctx context.Context, a, b *network.Network, domain *expr.Domain, options supnorm.Options) (*Result, error) {
+func Certify(ctx context.Context, f, g graph.Function, domain *expr.Domain, options supnorm.Options) (*Result, error) {
+	a, errA := network.Chain(f)
+	b, errB := network.Chain(g)
+	if err := cmp.Or(errA, errB); err != nil {
+		return nil, err
+	}
 	if err := twin.Comparable(a, b); err != nil {
 		return nil, err
 	}

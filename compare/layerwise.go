@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/bisect"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/proof/twin"
@@ -26,7 +27,11 @@ type Bound struct {
 }
 
 // Layerwise quickly bounds sup |a - b| on a bounded domain, layer by layer.
-func Layerwise(ctx context.Context, a, b *network.Network, domain *expr.Domain) (Bound, error) {
+func Layerwise(ctx context.Context, f graph.Function, b *network.Network, domain *expr.Domain) (Bound, error) {
+	a, err := network.Chain(f)
+	if err != nil {
+		return Bound{}, err
+	}
 	l, err := newLayerwise(ctx, a, b, domain)
 	if err != nil {
 		return Bound{}, err

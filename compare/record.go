@@ -7,6 +7,7 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/proof/twin"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -44,7 +45,7 @@ func (c *comparison) searchRecording(difference certificate.Problem) (_ *supnorm
 	if outer.Resume != nil {
 		past := *outer.Resume
 		past.Claim.Against, past.Claim.BothFloat32, past.Claim.Target = nil, false, difference.Target.String()
-		past.Claim.Network, err = difference.Network.MarshalJSON()
+		past.Claim.Network, err = network.Marshal(difference.Network)
 		inner.Resume = &past
 	}
 	return inner, err

@@ -12,8 +12,18 @@ import (
 
 // Enclose returns, for each output, an interval that holds its values at the points of the box
 // where it is defined. If the interval reports Defined, that is all of them. This is plain interval
-// arithmetic: true on any box, and tight only on a small one. The only error is that of ctx.
-func (g *Graph) Enclose(ctx context.Context, box []*interval.Interval, prec uint) ([]expr.Value, error) {
+// arithmetic: true on any box, and tight only on a small one.
+func (g *Graph) Enclose(box []*interval.Interval, prec uint) []*interval.Interval {
+	values, _ := g.ValuesOn(context.Background(), box, prec) // never cancelled
+	outputs := make([]*interval.Interval, len(values))
+	for i, v := range values {
+		outputs[i] = v.Enclosure
+	}
+	return outputs
+}
+
+// ValuesOn is like [Graph.Enclose], but ends with ctx, whose error it then returns.
+func (g *Graph) ValuesOn(ctx context.Context, box []*interval.Interval, prec uint) ([]expr.Value, error) {
 	inputs := make([]expr.Value, len(box))
 	for i, side := range box {
 		inputs[i].Enclosure = side

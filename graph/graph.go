@@ -1,10 +1,18 @@
 package graph
 
+import (
+"context"
+
+"github.com/minwidth/minwidth/expr"
+"github.com/minwidth/minwidth/interval"
+)
+
 // Graph is a function from the vector of node 0 to the list of its results. Its methods need it
 // to be valid, as one from a [Builder] is, and it is never modified once it is made.
 type Graph struct {
 	Nodes   []Node
 	Results []Entry
+	Source  Source
 }
 
 // Function is a network of any form: a graph, or something that can become one.
@@ -17,6 +25,8 @@ type Function interface {
 	Depth() int
 	Width() int
 	Parameters() int
+	At(ctx context.Context, point []expr.Const, bits uint) ([]expr.Value, error)
+	Enclose(box []*interval.Interval, prec uint) []*interval.Interval
 	// Validate reports whether the other methods can be used.
 	Validate() error
 }
@@ -109,7 +119,7 @@ func (g *Graph) Select(results ...Entry) *Graph {
 			used[operand] = used[operand] || used[id]
 		}
 	}
-	selected, moved := new(Graph), make([]ID, len(g.Nodes))
+	selected, moved := &Graph{Source: g.Source}, make([]ID, len(g.Nodes))
 	for id := range g.Nodes {
 		if used[id] {
 			moved[id] = ID(len(selected.Nodes))

@@ -34,7 +34,7 @@ func (n *Network) Graph() *graph.Graph {
 	for k := range results {
 		results[k] = graph.Entry{Node: graph.ID(len(nodes) - 1), Index: k}
 	}
-	return &graph.Graph{Nodes: nodes, Results: results}
+	return &graph.Graph{Nodes: nodes, Results: results, Source: n.Source}
 }
 
 // Chain returns a function as a chain of layers, for the methods that need one. If it is none, the
@@ -72,17 +72,16 @@ func Chain(f graph.Function) (*Network, error) {
 	if !whole {
 		return nil, fmt.Errorf("the network is not a chain of layers: its outputs are not those of %s", g.Describe(last))
 	}
-	return New(layers)
+	net := &Network{Layers: layers, Source: g.Source}
+	if err := net.Validate(); err != nil {
+		return nil, err
+	}
+	return net, nil
 }
 
 // Enclose returns an enclosure of each output on the box, as [graph.Graph.Enclose] does.
 func (n *Network) Enclose(box []*interval.Interval, prec uint) []*interval.Interval {
-	values, _ := n.Graph().Enclose(context.Background(), box, prec) // never cancelled
-	outputs := make([]*interval.Interval, len(values))
-	for i, v := range values {
-		outputs[i] = v.Enclosure
-	}
-	return outputs
+	return n.Graph().Enclose(box, prec)
 }
 
 // At returns the outputs at a point, as [graph.Graph.At] does.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -107,4 +108,13 @@ func appendActivation(out []byte, a activation.Activation) []byte {
 func appendString(out []byte, s string) []byte {
 	out, _ = jsontext.AppendQuote(out, s) // fails only for invalid UTF-8
 	return out
+}
+
+// Marshal returns the JSON text of any network.
+func Marshal(f graph.Function) ([]byte, error) {
+	net, err := Chain(f)
+	if err != nil {
+		return nil, err
+	}
+	return net.MarshalJSON()
 }

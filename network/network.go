@@ -7,6 +7,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 )
 
 // Limits on a network and its file.
@@ -80,24 +81,7 @@ func (l *Layer) Diagonal() ([]expr.Const, bool) {
 // The methods that evaluate or describe a network need it to be valid.
 type Network struct {
 	Layers []Layer
-	Source Source
-}
-
-// Source is what a file says about how it computes, beyond the function that it defines. It is
-// zero for JSON, which neither holds nor writes it.
-type Source struct {
-	// Type is the least precise floating-point type in which the file computes, such as "float16".
-	Type string
-	// Uncovered, if not empty, says why the layers as float32 runs them do not stand for the file.
-	Uncovered string
-}
-
-// Float32Error returns nil if an allowance for float32 covers the file.
-func (s Source) Float32Error() error {
-	if s.Uncovered == "" {
-		return nil
-	}
-	return fmt.Errorf("no allowance for float32 covers the file: %s", s.Uncovered)
+	Source graph.Source
 }
 
 // New returns the network of these layers, which it keeps, if it is valid.

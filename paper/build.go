@@ -35,7 +35,7 @@ func (d design) build(ctx context.Context) (net *network.Network, found string, 
 	if err != nil {
 		return nil, "", err
 	}
-	net = r.Problem.Network
+	net = r.Network
 	return net, shape(net) + ", " + found, isMadeOf(net, d.act, d.width)
 }
 

@@ -7,11 +7,11 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/bisect"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/internal/vector"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -50,7 +50,7 @@ func (a *Allowance) String() string {
 
 // Allow returns the sum of the networks' allowances on a bounded domain. When ctx ends it
 // returns the best so far.
-func Allow(ctx context.Context, domain *expr.Domain, nets ...*network.Network) (*Allowance, error) {
+func Allow(ctx context.Context, domain *expr.Domain, nets ...graph.Function) (*Allowance, error) {
 	if !domain.Bounded() {
 		return nil, ErrUnbounded
 	}

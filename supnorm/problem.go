@@ -5,12 +5,12 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 )
 
 // Problem asks for the sup over Domain of the largest |Network - Target| among the outputs.
 type Problem struct {
-	Network *network.Network
+	Network graph.Function
 	Target  *expr.Program
 	Domain  *expr.Domain
 }

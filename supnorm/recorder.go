@@ -7,6 +7,7 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/parallel"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -41,7 +42,7 @@ func newRecorder(p Problem, options Options) (*recorder, error) {
 	if err := r.Shard.validate(); err != nil {
 		return nil, err
 	}
-	net, err := p.Network.MarshalJSON()
+	net, err := network.Marshal(p.Network)
 	if err != nil {
 		return nil, fmt.Errorf("no certificate can hold this network: %w", err)
 	}

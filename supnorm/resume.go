@@ -13,6 +13,7 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -91,8 +92,8 @@ func recall(c *certificate.Sup, problem Problem, shard Shard) (*past, error) {
 // difference names a part in which two problems differ, if any does.
 func difference(a, b certificate.Problem) string {
 	// A network that cannot be written is in no certificate.
-	netA, _ := a.Network.MarshalJSON()
-	netB, _ := b.Network.MarshalJSON()
+	netA, _ := network.Marshal(a.Network)
+	netB, _ := network.Marshal(b.Network)
 	switch {
 	case !bytes.Equal(netA, netB):
 		return "network"

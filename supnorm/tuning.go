@@ -2,7 +2,7 @@ package supnorm
 
 import (
 	"github.com/minwidth/minwidth/activation"
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 )
 
 // The heuristics compare keys, so these are binary logarithms of ratios.
@@ -49,10 +49,10 @@ const (
 	smooth
 )
 
-func classify(net *network.Network) smoothness {
+func classify(net graph.Function) smoothness {
 	corners, curves := false, false
-	for i := range net.Layers {
-		for _, a := range net.Layers[i].Activations {
+	for _, node := range net.Graph().Nodes {
+		for _, a := range node.Functions {
 			switch a.Kind() {
 			case activation.Identity:
 			case activation.ELU, activation.CELU, activation.SELU:
@@ -84,7 +84,7 @@ var orders = map[smoothness][]int{
 // maxQuadraticVariables is the most variables for which the order is above 1.
 const maxQuadraticVariables = 24
 
-func floatOrder(net *network.Network, variables int) int {
+func floatOrder(net graph.Function, variables int) int {
 	if variables > maxQuadraticVariables {
 		return 1
 	}
@@ -96,7 +96,7 @@ func floatOrder(net *network.Network, variables int) int {
 var maxBigOrders = []int{24, 12, 6, 4}
 
 // bigOrder is the order in big floats for a cell that asks for the given one.
-func bigOrder(net *network.Network, variables, wanted int) int {
+func bigOrder(net graph.Function, variables, wanted int) int {
 	if variables > len(maxBigOrders) {
 		return min(floatOrder(net, variables), 3)
 	}
@@ -131,7 +131,7 @@ func tune(p Problem, variables, order, block int) tuning {
 		// A batch should be long enough to repay its calls, and fit the cache and the memory.
 		width := max(p.Network.Width(), p.Network.Outputs())
 		lanes := func(rows, budget int) int { return max(block, min(budget/rows, 128)/block*block) }
-		t.lanes = min(lanes(width, 640), lanes(width*t.terms, 32<<10), lanes(width*len(p.Network.Layers)*(variables+2), 4<<20))
+		t.lanes = min(lanes(width, 640), lanes(width*t.terms, 32<<10), lanes(width*(p.Network.Depth()+1)*(variables+2), 4<<20))
 		t.heirLanes = lanes(t.functions*t.terms, 4<<10)
 		t.sampleLanes = t.lanes
 		t.sampleBatches = (min(64*variables, 256) + t.lanes - 1) / t.lanes

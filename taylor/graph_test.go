@@ -37,7 +37,7 @@ func (r *rig[T]) checkGraph(p *graph.Problem, order int) {
 	bounds := e.Bound(models)
 	values := taylor.NewEncloser(r.a, compiled, sides, 0).Evaluate(taylor.Cells[T]{Lanes: cells.Lanes, Center: cells.Center})
 	at := func(lane int, t []float64) []expr.Value {
-		outputs, err := p.Graph.Enclose(context.Background(), r.place(cells, lane, t), r.prec)
+		outputs, err := p.Graph.ValuesOn(context.Background(), r.place(cells, lane, t), r.prec)
 		require.NoError(r, err)
 		return outputs
 	}
@@ -95,7 +95,7 @@ func choicesIgnoreTheOtherBranch[T any](r *rig[T]) {
 	branches := b.Program(nettest.Target(r, "log(x); x^2", 1), b.Input())
 	g := b.Finish(graph.Entry{Node: b.Choose(b.Input(), branches[0].Node, branches[1].Node)})
 	r.atMost(r.remainder(g, 2, -0.5, 0.25), r.exactly(1e-12))
-	values, err := g.Enclose(context.Background(), []*interval.Interval{r.exactly(-0.5)}, r.prec)
+	values, err := g.ValuesOn(context.Background(), []*interval.Interval{r.exactly(-0.5)}, r.prec)
 	require.NoError(r, err)
 	require.Equal(r, "true 0.25", fmt.Sprint(values[0].Enclosure.Defined(), values[0].Enclosure.Hi()))
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/compare"
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -20,7 +20,7 @@ func againstFlag() cli.Flag {
 // subject is what certify measures: a network against Target or, if that is nil, against other.
 type subject struct {
 	supnorm.Problem
-	other *network.Network
+	other graph.Function
 	name  string // of the target or the other network, as typed
 }
 
@@ -38,8 +38,10 @@ func readSubject(c *cli.Context) (s *subject, err error) {
 	if s.Network, err = readNetwork(c.Context, c.Args().First()); err != nil {
 		return nil, err
 	}
-	if s.other, err = parseNetwork(c, "against"); err != nil {
-		return nil, err
+	if c.IsSet("against") {
+		if s.other, err = parseNetwork(c, "against"); err != nil {
+			return nil, err
+		}
 	}
 	s.Target, err = readTarget(c, s.Network.Inputs())
 	return s, err

@@ -71,7 +71,7 @@ func approximateTarget(c *cli.Context) error {
 		return err
 	}
 	asked := question{c.String("target"), request.Domain.String(), request.Eps, nil}
-	net, bounds := result.Problem.Network, finding{Result: &result.Result}
+	net, bounds := result.Network, finding{Result: &result.Result}
 	if net == nil {
 		plot.skip(c)
 		a := newUnbuiltAnswer(asked, result)

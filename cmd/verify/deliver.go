@@ -24,8 +24,12 @@ import (
 func deliver(
 	c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat, result *supnorm.Result, rule networkRule,
 ) (*network.Network, finding, error) {
+	net, err := network.Chain(problem.Network)
+	if err != nil {
+		return nil, finding{}, err
+	}
 	if !isONNX(path) {
-		return problem.Network, finding{Result: result}, writeNetwork(c.Context, path, problem.Network, rule)
+		return net, finding{Result: result}, writeNetwork(c.Context, path, net, rule)
 	}
 	refuse := func(why string) (*network.Network, finding, error) {
 		return nil, finding{}, fmt.Errorf("%s was not written: %s; write a .json file, which holds the network exactly", path, why)
@@ -36,7 +40,7 @@ func deliver(
 	case eps != nil && result.Verdict != supnorm.Proved:
 		return refuse(fmt.Sprintf("even in real arithmetic the claim is %s, with %s", result.Verdict, supEnclosure(result, eps, nil).statement("error")))
 	}
-	rounded, _, err := onnx.Round(problem.Network)
+	rounded, _, err := onnx.Round(net)
 	if err != nil {
 		return nil, finding{}, fmt.Errorf("%s was not written: %w", path, err)
 	}

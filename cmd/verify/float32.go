@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/certificate"
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/rounding"
 	"github.com/minwidth/minwidth/supnorm"
@@ -31,12 +31,12 @@ func (s *subject) measure(c *cli.Context, options supnorm.Options) (f finding, e
 		f.Result, err = s.search(c.Context, options)
 		return f, err
 	}
-	nets, paths := []*network.Network{s.Network}, []string{c.Args().First(), c.String("against")}
+	nets, paths := []graph.Function{s.Network}, []string{c.Args().First(), c.String("against")}
 	if s.other != nil {
 		nets = append(nets, s.other)
 	}
 	for i, net := range nets {
-		if err := net.Source.Float32Error(); err != nil {
+		if err := net.Graph().Source.Float32Error(); err != nil {
 			return f, fmt.Errorf("%s: %w, or leave out --float32", paths[i], err)
 		}
 	}

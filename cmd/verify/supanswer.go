@@ -5,7 +5,7 @@ import (
 	"io"
 	"math/big"
 
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -38,7 +38,7 @@ type question struct {
 	eps, tol       *big.Rat // either may be nil
 }
 
-func newSupAnswer(q question, net *network.Network, result finding) *supAnswer {
+func newSupAnswer(q question, net graph.Function, result finding) *supAnswer {
 	a := &supAnswer{
 		Verdict:   result.Verdict,
 		enclosure: supEnclosure(result.Result, q.eps, q.tol),

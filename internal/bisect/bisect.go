@@ -9,6 +9,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
@@ -40,7 +41,11 @@ type node struct {
 }
 
 // New bounds the whole domain. The network only guides the choice of sides.
-func New(ctx context.Context, prover *twin.Prover[float64], net *network.Network, domain *expr.Domain) (*Search, error) {
+func New(ctx context.Context, prover *twin.Prover[float64], f graph.Function, domain *expr.Domain) (*Search, error) {
+	net, err := network.Chain(f)
+	if err != nil {
+		return nil, err
+	}
 	s := &Search{prover: prover, influence: influence(net, domain), root: &node{cell: twin.Whole(len(domain.Sides))}}
 	if err := s.bound(ctx, s.root); err != nil {
 		return nil, err

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network/onnx/internal/onnxpb"
 )
 
@@ -40,12 +40,12 @@ type precision struct {
 // use notes the type of a tensor that takes part in the computation.
 func (p *precision) use(kind dataType) { p.coarsest = max(p.coarsest, floatIndex(kind)) }
 
-func (p *precision) source() network.Source {
+func (p *precision) source() graph.Source {
 	t := floatTypes[p.coarsest]
 	if t.bits < 32 {
-		return network.Source{Type: t.name, Uncovered: "it computes in " + t.name + "; export the model in float32"}
+		return graph.Source{Type: t.name, Uncovered: "it computes in " + t.name + "; export the model in float32"}
 	}
-	return network.Source{Type: t.name, Uncovered: p.uncovered}
+	return graph.Source{Type: t.name, Uncovered: p.uncovered}
 }
 
 // leaveUncovered notes that the node may err in float32 by more than its layers do.

@@ -60,10 +60,10 @@ func TestConstantsThatTheLayersHideAreNotCovered(t *testing.T) {
 }
 
 func TestUnknownMeaningsAreRefused(t *testing.T) {
-	_, err := read(model(26, "0,2", "y = Relu x"), "")
+	_, err := read(model(27, "0,2", "y = Relu x"), "")
 	require.NoError(t, err)
-	_, err = read(model(27, "0,2", "y = Relu x"), "")
-	assert.ErrorContains(t, err, "opset 27")
+	_, err = read(model(28, "0,2", "y = Relu x"), "")
+	assert.ErrorContains(t, err, "opset 28")
 
 	m := model(13, "0,2", "y = Scaler x offset=1.5,2.0 scale=3.0,4.0")
 	m.OpsetImport[1].Version = new(int64(6))

@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 )
@@ -26,7 +27,11 @@ type Tail struct {
 // bits, and the time is linear in the sizes of network and target.
 //
 // Unless both have one input and as many outputs, the bound is +Inf.
-func Beyond(net *network.Network, target *expr.Program, start *big.Rat, direction int, prec uint) Tail {
+func Beyond(f graph.Function, target *expr.Program, start *big.Rat, direction int, prec uint) Tail {
+	net, err := network.Chain(f)
+	if err != nil {
+		return Tail{Upper: new(big.Float).SetInf(false)}
+	}
 	tail := Tail{Upper: new(big.Float).SetInf(false)}
 	if net.Inputs() != 1 || target.Inputs != 1 || len(target.Outputs) != net.Outputs() {
 		return tail

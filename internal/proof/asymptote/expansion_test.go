@@ -33,7 +33,7 @@ func TestExpansionsHoldTheirFunctions(t *testing.T) {
 	rng := rand.New(rand.NewPCG(8, 8))
 	for range 1500 {
 		formula := randomFormula(rng, 1+rng.IntN(4))
-		target, err := expr.ParseTarget(formula, 1)
+		target, err := expr.ParseFormula(formula, 1)
 		if err != nil {
 			require.ErrorContains(t, err, "constant") // a tower of exponentials is past the parser's range
 			continue

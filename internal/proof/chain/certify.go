@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
@@ -61,7 +62,11 @@ const (
 // that is not a chain as the package describes it, and an error that is unbounded.
 // When ctx ends it returns the bounds reached so far, or declines if it is still reading
 // very long weights.
-func Certify(ctx context.Context, net *network.Network, target *piecewise.Func, side expr.Side, options Options) (*Bounds, bool) {
+func Certify(ctx context.Context, function graph.Function, target *piecewise.Func, side expr.Side, options Options) (*Bounds, bool) {
+	net, err := network.Chain(function)
+	if err != nil {
+		return nil, false
+	}
 	f, ok := formOf(ctx, net)
 	if !ok {
 		return nil, false

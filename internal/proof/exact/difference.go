@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/piecewise"
@@ -20,7 +21,11 @@ import (
 // and the signs that the domain's box fixes. It returns false if something is left over, if
 // ctx ends, or after some tens of milliseconds of work; it takes up to a second only if the
 // difference looks constant at a few points.
-func ConstantDifference(ctx context.Context, net *network.Network, target *expr.Program, domain *expr.Domain) ([]*big.Rat, bool) {
+func ConstantDifference(ctx context.Context, f graph.Function, target *expr.Program, domain *expr.Domain) ([]*big.Rat, bool) {
+	net, err := network.Chain(f)
+	if err != nil {
+		return nil, false
+	}
 	if !sizesAgree(net, target, domain) {
 		return nil, false
 	}

@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/piecewise"
 )
@@ -26,7 +27,11 @@ type Answer struct {
 // piecewise linear with rational constants. It also does so if ctx ends, past [MaxPieces] or
 // [MaxWork], if the domain is empty, and if the error is largest only where a strict
 // constraint or an irrational end leaves no rational witness.
-func Sup(ctx context.Context, net *network.Network, target *expr.Program, domain *expr.Domain, beyond *big.Rat) (*Answer, bool) {
+func Sup(ctx context.Context, f graph.Function, target *expr.Program, domain *expr.Domain, beyond *big.Rat) (*Answer, bool) {
+	net, err := network.Chain(f)
+	if err != nil {
+		return nil, false
+	}
 	if net.Inputs() != 1 || !sizesAgree(net, target, domain) {
 		return nil, false
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -14,7 +15,7 @@ import (
 var ErrTooLarge = errors.New("the two networks together exceed the limits on one network; compare smaller ones")
 
 // Comparable returns an error unless two networks are valid and agree in inputs and outputs.
-func Comparable(a, b *network.Network) error {
+func Comparable(a, b graph.Function) error {
 	if err := errors.Join(a.Validate(), b.Validate()); err != nil {
 		return err
 	}
@@ -26,7 +27,10 @@ func Comparable(a, b *network.Network) error {
 }
 
 // Identical reports whether two networks have equal layers, however their numbers are written.
-func Identical(a, b *network.Network) bool { return slices.EqualFunc(a.Layers, b.Layers, equalLayers) }
+func Identical(f, g graph.Function) bool {
+	a, b, err := chains(f, g)
+	return err == nil && slices.EqualFunc(a.Layers, b.Layers, equalLayers)
+}
 
 func equalLayers(a, b network.Layer) bool {
 	if a.Inputs != b.Inputs || a.Outputs != b.Outputs {
@@ -123,4 +127,11 @@ func sameShape(a, b *network.Network) (paddedA, paddedB *network.Network, err er
 		}
 	}
 	return &network.Network{Layers: first}, &network.Network{Layers: second}, nil
+}
+
+func chains(f, g graph.Function) (a, b *network.Network, err error) {
+	if a, err = network.Chain(f); err == nil {
+		b, err = network.Chain(g)
+	}
+	return a, b, err
 }

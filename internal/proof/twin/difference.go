@@ -4,12 +4,17 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 )
 
 // Difference returns a network that computes a - b exactly. It runs the two side by side,
 // after any leading layers that they share.
-func Difference(a, b *network.Network) (*network.Network, error) {
+func Difference(f, g graph.Function) (*network.Network, error) {
+	a, b, err := chains(f, g)
+	if err != nil {
+		return nil, err
+	}
 	if err := Comparable(a, b); err != nil {
 		return nil, err
 	}

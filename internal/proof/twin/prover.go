@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
@@ -26,11 +27,15 @@ type Prover[T any] struct {
 
 // Distance returns a prover of sup |a - b|, the largest among the outputs, on a bounded
 // domain. The networks may differ in shape, but the bound is best when they do not.
-func Distance[T any](arithmetic taylor.Arithmetic[T], a, b *network.Network, domain *expr.Domain) (*Prover[T], error) {
+func Distance[T any](arithmetic taylor.Arithmetic[T], f, g graph.Function, domain *expr.Domain) (*Prover[T], error) {
+	a, b, err := chains(f, g)
+	if err != nil {
+		return nil, err
+	}
 	if err := checkDomain(a, domain); err != nil {
 		return nil, err
 	}
-	a, b, err := sameShape(a, b)
+	a, b, err = sameShape(a, b)
 	if err != nil {
 		return nil, err
 	}
@@ -40,8 +45,12 @@ func Distance[T any](arithmetic taylor.Arithmetic[T], a, b *network.Network, dom
 // Float32 returns a prover of how far the network as float32 runs it is from the real one,
 // on a bounded domain. Its bound is +Inf unless it also shows that nothing overflows.
 func Float32[T any](
-	arithmetic taylor.Arithmetic[T], net *network.Network, domain *expr.Domain, margin taylor.Margin,
+	arithmetic taylor.Arithmetic[T], f graph.Function, domain *expr.Domain, margin taylor.Margin,
 ) (*Prover[T], error) {
+	net, err := network.Chain(f)
+	if err != nil {
+		return nil, err
+	}
 	if err := cmp.Or(net.Source.Float32Error(), checkDomain(net, domain)); err != nil {
 		return nil, err
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/lemmas"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -25,7 +25,7 @@ func CheckDomain(domain *expr.Domain) error {
 type Comparison struct {
 	supnorm.Problem
 	// Other stands for the target, if that is a network.
-	Other *network.Network
+	Other graph.Function
 	// Eps is the claimed error, or nil.
 	Eps *big.Rat
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
@@ -15,7 +16,7 @@ import (
 
 // function is a network or, if that is nil, a program. With neither it is zero.
 type function struct {
-	net     *network.Network
+	net     graph.Function
 	program *expr.Program
 }
 
@@ -76,8 +77,11 @@ func (s sampler) cost(prec uint) float64 {
 		}
 		if f.net != nil {
 			// Accounting for rounding costs more for each weight of a deeper network.
-			for _, l := range f.net.Layers {
-				products, functions = products+len(l.Weights)*min(3+len(f.net.Layers), 64), functions+l.Outputs
+			products += f.net.Parameters() * min(4+f.net.Depth(), 64)
+			for _, node := range f.net.Graph().Nodes {
+				if node.Kind != graph.Affine {
+					functions += node.Size
+				}
 			}
 		}
 	}

@@ -1,0 +1,20 @@
+package graph
+
+import "fmt"
+
+// Source is what a file says about how it computes, beyond the function that it defines. It is
+// zero for JSON, which neither holds nor writes it.
+type Source struct {
+	// Type is the least precise floating-point type in which the file computes, such as "float16".
+	Type string
+	// Uncovered, if not empty, says why the layers as float32 runs them do not stand for the file.
+	Uncovered string
+}
+
+// Float32Error returns nil if an allowance for float32 covers the file.
+func (s Source) Float32Error() error {
+	if s.Uncovered == "" {
+		return nil
+	}
+	return fmt.Errorf("no allowance for float32 covers the file: %s", s.Uncovered)
+}
