@@ -37,7 +37,8 @@ func rotation(ctx context.Context, f *figure, width int, remark string) error {
 	}
 	run := runs[i]
 	var problem supnorm.Problem
-	if problem.Network, err = run.Network(); err != nil {
+	net, err := run.Network()
+	if problem.Network = net; err != nil {
 		return err
 	}
 	if problem.Target, err = expr.ParseTarget(target, 2); err != nil {
@@ -54,7 +55,7 @@ func rotation(ctx context.Context, f *figure, width int, remark string) error {
 	if err != nil {
 		return err
 	}
-	for i, p := range picture.Sets(set, picture.Outputs(problem.Network, set.Inputs)).Split(partWidth-10, partWidth-20) {
+	for i, p := range picture.Sets(set, picture.Outputs(net, set.Inputs)).Split(partWidth-10, partWidth-20) {
 		f.add([]string{"The target's values", "The network's values"}[i]+" at the training points", p)
 	}
 	errorMap := picture.Error(picture.Comparison{Problem: problem}, result)
