@@ -14,7 +14,8 @@ linters:
     exhaustive:
       default-signifies-exhaustive: false
       # Other people's enumerations, of which we use a few members and refuse the rest.
-      ignore-types: ['onnxpb\.', 'onnx\.dataType', 'jsontext\.']
+      # The kinds of activation are an open list, about which code asks the descriptors.
+      ignore-types: ['activation\.Kind', 'onnxpb\.', 'onnx\.dataType', 'jsontext\.']
   exclusions:
     presets:
       - std-error-handling

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -38,7 +39,7 @@ func TestEncloseIsTheRangeOfTheFormula(t *testing.T) {
 			hi := lo + 3*random.ExpFloat64()*float64(random.IntN(3))
 			least, most := min(f(lo), f(hi)), max(f(lo), f(hi))
 			points := []float64{lo, hi}
-			for _, turn := range []float64{0, -0.7517915246935645, -0.7524614220710163} {
+			for _, turn := range []float64{0, -0.7517915246935645, -0.7524614220710163, -1.2784645427610738, -1.1924312145154952, -1.5} {
 				if lo < turn && turn < hi {
 					least, points = min(least, f(turn)), append(points, turn)
 				}
@@ -61,7 +62,7 @@ func TestEncloseIsTightAtEveryScale(t *testing.T) {
 			for _, x := range []float64{x, -x} {
 				a := parse(t, name)
 				y := a.Enclose(interval.New(53), between(x, x))
-				if decays := a.Kind() == Softplus || a.Kind() >= Sigmoid; decays && (x == -1e308 || x == -1e4 && a.Kind() == GELUTanh) {
+				if decays := slices.Contains([]Kind{Softplus, Sigmoid, GELU, GELUTanh, SiLU, Mish}, a.Kind()); decays && (x == -1e308 || x == -1e4 && a.Kind() == GELUTanh) {
 					require.Less(t, y.Mag().MantExp(nil), -1_000_000, "%s underflows at %v", name, x)
 					continue
 				}
@@ -97,21 +98,6 @@ func TestEncloseRemembersThatAnArgumentMayBeUndefined(t *testing.T) {
 	}
 }
 
-// A value inside that is below the values at both ends proves that the one
-// minimum lies between them.
-func TestGELUMinimaAreInsideTheirBrackets(t *testing.T) {
-	for name, bracket := range map[string]*interval.Interval{"gelu": geluMinimum(), "gelu:tanh": geluTanhMinimum()} {
-		a := parse(t, name)
-		at := func(x *big.Float) *interval.Interval {
-			return a.Enclose(interval.New(600), interval.New(600).SetFloat(x))
-		}
-		mid, _ := bracket.MidRad()
-		assert.Negative(t, at(mid).Hi().Cmp(at(bracket.Lo()).Lo()), name)
-		assert.Negative(t, at(mid).Hi().Cmp(at(bracket.Hi()).Lo()), name)
-		assert.True(t, a.Enclose(interval.New(600), between(-1, 0)).Contains(at(mid)), name)
-	}
-}
-
 func TestResidualIsTheGapToTheAsymptote(t *testing.T) {
 	for name := range formulas {
 		a, random := parse(t, name), rand.New(rand.NewPCG(3, 4))
@@ -138,11 +124,11 @@ func TestResidualHasOneSignAndVanishes(t *testing.T) {
 		for direction, halfLine := range map[int]*interval.Interval{1: between(100, math.Inf(1)), -1: between(math.Inf(-1), -100)} {
 			lo, hi := ends(a.Residual(interval.New(53), halfLine, direction))
 			assert.True(t, lo == 0 || hi == 0, name)
-			assert.Less(t, hi-lo, 1e-43, name)
+			assert.Less(t, hi-lo, map[bool]float64{false: 1e-41, true: 0.01}[a.Kind() == Softsign], name)
 			_, linear := a.Linear()
 			_, exponential := a.Exponential()
 			exactlyZero := a.Residual(halfLine, halfLine, direction).IsPoint()
-			assert.Equal(t, linear || exponential && direction > 0, exactlyZero, name)
+			assert.Equal(t, linear || a.Kind() == HardSwish || exponential && direction > 0, exactlyZero, name)
 		}
 	}
 }

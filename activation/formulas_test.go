@@ -32,6 +32,10 @@ var formulas = map[string]func(x float64) float64{
 	"tanh":           math.Tanh,
 	"sigmoid":        func(x float64) float64 { return 1 / (1 + math.Exp(-x)) },
 	"gelu":           func(x float64) float64 { return x * (1 + math.Erf(x/math.Sqrt2)) / 2 },
+	"silu":           func(x float64) float64 { return x / (1 + math.Exp(-x)) },
+	"mish":           func(x float64) float64 { return x * math.Tanh(math.Log1p(math.Exp(x))) },
+	"hardswish":      func(x float64) float64 { return x * min(max(x/6+0.5, 0), 1) },
+	"softsign":       func(x float64) float64 { return x / (1 + math.Abs(x)) },
 	"gelu:tanh": func(x float64) float64 {
 		return x * (1 + math.Tanh(math.Sqrt(2/math.Pi)*(x+0.044715*x*x*x))) / 2
 	},
@@ -53,7 +57,8 @@ func TestExactValuesFollowTheFormulas(t *testing.T) {
 				require.InDelta(t, f(toFloat(x)), toFloat(y), 1e-14, "%s at %v", name, x)
 			}
 			_, exponential := a.Exponential()
-			require.Equal(t, isLinear || exponential && n >= 0 || n == 0 && a.Kind() != Softplus, exact, "%s at %v", name, x)
+			rational := isLinear || a.Kind() == HardSwish || a.Kind() == Softsign
+			require.Equal(t, rational || exponential && n >= 0 || n == 0 && a.Kind() != Softplus, exact, "%s at %v", name, x)
 			if isLinear {
 				require.Equal(t, y.String(), linear.At(x).String(), "%s at %v", name, x)
 			}

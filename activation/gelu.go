@@ -1,66 +1,63 @@
 package activation
 
-import (
-	"math/big"
-	"sync"
+import "math"
 
-	"github.com/minwidth/minwidth/interval"
+// The Gaussian error linear unit x·Φ(x), and its form with tanh.
+const (
+	GELU     Kind = 12
+	GELUTanh Kind = 13
 )
 
 // Each GELU falls from 0 to one minimum, near -0.75, and then rises.
 //
 // For x*Φ(x) the second derivative is φ(x)(2 - x²), so the first falls from 0
-// until -√2, rises until √2 and then falls to 1: it has one zero. The tanh form
-// is x*σ(g(x)), with σ the sigmoid and g an odd, increasing cubic. Its derivative
-// is σ(g)(1 + x g' σ(-g)), and for x < 0 all of |x|, g' and σ(-g) grow with |x|.
+// until -√2, rises until √2 and then falls to 1: it has one zero. The third is φ(x)(x³ - 4x).
+// The tanh form is x*σ(g(x)), with σ the sigmoid and g an odd, increasing cubic. Its derivative
+// is σ(g)(1 + x g' σ(-g)), and for x < 0 all of |x|, g' and σ(-g) grow with |x|. Far out, each
+// higher derivative has the sign of its leading term, ±x g'^k exp(-|g|).
 //
-// So the range on an interval is spanned by the ends and, if inside, the minimum.
-
-var (
-	geluMinimum     = bracket("-0.751791524693564457457904946779524039664471153423453848386539")
-	geluTanhMinimum = bracket("-0.752461422071016258487954443288916090605392178037629270641773")
-)
-
-// bracket lazily encloses a number of which 60 decimal places are given.
-func bracket(decimal string) func() *interval.Interval {
-	return sync.OnceValue(func() *interval.Interval {
-		mid, _ := new(big.Rat).SetString(decimal)
-		z := interval.New(256).SetBounds(big.NewFloat(-1e-59), big.NewFloat(1e-59))
-		return z.Add(z, constant(z, mid))
+// Both formulas keep their relative accuracy for negative x.
+func init() {
+	defineGELU(GELU, &descriptor{
+		name: "gelu",
+		formula: func(_ parameters, x *term) *term {
+			return x.times(x.times(rational(half).then(Sqrt)).neg().then(Erfc)).scaled(half)
+		},
+		turns: map[int][]string{
+			0: {"-0.75179152469356445745790494677952403966447115342345384838654"},
+			1: {"-1.41421356237309504880168872421", "1.41421356237309504880168872421"},
+			2: {"-2", "0", "2"},
+		},
+		estimate: like(func(x float64) float64 { return x * math.Erfc(-x/math.Sqrt2) / 2 }),
+		float32:  measured(Float32Error{Below: units(14), Above: units(14)}),
+	})
+	defineGELU(GELUTanh, &descriptor{
+		name: "gelu:tanh",
+		formula: func(_ parameters, x *term) *term {
+			cubic := x.times(x.squared().affine(ratio(44715, 1_000_000), one))
+			return x.times(cubic.times(rational(ratio(8, 1)).over(pi).then(Sqrt)).then(Sigmoid))
+		},
+		turns: map[int][]string{
+			0: {"-0.75246142207101625848795444328891609060539217803762927064177"},
+			1: {"-1.4185040087908283555480335456", "1.4185040087908283555480335456"},
+			2: {"-2.013480724624257928080150879537", "0", "2.013480724624257928080150879537"},
+		},
+		estimate: like(func(x float64) float64 {
+			return x * (1 + math.Tanh(math.Sqrt(2/math.Pi)*(x+0.044715*x*x*x))) / 2
+		}),
+		float32: measured(Float32Error{Below: units(8), Above: units(8)}),
 	})
 }
 
-func (a Activation) encloseGELU(z, x *interval.Interval) *interval.Interval {
-	f, minimum := gelu, geluMinimum()
-	if a.kind == GELUTanh {
-		f, minimum = geluTanh, geluTanhMinimum()
+func defineGELU(kind Kind, d *descriptor) {
+	d.symmetry, d.root, d.exact = Ramp, zero, onlyAt(zero, zero)
+	d.tail = func(p parameters, direction int) Tail {
+		if direction > 0 {
+			return rampTail(kind, p)
+		}
+		// At distance d the value is -d*Φ(-d), and d*Φ(-d) ≤ d*exp(-d²/2)/2 ≤ 1.11*exp(-d).
+		// In the tanh form it is at most d*exp(-1.59d) ≤ 0.63*exp(-d).
+		return exponentialTail(level(zero), units(-2), zero, one)
 	}
-	if x.IsPoint() || x.Hi().Cmp(minimum.Lo()) < 0 || x.Lo().Cmp(minimum.Hi()) > 0 {
-		return hullOfEnds(z, x, f)
-	}
-	// If the minimum m is in x, it is in near. There 0 < f'' < 1 and f'(m) = 0,
-	// so f(m) >= f(c) - (m - c)² for any c in near.
-	near := interval.New(max(x.Prec(), minimum.Prec())).Intersect(x, minimum)
-	c := interval.New(near.Prec()).SetFloat(near.Lo())
-	least := f(interval.New(z.Prec()+guard), c)
-	least.Sub(least, near.Sqr(near.Sub(near, c)))
-	return z.Hull(hullOfEnds(z, x, f), least)
-}
-
-// gelu uses Φ(x) = erfc(-x/√2)/2, which does not cancel for negative x.
-func gelu(z, x *interval.Interval) *interval.Interval {
-	t := interval.New(z.Prec() + decayGuard).SetInt64(2)
-	t.Erfc(t.Neg(t.Quo(x, t.Sqrt(t))))
-	return z.Mul(x, t.Scale2(t, -1))
-}
-
-// geluTanh uses (1 + tanh(u))/2 = σ(2u) for the same reason, where
-// 2u = sqrt(8/π) x (1 + 0.044715 x²).
-func geluTanh(z, x *interval.Interval) *interval.Interval {
-	t := interval.New(z.Prec() + decayGuard)
-	scale(t, t.Sqr(x), big.NewRat(44715, 1_000_000))
-	t.Mul(x, t.Add(t, constant(t, one)))
-	root := interval.New(t.Prec()).SetPi()
-	root.Sqrt(root.Scale2(root, -3))
-	return z.Mul(x, sigmoid(t, t.Quo(t, root)))
+	define(kind, d)
 }

@@ -18,6 +18,7 @@ func advise(folded string) string {
 	head, arguments, isCall := strings.Cut(folded, "(")
 	bare := head[strings.LastIndex(head, ".")+1:]
 	kind, isKind := kindNamed(bare)
+	isKind = isKind && !descriptors[kind].elementary
 	switch {
 	case isKind && isCall:
 		return adviseCall(kind, strings.TrimSuffix(arguments, ")"))
@@ -46,7 +47,7 @@ func Respell(kind Kind, arguments string) string {
 	if kind == HardTanh && strings.Contains(arguments, ",") {
 		kind = Clip
 	}
-	d := &descriptors[kind]
+	d := descriptors[kind]
 	if kind == GELU && strings.Contains(arguments, "tanh") {
 		return GELUTanh.String()
 	}

@@ -3,6 +3,7 @@ package activation
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -13,20 +14,47 @@ import (
 // spaces and underscores in the name do not matter. Without a parameter elu,
 // celu and softplus mean 1 and selu its standard constants to 32 digits, while
 // leakyrelu is an error, because libraries disagree on its default.
-func Parse(s string) (Activation, error) {
+func Parse(s string) (Activation, error) { return read(s, false) }
+
+// ParseFunction is like [Parse], but also reads the elementary functions, such as "log", and
+// derivatives, such as "elu:1'".
+func ParseFunction(s string) (Activation, error) {
+	s = strings.TrimSpace(s)
+	name := strings.TrimRight(s, "'")
+	a, err := read(name, true)
+	for i := len(name); i < len(s) && err == nil; i++ {
+		derivative, ok := a.Derivative()
+		if !ok {
+			return Activation{}, fmt.Errorf("%s cannot be differentiated again", a)
+		}
+		a = derivative
+	}
+	return a, err
+}
+
+// IsName reports whether name, without parameters, is that of an activation or of an elementary function.
+func IsName(name string) bool {
+	_, ok := kindNamed(fold(name))
+	return ok
+}
+
+func read(s string, orElementary bool) (Activation, error) {
 	name, params, hasParams := strings.Cut(s, ":")
 	kind, ok := kindNamed(fold(name))
 	if !ok {
 		return Activation{}, unknown(name)
 	}
-	d := &descriptors[kind]
+	d := descriptors[kind]
+	if d.elementary && !orElementary {
+		return Activation{}, fmt.Errorf("%s is not an activation; use one of %s", kind, strings.Join(Names(), ", "))
+	}
 	switch {
 	case !hasParams && d.standard == "":
 		return adopt(kind, nil)
 	case !hasParams:
 		params = d.standard
 	case kind == GELU && fold(params) == "tanh":
-		return Activation{kind: GELUTanh}, nil
+		return Of(GELUTanh), nil
 	case kind == GELU:
 		return Activation{}, fmt.Errorf("gelu has no form %s; write gelu or gelu:tanh", number.Quote(params))
 	}
@@ -64,7 +92,7 @@ func ParseFamily(s string) (Family, error) {
 	if err != nil {
 		return Family{}, err
 	}
-	return Family{Kind: a.kind, Fixed: &a}, nil
+	return Family{Kind: a.Kind(), Fixed: &a}, nil
 }
 
 // String returns the spelling that [ParseFamily] reads back.
@@ -90,20 +118,10 @@ func (f Family) Class() string {
 }
 
 func kindNamed(folded string) (Kind, bool) {
-	for kind := range descriptors {
-		if descriptors[kind].name == folded {
-			return Kind(kind), true
-		}
-	}
-	switch folded {
-	case "linear", "none":
-		return Identity, true
-	case "leaky-relu":
-		return LeakyReLU, true
-	case "logistic":
-		return Sigmoid, true
-	}
-	return 0, false
+	kind := slices.IndexFunc(descriptors, func(d *descriptor) bool {
+		return d.name == folded || slices.Contains(d.aliases, folded)
+	})
+	return Kind(kind), kind >= 0
 }
 
 func fold(name string) string {

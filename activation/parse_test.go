@@ -22,6 +22,7 @@ func TestParseGivesACanonicalSpelling(t *testing.T) {
 		"elu": "elu:1", "celu": "celu:1", "softplus": "softplus:1", "elu:5.2E21": "elu:5.2e21", "SELU:2, 3": "selu:2,3",
 		"selu":      "selu:1.0507009873554804934193349852946,1.6732632423543772848170429916717",
 		"hard_tanh": "hardtanh", "ReLU6": "relu6", "GELU: Tanh": "gelu:tanh", "gelu": "gelu", "logistic": "sigmoid",
+		"Swish": "silu", "Hard_Swish": "hardswish",
 		"clip:-Inf, 2": "clip:-inf,2", "clip:0,+∞": "clip:0,inf", "clip:1,1": "clip:1,1",
 	} {
 		a := parse(t, text)
@@ -38,7 +39,7 @@ func TestParseNamesTheCause(t *testing.T) {
 		"clip:2,1": "reversed", "gelu:erf": "gelu:tanh", "sigmiod": "did you mean sigmoid?", "leakyrleu:0.1": "did you mean leakyrelu?",
 		"ELU(0.5)": "value at a point, so write elu:0.5", "nn.LeakyReLU(negative_slope=0.2)": "write leakyrelu:0.2", "ReLU()": "write relu",
 		"nn.Tanh": "prefix", "GELU(approximate='tanh')": "write gelu:tanh", "Hardtanh(-2,2)": "write clip:-2,2",
-		"softmax": "use one of identity, relu", "": "unknown activation", "-relu": "unknown activation",
+		"log": "log is not an activation", "tanh'": "unknown activation", "softmax": "use one of identity, relu", "": "unknown activation", "-relu": "unknown activation",
 	} {
 		_, err := Parse(text)
 		assert.ErrorContains(t, err, cause, text)
@@ -65,7 +66,7 @@ func TestNewCopiesAndChecksItsParameters(t *testing.T) {
 
 	_, err = New(ELU, nil)
 	assert.ErrorContains(t, err, "one parameter")
-	_, err = New(GELUTanh + 1)
+	_, err = New(Kind(len(descriptors)))
 	assert.ErrorContains(t, err, "no activation")
 }
 

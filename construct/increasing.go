@@ -38,7 +38,7 @@ func fixedKink(act activation.Family) (*big.Rat, bool) {
 }
 
 // Increasing builds Hwang's Lemma 11: a width-1 network with one layer for each corner of a
-// polyline within r.Eps of the target, which is an ELU, CELU, SELU, Softplus, tanh or sigmoid.
+// polyline within r.Eps of the target, which is increasing and not piecewise linear.
 // It reads only r.Act, for which [MakesLeaky] must hold, r.Range and r.Eps.
 //
 // With a fixed activation the slopes of the polyline are powers of its kink, as in Theorem 14.
@@ -51,7 +51,7 @@ func Increasing(target activation.Activation, r Request) (*Construction, error) 
 		return nil, fmt.Errorf("a polyline follows %s only on a bounded range; give a bounded domain", target)
 	}
 	r.Method = Compact
-	f, eps := floatFormula(target), estimate.Rat(r.Eps)
+	f, eps := target.Estimate(), estimate.Rat(r.Eps)
 	margin := min(eps, 1) / 64 // so that a single point has a length too
 	lo, hi := math.Nextafter(estimate.Rat(r.Range.Lo)-margin, math.Inf(-1)), math.Nextafter(estimate.Rat(r.Range.Hi)+margin, math.Inf(1))
 	height := max(math.Abs(f(lo)), math.Abs(f(hi)), min(eps, 1))

@@ -32,14 +32,14 @@ func (r Request) relu() (*Construction, error) {
 		perEps := inv(mul(act.Params()[0], r.Eps))
 		ln2, _ := interval.New(uint(ceil(perEps).BitLen()) + 128).SetLn2().Hi().Rat(nil)
 		return r.sharpened(act, mul(ln2, perEps), whole(1), "Theorem 20 (B.4), Softplus(nx)/n")
-	case activation.GELU, activation.GELUTanh:
-		// Both forms are within 0.171 of ReLU.
-		return r.sharpened(act, quo(big.NewRat(171, 1000), r.Eps), whole(1), "the sharpened layer GELU(nx)/n")
-	case activation.Identity, activation.ELU, activation.CELU, activation.SELU, activation.HardTanh, activation.ReLU6,
-		activation.Clip, activation.Tanh, activation.Sigmoid:
 	}
 	if low, high, ok := act.Clamp(); ok && (low != nil || high != nil) {
 		return r.reluByClamp(act, low, high)
+	}
+	if act.ApproachesReLU() {
+		gap := interval.New(16).SetEntire()
+		most, _ := act.MinusReLU(gap, gap).Mag().Rat(nil)
+		return r.sharpened(act, quo(most, r.Eps), whole(1), "the sharpened layer σ(nx)/n")
 	}
 	return nil, fmt.Errorf("no known width-1 construction makes ReLU out of %s; use leakyrelu, elu, celu, selu or softplus", r.Act)
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/minwidth/minwidth/activation"
-	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -23,25 +21,6 @@ type tube struct {
 type edge struct {
 	end, slope float64
 	power      int // of the ratio, where slopes are limited to those
-}
-
-func floatFormula(act activation.Activation) func(float64) float64 {
-	if e, ok := act.Exponential(); ok {
-		slope, scale, rate := estimate.Rat(e.Slope), estimate.Rat(e.Scale), estimate.Rat(e.Rate)
-		return func(x float64) float64 { return slope*max(x, 0) + scale*math.Expm1(rate*min(x, 0)) }
-	}
-	switch act.Kind() {
-	case activation.Softplus:
-		beta := estimate.Rat(act.Params()[0])
-		return func(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-beta*math.Abs(x)))/beta }
-	case activation.Sigmoid:
-		return func(x float64) float64 { return (1 + math.Tanh(x/2)) / 2 }
-	case activation.Tanh:
-		return math.Tanh
-	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
-		activation.HardTanh, activation.ReLU6, activation.Clip, activation.GELU, activation.GELUTanh:
-	}
-	panic("construct: no formula for " + act.String())
 }
 
 // newTube returns a tube that lies within 0.95·eps of f on [lo, hi], unless that takes too many

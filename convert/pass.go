@@ -37,7 +37,7 @@ func linearPiece(act activation.Activation) (low, high *big.Rat, ok bool) {
 }
 
 // pass returns a chain of these activations that leaves z alone. It is exact, except that
-// Softplus and GELU only come close to a line: they stay within 2^tolerance/64 in all.
+// those like Softplus only come close to a line: they stay within 2^tolerance/64 in all.
 func pass(acts []activation.Activation, z *interval.Interval, tolerance float64) (composed.Chain, error) {
 	chain := composed.Chain{Exit: composed.Identity()}
 	var layer composed.Chain
@@ -58,24 +58,28 @@ func pass(acts []activation.Activation, z *interval.Interval, tolerance float64)
 	return chain, nil
 }
 
+// nearlyLinearFrom returns a point beyond which act, which approaches ReLU, is within 2^tolerance of x.
+func nearlyLinearFrom(act activation.Activation, tolerance float64) *big.Rat {
+	// The first guess is right for Softplus_β, which past 1 is within exp(-βx)/β of x.
+	beta := act.Standard().In
+	for n := int64(max(1, 1-(tolerance+log2(beta))*math.Ln2)); ; n += 1 + n/8 {
+		start := new(big.Rat).Quo(big.NewRat(n, 1), beta)
+		gap := interval.New(64).SetRat(start)
+		gap.SetBounds(gap.Lo(), big.NewFloat(math.Inf(1)))
+		if size := act.Residual(gap, gap, +1).Mag(); size.Sign() == 0 || float64(size.MantExp(nil)-1) <= tolerance {
+			return start
+		}
+	}
+}
+
 // intoLinearPiece returns a map that takes z to where act is linear, within 2^tolerance.
 func intoLinearPiece(act activation.Activation, z *interval.Interval, tolerance float64) (composed.Map, error) {
 	low, high, isExact := linearPiece(act)
 	if !isExact {
-		// Past 1, Softplus_β is within exp(-βx)/β of x, and the GELUs within exp(-x).
-		beta := big.NewRat(1, 1)
-		switch act.Kind() {
-		case activation.Softplus:
-			beta = act.Params()[0]
-		case activation.GELU, activation.GELUTanh:
-		case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU,
-			activation.SELU, activation.HardTanh, activation.ReLU6, activation.Clip, activation.Tanh,
-			activation.Sigmoid:
-			fallthrough
-		default:
+		if !act.ApproachesReLU() {
 			return composed.Map{}, fmt.Errorf("%s has no linear piece to carry the linear neurons; convert to leakyrelu, elu or selu", act)
 		}
-		low = new(big.Rat).Quo(big.NewRat(int64(max(1, 1-(tolerance+log2(beta))*math.Ln2)), 1), beta)
+		low = nearlyLinearFrom(act, tolerance)
 	}
 	span, in := spanAround(z), composed.Identity()
 	isBounded := span.Lo != nil && span.Hi != nil

@@ -29,13 +29,14 @@ func checkRoute(act activation.Activation, to activation.Family) error {
 		return fmt.Errorf("%s is not increasing, so no known construction converts it at the same width; %s", act, fix)
 	}
 	makesReLU := construct.MakesLeaky(to)
-	switch to.Kind {
-	case activation.Identity, activation.Tanh, activation.Sigmoid:
-	case activation.LeakyReLU:
-		makesReLU = makesReLU || to.Fixed.Params()[0].Sign() == 0
-	case activation.ReLU, activation.ELU, activation.CELU, activation.SELU, activation.Softplus, activation.HardTanh,
-		activation.ReLU6, activation.Clip, activation.GELU, activation.GELUTanh:
+	switch {
+	case makesReLU:
+	case to.Fixed == nil:
 		makesReLU = true
+	case to.Kind != activation.Identity:
+		_, _, toClamp := to.Fixed.Clamp()
+		_, toExponential := to.Fixed.Exponential()
+		makesReLU = toClamp || toExponential || to.Fixed.ApproachesReLU()
 	}
 	_, _, isClamp := clampOf(act)
 	switch {

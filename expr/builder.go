@@ -40,8 +40,7 @@ func (b *builder) add(n Node) int {
 		key.text = n.Act.String()
 	case OpAdd, OpMul, OpMin, OpMax:
 		key.a, key.b = min(n.A, n.B), max(n.A, n.B)
-	case OpPi, OpE, OpVar, OpSub, OpDiv, OpNeg, OpPowInt, OpPow, OpExp, OpExpm1, OpLog, OpLog1p, OpSqrt, OpSin, OpCos,
-		OpTan, OpAtan, OpTanh, OpErf, OpAbs, OpRotX, OpRotY:
+	case OpPi, OpE, OpVar, OpSub, OpDiv, OpNeg, OpPowInt, OpPow, OpRotX, OpRotY:
 	}
 	index, found := b.known[key]
 	if !found {
@@ -81,9 +80,9 @@ func (b *builder) power(base, exponent int) (int, error) {
 	r := b.rational(exponent)
 	switch {
 	case b.program.Nodes[base].Op == OpE:
-		return b.unary(OpExp, exponent), nil
+		return b.activate(activation.Of(activation.Exp), exponent), nil
 	case r != nil && r.Cmp(big.NewRat(1, 2)) == 0:
-		return b.unary(OpSqrt, base), nil
+		return b.activate(activation.Of(activation.Sqrt), base), nil
 	case r == nil || !r.IsInt():
 		return b.binary(OpPow, base, exponent), nil
 	case isOne(r):
@@ -95,11 +94,8 @@ func (b *builder) power(base, exponent int) (int, error) {
 }
 
 func (b *builder) activate(act activation.Activation, x int) int {
-	switch act.Kind() { //nolint:exhaustive // OpActivate serves every kind
-	case activation.Identity:
+	if act.Kind() == activation.Identity {
 		return x
-	case activation.Tanh:
-		return b.unary(OpTanh, x)
 	}
 	return b.add(Node{Op: OpActivate, A: x, Act: act})
 }

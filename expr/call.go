@@ -10,10 +10,14 @@ import (
 
 // call compiles a name with its arguments, of which there is at least one.
 func (b *builder) call(name string, arguments []*sum) (int, error) {
-	if op, ok := function(name); ok {
-		return b.callFunction(op, arguments)
+	if compile := severalArguments[name]; compile != nil {
+		operands, err := b.sums(arguments)
+		if err != nil {
+			return 0, err
+		}
+		return compile(b, operands)
 	}
-	if isActivation(name) {
+	if isFunction(name) {
 		return b.callActivation(name, arguments)
 	}
 	for _, op := range []Op{OpRotX, OpRotY} {
@@ -28,17 +32,20 @@ func (b *builder) call(name string, arguments []*sum) (int, error) {
 		shorten(name), listVariables(b.program.Inputs))
 }
 
-func (b *builder) callFunction(op Op, arguments []*sum) (int, error) {
-	operands, err := b.sums(arguments)
-	switch {
-	case err != nil:
-		return 0, err
-	case op.Arity() == 1 && len(operands) == 1:
-		return b.unary(op, operands[0]), nil
-	case op.Arity() == 1:
-		return 0, fmt.Errorf("%v takes one argument, not %d", op, len(operands))
-	case len(operands) == 1:
-		return 0, fmt.Errorf("%v takes two or more arguments, as in %[1]v(x,0)", op)
+// severalArguments holds the functions of more than one variable.
+var severalArguments = map[string]func(b *builder, operands []int) (int, error){
+	"min":     func(b *builder, operands []int) (int, error) { return b.fold("min", OpMin, operands) },
+	"max":     func(b *builder, operands []int) (int, error) { return b.fold("max", OpMax, operands) },
+	"hypot":   (*builder).hypot,
+	"pow":     (*builder).pow,
+	"atan2":   (*builder).atan2,
+	"arctan2": (*builder).atan2,
+}
+
+// fold joins the operands of the named function by an operation, from the left.
+func (b *builder) fold(name string, op Op, operands []int) (int, error) {
+	if len(operands) == 1 {
+		return 0, fmt.Errorf("%s takes two or more arguments, as in %[1]s(x,0)", name)
 	}
 	result := operands[0]
 	for _, next := range operands[1:] {
@@ -47,10 +54,38 @@ func (b *builder) callFunction(op Op, arguments []*sum) (int, error) {
 	return result, nil
 }
 
+func (b *builder) hypot(operands []int) (int, error) {
+	for i, x := range operands {
+		operands[i] = b.binary(OpMul, x, x)
+	}
+	sum, err := b.fold("hypot", OpAdd, operands)
+	if err != nil {
+		return 0, err
+	}
+	return b.activate(activation.Of(activation.Sqrt), sum), nil
+}
+
+func (b *builder) pow(operands []int) (int, error) {
+	if len(operands) != 2 {
+		return 0, fmt.Errorf("pow takes two arguments, as in pow(x,3), not %d", len(operands))
+	}
+	return b.power(operands[0], operands[1])
+}
+
+func (b *builder) atan2(operands []int) (int, error) {
+	if len(operands) != 2 {
+		return 0, fmt.Errorf("atan2 takes two arguments, as in atan2(y,x), not %d", len(operands))
+	}
+	return b.binary(OpAtan2, operands[0], operands[1]), nil
+}
+
 // callActivation reads both name:p,q(x) and name(x,p,q).
 func (b *builder) callActivation(name string, arguments []*sum) (int, error) {
 	if len(arguments) > 1 && strings.Contains(name, ":") {
 		return 0, fmt.Errorf("%s has its parameters already, so it takes one argument", shorten(name))
+	}
+	if act, err := activation.ParseFunction(name); err == nil && act.Params() == nil && len(arguments) > 1 {
+		return 0, fmt.Errorf("%v takes one argument, not %d", act, len(arguments))
 	}
 	var parameters []string
 	for _, argument := range arguments[1:] {
@@ -63,7 +98,7 @@ func (b *builder) callActivation(name string, arguments []*sum) (int, error) {
 	if parameters != nil {
 		name += ":" + strings.Join(parameters, ",")
 	}
-	act, err := activation.Parse(name)
+	act, err := activation.ParseFunction(name)
 	if err != nil {
 		return 0, err
 	}

@@ -28,34 +28,12 @@ func (n Node) Enclose(z, a, b *interval.Interval) *interval.Interval {
 		return z.PowInt(a, n.N)
 	case OpPow:
 		return z.Pow(a, b)
-	case OpExp:
-		return z.Exp(a)
-	case OpExpm1:
-		return z.Expm1(a)
-	case OpLog:
-		return z.Log(a)
-	case OpLog1p:
-		return z.Log1p(a)
-	case OpSqrt:
-		return z.Sqrt(a)
-	case OpSin:
-		return z.Sin(a)
-	case OpCos:
-		return z.Cos(a)
-	case OpTan:
-		return z.Tan(a)
-	case OpAtan:
-		return z.Atan(a)
-	case OpTanh:
-		return z.Tanh(a)
-	case OpErf:
-		return z.Erf(a)
-	case OpAbs:
-		return z.Abs(a)
 	case OpMin:
 		return z.Min(a, b)
 	case OpMax:
 		return z.Max(a, b)
+	case OpAtan2:
+		return z.Atan2(a, b)
 	case OpActivate:
 		return n.Act.Enclose(z, a)
 	case OpRotX, OpRotY:

@@ -1,6 +1,10 @@
 package expr
 
-import "math/big"
+import (
+	"math/big"
+
+	"github.com/minwidth/minwidth/activation"
+)
 
 // maxExactBits bounds the rationals that are kept exactly, and the binary exponent of any constant.
 // It is about four times the size of 1e10000.
@@ -37,8 +41,6 @@ func (n Node) exact(a, b *big.Rat) *big.Rat {
 		}
 	case OpNeg:
 		return z.Neg(a)
-	case OpAbs:
-		return z.Abs(a)
 	case OpMin, OpMax:
 		if (a.Cmp(b) < 0) == (n.Op == OpMin) {
 			return a
@@ -48,18 +50,8 @@ func (n Node) exact(a, b *big.Rat) *big.Rat {
 		return exactPowInt(a, n.N)
 	case OpPow:
 		return exactPow(a, b)
-	case OpSqrt:
-		return exactSqrt(a)
-	case OpExp, OpCos:
-		if a.Sign() == 0 {
-			return z.SetInt64(1)
-		}
-	case OpExpm1, OpLog1p, OpSin, OpTan, OpAtan, OpTanh, OpErf:
-		if a.Sign() == 0 {
-			return z
-		}
-	case OpLog:
-		if isOne(a) {
+	case OpAtan2:
+		if a.Sign() == 0 && b.Sign() > 0 {
 			return z
 		}
 	case OpActivate:
@@ -102,22 +94,11 @@ func exactPow(a, b *big.Rat) *big.Rat {
 	case b.IsInt():
 		return exactPowInt(a, b.Num().Int64())
 	case b.Denom().Cmp(big.NewInt(2)) == 0:
-		if root := exactSqrt(a); root != nil {
+		if root, ok := activation.Of(activation.Sqrt).At(a); ok {
 			return exactPowInt(root, b.Num().Int64())
 		}
 	}
 	return nil
-}
-
-func exactSqrt(a *big.Rat) *big.Rat {
-	if a.Sign() < 0 {
-		return nil
-	}
-	root := new(big.Rat).SetFrac(new(big.Int).Sqrt(a.Num()), new(big.Int).Sqrt(a.Denom()))
-	if new(big.Rat).Mul(root, root).Cmp(a) != 0 {
-		return nil
-	}
-	return root
 }
 
 func bitLen(r *big.Rat) int { return max(r.Num().BitLen(), r.Denom().BitLen()) }

@@ -85,8 +85,7 @@ func (w *printer) write(node int, needed level) {
 		own = signLevel
 	case OpPow, OpPowInt:
 		own = powerLevel
-	case OpPi, OpE, OpExp, OpExpm1, OpLog, OpLog1p, OpSqrt, OpSin, OpCos, OpTan, OpAtan, OpTanh, OpErf, OpAbs, OpMin,
-		OpMax:
+	case OpPi, OpE, OpMin, OpMax:
 	}
 	if own < needed {
 		w.WriteByte('(')

@@ -3,6 +3,7 @@ package expr
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +16,6 @@ import (
 // name compiles a name that has no arguments.
 func (b *builder) name(name string) (int, error) {
 	index, isVariable := variableIndex(name)
-	_, isFunction := function(name)
 	switch {
 	case name == "pi":
 		return b.add(Node{Op: OpPi}), nil
@@ -25,7 +25,7 @@ func (b *builder) name(name string) (int, error) {
 		return b.variable(index), nil
 	case isVariable:
 		return 0, fmt.Errorf("there is no variable %s: %s", shorten(name), listVariables(b.program.Inputs))
-	case isFunction || isActivation(name):
+	case severalArguments[name] != nil || isFunction(name):
 		return 0, fmt.Errorf("%[1]s needs an argument in brackets, as in %[1]s(x)", shorten(name))
 	}
 	return 0, unknownName(name, b.program.Inputs)
@@ -61,17 +61,15 @@ func listVariables(inputs int) string {
 	return fmt.Sprintf("the %[1]d inputs are x1 to x%[1]d", inputs)
 }
 
-func functionNames() []string { return opNames[OpExp : OpMax+1] }
+// functionNames lists the functions other than the activations.
+func functionNames() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq(activation.ElementaryNames(), maps.Keys(severalArguments))))
+}
 
-func function(name string) (Op, bool) {
-	switch name {
-	case "ln":
-		return OpLog, true
-	case "arctan":
-		return OpAtan, true
-	}
-	at := slices.Index(functionNames(), name)
-	return OpExp + Op(at), at >= 0
+// isFunction reports whether name is a function of one variable, with or without its parameters.
+func isFunction(name string) bool {
+	head, _, _ := strings.Cut(name, ":")
+	return activation.IsName(head)
 }
 
 func isActivation(name string) bool {
@@ -80,19 +78,10 @@ func isActivation(name string) bool {
 	return err == nil
 }
 
-func activationNames() []string {
-	var names []string
-	for kind := activation.Identity; kind <= activation.GELU; kind++ {
-		names = append(names, kind.String())
-	}
-	return names
-}
-
 func unknownName(name string, inputs int) error {
 	head, _, hasParameter := strings.Cut(name, ":")
 	head = shorten(strings.TrimSpace(head))
-	_, isFunction := function(head)
-	candidates := slices.Concat(functionNames(), activationNames(), []string{"pi", "rot"})
+	candidates := slices.Concat(functionNames(), activation.Names(), []string{"pi", "rot"})
 	intended, isSlip := spelling.Intended(head, candidates)
 	functions := "the functions are " + strings.Join(functionNames(), " ") + " and the activations"
 	switch {
@@ -102,7 +91,7 @@ func unknownName(name string, inputs int) error {
 		return errors.New("NaN is not a number: give a finite value")
 	case head == "rot":
 		return errors.New("rot:K is a whole target, as in rot:2, and cannot be part of an expression")
-	case hasParameter && (isFunction || slices.Contains(candidates, head)):
+	case hasParameter && (isFunction(head) || slices.Contains(candidates, head)):
 		return fmt.Errorf("%s takes no parameter: remove the colon and what follows it", head)
 	case len(head) > 1 && inputs > 0 && strings.Trim(head, "xyz") == "":
 		return fmt.Errorf("unknown name %q: write a product with *, as in x*y", head)

@@ -22,21 +22,10 @@ const (
 	OpNeg                // -A
 	OpPowInt             // A^N, for A != 0 if N < 0; A^0 is 1 wherever A is defined
 	OpPow                // A^B, for A > 0, or A = 0 and B > 0
-	OpExp                // exp(A)
-	OpExpm1              // exp(A) - 1
-	OpLog                // log(A), for A > 0
-	OpLog1p              // log(1 + A), for A > -1
-	OpSqrt               // sqrt(A), for A >= 0
-	OpSin                // sin(A)
-	OpCos                // cos(A)
-	OpTan                // tan(A), for cos(A) != 0
-	OpAtan               // atan(A)
-	OpTanh               // tanh(A)
-	OpErf                // erf(A)
-	OpAbs                // |A|
 	OpMin                // min(A, B)
 	OpMax                // max(A, B)
-	OpActivate           // Act(A)
+	OpAtan2              // the angle in (-π, π] of the point (B, A), which is not the origin; it jumps where A = 0 > B
+	OpActivate           // Act(A), for any function of one variable, where that is defined
 	OpRotX               // r cos(N t), where (A, B) = (r cos t, r sin t)
 	OpRotY               // r sin(N t), likewise
 )
@@ -44,9 +33,7 @@ const (
 var opNames = [...]string{
 	OpNumber: "number", OpPi: "pi", OpE: "e", OpVar: "variable",
 	OpAdd: "+", OpSub: "-", OpMul: "*", OpDiv: "/", OpNeg: "-", OpPowInt: "^", OpPow: "^",
-	OpExp: "exp", OpExpm1: "expm1", OpLog: "log", OpLog1p: "log1p", OpSqrt: "sqrt",
-	OpSin: "sin", OpCos: "cos", OpTan: "tan", OpAtan: "atan", OpTanh: "tanh", OpErf: "erf",
-	OpAbs: "abs", OpMin: "min", OpMax: "max", OpActivate: "activation", OpRotX: "rotx", OpRotY: "roty",
+	OpMin: "min", OpMax: "max", OpAtan2: "atan2", OpActivate: "activation", OpRotX: "rotx", OpRotY: "roty",
 }
 
 // String returns the operation's symbol or name.
@@ -57,10 +44,9 @@ func (op Op) Arity() int {
 	switch op {
 	case OpNumber, OpPi, OpE, OpVar:
 		return 0
-	case OpAdd, OpSub, OpMul, OpDiv, OpPow, OpMin, OpMax, OpRotX, OpRotY:
+	case OpAdd, OpSub, OpMul, OpDiv, OpPow, OpMin, OpMax, OpAtan2, OpRotX, OpRotY:
 		return 2
-	case OpNeg, OpPowInt, OpExp, OpExpm1, OpLog, OpLog1p, OpSqrt, OpSin, OpCos, OpTan, OpAtan, OpTanh, OpErf, OpAbs,
-		OpActivate:
+	case OpNeg, OpPowInt, OpActivate:
 		return 1
 	}
 	panic("expr: unknown operation")
@@ -77,3 +63,13 @@ type Node struct {
 
 // Operands returns the indices of the nodes that n uses.
 func (n Node) Operands() []int { return []int{n.A, n.B}[:n.Op.Arity()] }
+
+// Function returns a node, without its operand, that applies the function of a kind without parameters.
+func Function(kind activation.Kind) Node { return Node{Op: OpActivate, Act: activation.Of(kind)} }
+
+// Applies reports whether n applies a function of that kind.
+func (n Node) Applies(kind activation.Kind) bool { return n.Op == OpActivate && n.Act.Kind() == kind }
+
+// Jumps reports whether the operation is discontinuous somewhere in its domain, or across a point
+// that it leaves out without being partial, as a derivative does at a kink.
+func (n Node) Jumps() bool { return n.Op == OpAtan2 || n.Op == OpActivate && n.Act.Jumps() }

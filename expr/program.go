@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/interval"
 )
@@ -25,14 +27,14 @@ func (p *Program) Activation() (activation.Activation, bool) {
 	switch {
 	case n.Op == OpVar:
 		return identity, true
-	case n.Op == OpActivate && p.Nodes[n.A].Op == OpVar:
+	case n.Op == OpActivate && p.Nodes[n.A].Op == OpVar && !n.Act.IsElementary():
 		return n.Act, true
-	case n.Op == OpTanh && p.Nodes[n.A].Op == OpVar:
-		tanh, err := activation.New(activation.Tanh)
-		return tanh, err == nil
 	}
 	return identity, false
 }
+
+// Jumps reports whether p has an operation that may be discontinuous; see [Node.Jumps].
+func (p *Program) Jumps() bool { return slices.ContainsFunc(p.Nodes, Node.Jumps) }
 
 // Enclose returns, for each output, an interval of prec bits that holds its values at the points of
 // the box where it is defined. If the interval reports Defined, that is all of them.

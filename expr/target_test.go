@@ -62,16 +62,17 @@ func TestProgramsAreSharedAndFolded(t *testing.T) {
 	for _, n := range mustTarget(t, "(x+y)*(y+x)/(1+2*3); 0*log(x+y)", 2).Nodes {
 		ops = append(ops, n.Op)
 	}
-	assert.Equal(t, []Op{OpVar, OpVar, OpAdd, OpPowInt, OpNumber, OpDiv, OpNumber, OpLog, OpMul}, ops)
+	assert.Equal(t, []Op{OpVar, OpVar, OpAdd, OpPowInt, OpNumber, OpDiv, OpNumber, OpActivate, OpMul}, ops)
 }
 
 func TestBadTargets(t *testing.T) {
 	for text, want := range map[string]string{
 		"2x": "write a product with *", "2(x+1)": "with *", "(x)(y)": "with *", "sin x": "sin(x)", "x(y+1)": "x*(...)", "xy": "x*y",
 		"sqtr(x)": "did you mean sqrt?", "rellu": "did you mean relu?", "leakyrleu:0.1": "did you mean leakyrelu?", "t": "inputs are x and y",
-		"z": "no variable z", "x3": "no variable x3", "x0": "no variable x0", "sin": "needs an argument", "2*relu": "needs an argument",
+		"z": "no variable z", "x3": "no variable x3", "x0": "no variable x0", "cos": "needs an argument", "2*relu": "needs an argument",
 		"x+": "ends too early", "x+*y": `unexpected "*y"`, "sin()": `unexpected ")"`, "(x": "never closed", "x)": "never opened", " ": "empty",
 		"x,y": `joined by ";"`, "|x|": "abs(x)", "x$": `unexpected "$"`, "x<1": "unexpected", "x\x00": "unexpected", "\xff": "unexpected",
+		"atan2(x)": "two arguments", "pow(x,y,2)": "two arguments", "hypot(x)": "two or more", "x+atan2(0,0)": "undefined",
 		"sin(x,y)": "one argument", "max(x)": "two or more", "sin:2(x)": "takes no parameter", "leakyrelu": "leakyrelu", "leakyrelu(x)": "leakyrelu",
 		"leakyrelu(x,y)": "rational number", "elu:1(x,2)": "already", "rot:1.5": "whole number", "rot": "whole number", "2*rot:2": "whole target",
 		"x²⁻¹": `unexpected "²⁻¹"`, "x²^3": `unexpected "²^3"`, "x⁻y": "unexpected", "x² ³": "unexpected",

@@ -98,3 +98,10 @@ func (z *Interval) Hi() *big.Float { return &z.hi }
 // Defined reports whether every operation that led to z was certainly defined on the
 // whole of its operands. If not, z covers only the points where they were.
 func (z *Interval) Defined() bool { return !z.undefined }
+
+// Restricted stops z from reporting Defined unless defined is true, and returns z. It is for a
+// function, built on this package, that may have dropped points of its operand.
+func (z *Interval) Restricted(defined bool) *Interval {
+	z.undefined = z.undefined || !defined
+	return z
+}

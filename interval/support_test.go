@@ -18,7 +18,7 @@ func powerOf(n int64) unaryOp { return func(z, x *Interval) *Interval { return z
 
 var unaryOps = map[string]unaryOp{
 	"pos": (*Interval).Set, "neg": (*Interval).Neg, "abs": (*Interval).Abs, "sqr": (*Interval).Sqr,
-	"recip": (*Interval).reciprocal, "sqrt": (*Interval).Sqrt,
+	"recip": (*Interval).reciprocal, "sqrt": (*Interval).Sqrt, "cbrt": (*Interval).Cbrt,
 	"exp": (*Interval).Exp, "expm1": (*Interval).Expm1, "log": (*Interval).Log, "log1p": (*Interval).Log1p,
 	"sin": (*Interval).Sin, "cos": (*Interval).Cos, "tan": (*Interval).Tan, "atan": (*Interval).Atan,
 	"tanh": (*Interval).Tanh, "erf": (*Interval).Erf, "erfc": (*Interval).Erfc,
@@ -29,6 +29,7 @@ var unaryOps = map[string]unaryOp{
 var binaryOps = map[string]binaryOp{
 	"add": (*Interval).Add, "sub": (*Interval).Sub, "mul": (*Interval).Mul, "div": (*Interval).Quo,
 	"min": (*Interval).Min, "max": (*Interval).Max, "pow": (*Interval).Pow, "hull": (*Interval).Hull,
+	"atan2": (*Interval).Atan2,
 }
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(17, 88)) }

@@ -46,7 +46,8 @@ func TestRuntimeMargin(t *testing.T) {
 	needRuntime(t)
 	// 1.0000000596 is the parameter that float32 rounds the most.
 	names := "tanh sigmoid gelu gelu:tanh selu elu elu:1.05 elu:1.0000000596 celu:0.3 celu:1.05 celu:1.0000000596 " +
-		"softplus softplus:3.3 softplus:1.0000000596"
+		"softplus softplus:3.3 softplus:1.0000000596 " +
+		"silu mish hardswish softsign sin cos erf abs exp log sqrt reciprocal"
 	for name, limits := range map[string][]string{
 		"best":   nil,
 		"avx2":   {"ATEN_CPU_CAPABILITY=avx2", "ONEDNN_MAX_CPU_ISA=AVX2", "MKL_ENABLE_INSTRUCTIONS=AVX2"},

@@ -1,7 +1,6 @@
 package supnorm
 
 import (
-	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/graph"
 )
 
@@ -53,15 +52,9 @@ func classify(net graph.Function) smoothness {
 	corners, curves := false, false
 	for _, node := range net.Graph().Nodes {
 		for _, a := range node.Functions {
-			switch a.Kind() {
-			case activation.Identity:
-			case activation.ELU, activation.CELU, activation.SELU:
-				corners, curves = true, true
-			case activation.Softplus, activation.Tanh, activation.Sigmoid, activation.GELU, activation.GELUTanh:
-				curves = true
-			case activation.ReLU, activation.LeakyReLU, activation.HardTanh, activation.ReLU6, activation.Clip:
-				corners = true
-			}
+			_, _, clamps := a.Clamp()
+			_, hinges := a.Hinge()
+			corners, curves = corners || !a.Smooth(), curves || !clamps && !hinges
 		}
 	}
 	switch {

@@ -20,41 +20,30 @@ func (m *machine[T]) activation(a activation.Activation) function[T] {
 
 func (m *machine[T]) newActivation(a activation.Activation) function[T] {
 	defer m.release(m.mark())
-	params := a.Params()
-	switch a.Kind() {
-	case activation.Identity:
-		return (*machine[T]).identity
-	case activation.ReLU:
-		return (*machine[T]).relu
-	case activation.LeakyReLU:
-		return m.newHinge(m.rational(params[0]), m.point(m.one)).approximate
-	case activation.HardTanh:
-		return m.clip(big.NewRat(-1, 1), big.NewRat(1, 1))
-	case activation.ReLU6:
-		return m.clip(new(big.Rat), big.NewRat(6, 1))
-	case activation.Clip:
-		return m.clip(params[0], params[1])
-	case activation.ELU:
-		return m.newELU(m.rational(params[0])).approximate
-	case activation.CELU:
-		return m.stretched(m.newELU(m.point(m.one)).approximate, params[0])
-	case activation.SELU:
-		elu, lambda := m.newELU(m.rational(params[1])), m.rational(params[0])
-		return func(m *machine[T], x ball[T]) approximant[T] {
-			return m.multiple(elu.approximate(m, x), lambda, x.rad)
-		}
-	case activation.Softplus:
-		return m.stretched((*machine[T]).softplus, new(big.Rat).Inv(params[0]))
-	case activation.Tanh:
-		return (*machine[T]).tanh
-	case activation.Sigmoid:
-		return (*machine[T]).sigmoid
-	case activation.GELU:
-		return (*machine[T]).gelu
-	case activation.GELUTanh:
-		return (*machine[T]).geluTanh
+	if low, high, ok := a.Clamp(); ok {
+		return m.clip(low, high)
 	}
-	panic("taylor: no approximant for " + a.String())
+	if left, ok := a.Hinge(); ok {
+		return m.newHinge(m.rational(left), m.point(m.one)).approximate
+	}
+	if e, ok := a.Exponential(); ok {
+		return m.exponential(e)
+	}
+	if f := m.tuned(a); f != nil {
+		return f
+	}
+	return m.derived(a)
+}
+
+// exponential writes e as Slope·elu(Rate·z)/Rate.
+func (m *machine[T]) exponential(e activation.Exponential) function[T] {
+	beta := new(big.Rat).Mul(e.Scale, e.Rate)
+	f := m.stretched(m.newELU(m.rational(beta.Quo(beta, e.Slope))).approximate, new(big.Rat).Inv(e.Rate))
+	if e.Slope.Cmp(big.NewRat(1, 1)) == 0 {
+		return f
+	}
+	slope := m.rational(e.Slope)
+	return func(m *machine[T], x ball[T]) approximant[T] { return m.multiple(f(m, x), slope, x.rad) }
 }
 
 // stretched is z ↦ scale·f(z/scale).
@@ -71,6 +60,9 @@ func (m *machine[T]) stretched(f function[T], scale *big.Rat) function[T] {
 // clip is min(max(z, low), high), where a nil end is infinite. Taking the hinges in turn,
 // and not as a difference, keeps a huge argument's rounding out of a flat result.
 func (m *machine[T]) clip(low, high *big.Rat) function[T] {
+	if low != nil && low.Sign() == 0 && high == nil {
+		return (*machine[T]).relu
+	}
 	floor := function[T]((*machine[T]).identity)
 	if low != nil {
 		floor = m.rectifier.moved(m.rational(low))

@@ -113,6 +113,60 @@ func (m *machine[T]) timesArgument(f approximant[T], x ball[T]) approximant[T] {
 	return q
 }
 
+// truncatedProduct approximates f·g by the terms up to the degree top, which is at least that of f.
+func (m *machine[T]) truncatedProduct(f, g approximant[T], top int, radius []T) approximant[T] {
+	// tails[k] bounds the terms of g from degree k on, over radius^k.
+	tails, tail := m.list(len(g.coef)), m.zero
+	for k := g.degree(); k >= 0; k-- {
+		tail = m.mulAddUp(tail, radius, g.coef[k])
+		tails[k] = tail
+	}
+	q := approximant[T]{coef: m.list(min(f.degree()+g.degree(), top) + 1)}
+	for k := range q.coef {
+		q.coef[k] = m.zero
+		for i := max(k-g.degree(), 0); i <= min(k, f.degree()); i++ {
+			q.coef[k] = m.mulAdd(f.coef[i], g.coef[k-i], q.coef[k])
+		}
+	}
+	// (F+e)(G+h) - FG = e(G+h) + Fh, and each term of FG is rounded at most len(f.coef)+1 times.
+	slack := m.mulAddUp(tails[0], m.gamma(len(f.coef)+1), g.err)
+	q.err = m.mulAddUp(f.err, m.addUp(tails[0], g.err), m.mulUp(m.reach(f, radius), slack))
+	if f.degree()+g.degree() > top {
+		dropped := m.zero
+		for i := max(top+1-g.degree(), 0); i <= f.degree(); i++ {
+			dropped = m.mulAddUp(f.coef[i], tails[top+1-i], dropped)
+		}
+		q.err = m.mulAddUp(dropped, m.powerUp(radius, top+1), q.err)
+	}
+	return q
+}
+
+// composed is like after for a g of any degree, a + p(d) ± e. It may have one degree too many.
+// In Horner's rule the partial result at coefficient k is still to be multiplied by p^k, so it
+// needs k degrees fewer.
+func (m *machine[T]) composed(f function[T], g approximant[T], x ball[T]) approximant[T] {
+	if g.degree() <= 1 {
+		return m.after(f, m.polynomial(g.err, g.coef[0], m.coefficient(g, 1)), x)
+	}
+	p := m.polynomial(m.zero, g.coef...)
+	p.coef[0] = m.zero
+	radius := m.addUp(m.reach(p, x.rad), g.err)
+	outer := f(m, ball[T]{g.coef[0], radius})
+	q := m.polynomial(m.zero, outer.coef[outer.degree()])
+	for k := outer.degree() - 1; k >= 0; k-- {
+		// The constant term of the product is exactly 0.
+		q = m.truncatedProduct(q, p, m.basis.order+1-k, x.rad)
+		q.coef[0] = outer.coef[k]
+	}
+	q.err = m.addUp(q.err, m.mulAddUp(m.steepest(outer, radius), g.err, outer.err))
+	return q
+}
+
+// steepest bounds |q'(d)| for |d| ≤ radius.
+func (m *machine[T]) steepest(q approximant[T], radius []T) []T {
+	return m.mulAddUp(m.coefficient(q, 1), m.one, m.slopeChange(q, radius))
+}
+
 // line approximates z ↦ slope·z + intercept.
 func (m *machine[T]) line(slope, intercept, x ball[T]) approximant[T] {
 	value := m.ballAdd(m.ballMul(m.point(x.mid), slope), intercept)
@@ -125,7 +179,7 @@ func (m *machine[T]) after(f function[T], g approximant[T], x ball[T]) approxima
 	slope := g.coef[1]
 	radius := m.mulAddUp(slope, x.rad, g.err)
 	outer := f(m, ball[T]{g.coef[0], radius})
-	steepest := m.mulAddUp(m.coefficient(outer, 1), m.one, m.slopeChange(outer, radius))
+	steepest := m.steepest(outer, radius)
 	q := m.polynomial(m.mulAddUp(steepest, g.err, outer.err), outer.coef...)
 	for k := 1; k <= q.degree(); k++ {
 		for j := k; j <= q.degree(); j++ {

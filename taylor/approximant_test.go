@@ -5,9 +5,8 @@ import (
 	"math/big"
 	"testing"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/nettest"
-	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -39,10 +38,13 @@ func (r *rig[T]) ball() (mid, rad float64) {
 }
 
 func approximantsHold[T any](r *rig[T]) {
-	for _, text := range append(append([]string{"1/x"}, elementary...), activations[1:]...) {
-		f := nettest.Target(r, text, 1)
-		for _, order := range []int{1, 2, 3 + r.IntN(4), 7 + r.IntN(6)} {
-			mids, rads := make([]float64, 40), make([]float64, 40)
+	for _, a := range everyFunction(r) {
+		orders, lanes := []int{1, 2, 3 + r.IntN(4), 7 + r.IntN(6)}, 40
+		if a.Kind() == activation.Derived { // they are many, and made of the same parts
+			orders, lanes = []int{orders[r.IntN(4)]}, 16
+		}
+		for _, order := range orders {
+			mids, rads := make([]float64, lanes), make([]float64, lanes)
 			for i := range mids {
 				mids[i], rads[i] = r.ball()
 			}
@@ -52,15 +54,15 @@ func approximantsHold[T any](r *rig[T]) {
 					mids[i], rads[i] = mids[0], rads[0]
 				}
 			}
-			coef, err := taylor.Approximate(r.a, order, lastNode(f), r.vector(mids), r.vector(rads))
+			coef, err := taylor.Approximate(r.a, order, applying(a), r.vector(mids), r.vector(rads))
 			for i, mid := range mids {
 				for _, t := range []float64{-1, 1, r.signed()} {
 					d, sum := r.along(r.exactly(0), r.exactly(rads[i]), t), r.exactly(0)
 					for k := len(coef) - 1; k >= 0; k-- {
 						sum.Add(sum.Mul(sum, d), r.value(&coef[k][i]))
 					}
-					truth := f.Enclose([]*interval.Interval{d.Add(d, r.exactly(mid))}, r.prec)[0]
-					r.within(truth, sum, &err[i], text, order, mid, rads[i], t)
+					truth := r.valueOf(a, d.Add(d, r.exactly(mid)))
+					r.within(truth, sum, &err[i], a, order, mid, rads[i], t)
 				}
 			}
 		}
@@ -83,12 +85,14 @@ func TestLostArgumentGivesNoFalseApproximant(t *testing.T) {
 }
 
 func lostArguments[T any](r *rig[T], mid, rad []T) {
-	for _, text := range append(append([]string{"1/x"}, elementary...), activations[1:]...) {
-		f := nettest.Target(r, text, 1)
-		coef, err := taylor.Approximate(r.a, 3, lastNode(f), mid, rad)
+	for _, a := range everyFunction(r) {
+		if base, _ := a.Base(); base.Kind() == activation.Identity { // its approximant is exact on any ball
+			continue
+		}
+		coef, err := taylor.Approximate(r.a, 3, applying(a), mid, rad)
 		for i := range mid {
 			for _, x := range []float64{-50, -0.5, 1.5, 50} {
-				r.within(f.Enclose(r.intervals([]float64{x}), r.prec)[0], r.value(&coef[0][i]), &err[i], text, i, x)
+				r.within(r.valueOf(a, r.exactly(x)), r.value(&coef[0][i]), &err[i], a, i, x)
 			}
 		}
 	}

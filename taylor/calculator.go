@@ -14,22 +14,6 @@ type calculator[T any] struct {
 	blame, errors []T
 }
 
-// elementary returns the function that an operation applies, or nil if it is arithmetic.
-func (m *machine[T]) elementary(operation expr.Node) function[T] {
-	if operation.Op == expr.OpActivate {
-		return m.activation(operation.Act)
-	}
-	if operation.Op == expr.OpAbs {
-		return m.newHinge(m.fraction(-1, 1), m.point(m.one)).approximate
-	}
-	return map[expr.Op]function[T]{
-		expr.OpExp: (*machine[T]).exp, expr.OpExpm1: (*machine[T]).expm1,
-		expr.OpLog: (*machine[T]).log, expr.OpLog1p: (*machine[T]).log1p,
-		expr.OpSin: (*machine[T]).sin, expr.OpCos: (*machine[T]).cos,
-		expr.OpAtan: (*machine[T]).atan, expr.OpTanh: (*machine[T]).tanh,
-		expr.OpErf: (*machine[T]).erf, expr.OpSqrt: (*machine[T]).squareRoot,
-	}[operation.Op]
-}
 
 // formula models an operation that takes several steps. All of its error counts as its own.
 func (m *machine[T]) formula(operation expr.Node, a, b Model[T]) (y traced[T]) {
@@ -38,8 +22,8 @@ func (m *machine[T]) formula(operation expr.Node, a, b Model[T]) (y traced[T]) {
 		c.blame, c.errors = m.copyTo(m.take(m.basis.variables*lanes), m.zero), m.copyTo(m.take(lanes), m.tiny)
 	}
 	switch op := operation.Op; {
-	case op == expr.OpTan:
-		y.Model = c.quotient(c.apply((*machine[T]).sin, a), c.apply((*machine[T]).cos, a))
+	case op == expr.OpAtan2:
+		y.Model = c.angle(a, b)
 	case op == expr.OpPowInt && operation.N == 0:
 		y.Model = c.constantModel(c.point(c.one), lanes)
 	case op == expr.OpPowInt && operation.N == 1:

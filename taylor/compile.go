@@ -213,9 +213,6 @@ func (c *compiler[T]) applyToStep(x int, f function[T]) int {
 // arithmeticNode spells quotients and whole powers as products, through which errors are traced.
 func (c *compiler[T]) arithmeticNode(n *graph.Node) int {
 	operation := n.Operation(0)
-	if f := c.elementary(operation); f != nil {
-		return c.apply(n.Operands[0], f)
-	}
 	x := c.operands(n)
 	multiply := func(a, b int) int {
 		return c.add(step[T]{kind: arithmeticStep, size: n.Size, operands: []int{a, b}, operation: expr.Node{Op: expr.OpMul}})

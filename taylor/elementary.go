@@ -44,13 +44,13 @@ func (m *machine[T]) log1p(x ball[T]) approximant[T] {
 
 // logarithm approximates an f whose derivative at the centre is 1/c.
 func (m *machine[T]) logarithm(f Function, c, x ball[T]) approximant[T] {
-	slope := m.powerSeries(m.ballInverse(c), c, -2, x.rad, m.seriesLength()-1)
+	slope := m.powerSeries(m.ballInverse(c), c, -1, 1, x.rad, m.seriesLength()-1)
 	return m.increasing(f, m.fromSeries(m.integral(m.at(f, x.mid), slope), x), x)
 }
 
 func (m *machine[T]) reciprocal(x ball[T]) approximant[T] {
 	c := m.point(x.mid)
-	s := m.powerSeries(m.ballInverse(c), c, -2, x.rad, m.seriesLength())
+	s := m.powerSeries(m.ballInverse(c), c, -1, 1, x.rad, m.seriesLength())
 	return m.better(m.fromSeries(s, x), m.flat(m.ballInverse(x)))
 }
 
@@ -58,13 +58,26 @@ func (m *machine[T]) reciprocal(x ball[T]) approximant[T] {
 // slope s > 0, √z - sz is concave with greatest value 1/(4s), so on [0, high] it is between
 // that and the lesser of its values at the ends.
 func (m *machine[T]) squareRoot(x ball[T]) approximant[T] {
-	s := m.powerSeries(m.at(Sqrt, x.mid), m.point(x.mid), 1, x.rad, m.seriesLength())
+	s := m.powerSeries(m.at(Sqrt, x.mid), m.point(x.mid), 1, 2, x.rad, m.seriesLength())
 	high := m.max(m.upper(x), m.tiny)
 	root := m.at(Sqrt, high)
 	slope := m.div(m.one, root.mid)
 	least := m.min(m.subDown(m.lower(root), m.mulUp(slope, high)), m.zero)
 	chord := m.line(m.point(slope), m.between(least, m.divUp(m.quarter, slope)), x)
 	return m.better(m.fromSeries(s, x), chord)
+}
+
+func (m *machine[T]) cubeRoot(x ball[T]) approximant[T] {
+	return m.fromSeries(m.powerSeries(m.cubeRootAt(x.mid), m.point(x.mid), 1, 3, x.rad, m.seriesLength()), x)
+}
+
+// cubeRootAt encloses ±exp(log|x|/3). Below rootTiny it knows only that the root is smaller still.
+func (m *machine[T]) cubeRootAt(x []T) ball[T] {
+	size := m.abs(x)
+	exponent := m.ballMul(m.at(Log, m.max(size, m.rootTiny)), m.fraction(1, 3))
+	root := m.increasingImage(Exp, m.spanOf(exponent))
+	root.low = m.pick(m.rootTiny, size, root.low, m.zero)
+	return m.ballOf(m.pickSpan(m.zero, x, root, m.spanNeg(root)))
 }
 
 func (m *machine[T]) sin(x ball[T]) approximant[T] {

@@ -1,6 +1,7 @@
 package taylor
 
 import (
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
@@ -9,15 +10,25 @@ import (
 // Approximate returns the approximant of a node's function on the balls mid ± rad.
 func Approximate[T any](a Arithmetic[T], order int, node expr.Node, mid, rad []T) (coef [][]T, err []T) {
 	m := newMachine(a, 1, order)
-	f := m.elementary(node)
-	if node.Op == expr.OpDiv {
-		f = (*machine[T]).reciprocal
-	}
-	q := f(m, ball[T]{mid, rad})
+	q := m.activation(node.Act)(m, ball[T]{mid, rad})
 	for _, c := range q.coef {
 		coef = append(coef, m.full(c, len(mid)))
 	}
 	return coef, m.full(q.err, len(mid))
+}
+
+// Image returns the image of a function on [low, high].
+func Image[T any](a Arithmetic[T], f activation.Activation, low, high []T) (least, most []T) {
+	m := newMachine(a, 1, 1)
+	y := m.imageOf(f)(m, span[T]{low, high})
+	return m.full(y.low, len(low)), m.full(y.high, len(low))
+}
+
+// Slopes returns a ball round the slopes of a function on [low, high].
+func Slopes[T any](a Arithmetic[T], f activation.Activation, low, high []T) (mid, rad []T) {
+	m := newMachine(a, 1, 1)
+	s := m.slopes(f)(m, low, high)
+	return m.full(s.mid, len(low)), m.full(s.rad, len(low))
 }
 
 // Operate applies a node's operation to two models.

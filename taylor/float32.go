@@ -213,61 +213,43 @@ func (t *Twin[T]) mergingNoise(s sheet[T], l *singleLayer[T], y, noise []T) []T 
 	return s.pick(t.enlargedSums, t.limit, s.mulAddUp(t.enlargedSums, t.singleFloor, noise), s.lost)
 }
 
-// singleGap is the allowance for an activation's kernel and for rounding its parameters.
-// It rests on measurements of onnxruntime and PyTorch; see make float32-check. An ELU may be
-// computed as scale·(exp(z)-1), whose error does not shrink with z.
+// singleGap is the allowance for a function's kernel and for rounding its parameters. It is lost for
+// a function whose kernels have not been measured.
 func (m *machine[T]) singleGap(a activation.Activation, margin Margin) gap[T] {
-	either := func(full, thin int64) int64 {
-		if margin == ThinMargin {
-			return thin
+	units := func(n *big.Rat) []T {
+		if n == nil {
+			return nil
 		}
-		return full
+		return m.atLeast(n, big.NewRat(1, 1<<-singleUnit))
 	}
-	units := func(n int64, factors ...*big.Rat) []T {
-		return m.atLeast(append(factors, big.NewRat(n, 1<<-singleUnit))...)
-	}
-	var g gap[T]
 	if low, high, ok := a.Clamp(); ok {
-		g.always = m.zero
+		always := m.zero
 		for _, end := range []*big.Rat{low, high} {
 			if end != nil && roundings(expr.FromRat(end)) > 0 {
-				g.always = m.max(g.always, units(1, end))
+				always = m.max(always, units(end))
 			}
 		}
-		return m.flushed(g)
+		return m.flushed(gap[T]{always: always})
 	}
-	params := a.Params()
-	for _, p := range params {
-		if exponent := p.Num().BitLen() - p.Denom().BitLen(); max(exponent, -exponent) >= parameterRange {
-			return gap[T]{always: m.lost}
-		}
+	e, measured := a.Float32Error()
+	if margin == ThinMargin {
+		e, measured = a.ThinFloat32Error()
 	}
-	switch a.Kind() {
-	case activation.LeakyReLU:
-		g.below = m.lasting(m.mulUp(units(2, params[0]), m.dyadic(1<<20+1, -20)))
-	case activation.ELU:
-		g.negative = units(either(5, 4), params[0])
-	case activation.CELU:
-		g.negative = units(either(6, 5), params[0])
-	case activation.SELU:
-		g.negative, g.above = units(either(8, 6), params[0], params[1]), units(either(4, 3), params[0])
-	case activation.Softplus:
-		g.always, g.above = units(8, new(big.Rat).Inv(params[0])), units(6)
-	case activation.Tanh:
-		g.always = units(either(12, 10))
-	case activation.Sigmoid:
-		g.always = units(either(7, 6))
-	case activation.GELU:
-		g.below, g.above = units(14), units(14)
-	case activation.GELUTanh:
-		g.below, g.above = units(8), units(8)
-	case activation.Identity, activation.ReLU, activation.HardTanh, activation.ReLU6, activation.Clip:
-		// handled above
-		fallthrough
-	default:
-		panic("taylor: no float32 allowance for " + a.String())
+	if !measured || slices.ContainsFunc(a.Params(), isExtreme) {
+		return gap[T]{always: m.lost}
 	}
+	g := gap[T]{always: units(e.Always), negative: units(e.Negative), below: units(e.Below), above: units(e.Above)}
+	if e.Relative != nil {
+		g.relative, g.values, g.limit = units(e.Relative), m.imageOf(a), m.dyadic(1, singleLimit)
+	}
+	sizes := m.spanBetween(e.Smallest, e.Largest)
+	g.smallest, g.largest = sizes.low, sizes.high
 	return m.flushed(g)
+}
+
+func isExtreme(parameter *big.Rat) bool {
+	exponent := parameter.Num().BitLen() - parameter.Denom().BitLen()
+	return max(exponent, -exponent) >= parameterRange
 }
 
 // flushed adds what a subnormal result may lose.

@@ -8,7 +8,14 @@ import (
 
 // gap bounds how far two versions of an activation are apart at z: by always, plus
 // negative + below·|z| where z < 0, plus above·z where z > 0. A nil field is zero.
-type gap[T any] struct{ always, negative, below, above []T }
+type gap[T any] struct {
+	always, negative, below, above []T
+	// relative times the size of the values is added too. They overflow if they pass limit.
+	relative, limit []T
+	values          imager[T]
+	// The gap is lost unless |z| is from smallest to largest.
+	smallest, largest []T
+}
 
 // on bounds the gap on [low, high].
 func (g gap[T]) on(m *machine[T], low, high []T) []T {
@@ -24,6 +31,16 @@ func (g gap[T]) on(m *machine[T], low, high []T) []T {
 	}
 	if g.above != nil {
 		total = m.mulAddUp(g.above, m.max(high, m.zero), total)
+	}
+	if g.relative != nil {
+		size := m.spanAbs(g.values(m, span[T]{low, high})).high
+		total = m.pick(size, g.limit, m.mulAddUp(g.relative, size, total), m.lost)
+	}
+	if g.smallest != nil {
+		total = m.pick(g.smallest, m.spanAbs(span[T]{low, high}).low, total, m.lost)
+	}
+	if g.largest != nil {
+		total = m.pick(m.spanAbs(span[T]{low, high}).high, g.largest, total, m.lost)
 	}
 	return total
 }

@@ -5,10 +5,12 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
@@ -17,11 +19,8 @@ import (
 // oraclePrec is far above the precision of any arithmetic under test.
 const oraclePrec = 192
 
-var activations = []string{
-	"identity", "relu", "leakyrelu:0.1", "leakyrelu:-3", "elu", "elu:0.3", "elu:7", "celu:0.3", "selu",
-	"softplus", "softplus:3", "hardtanh", "relu6", "clip:-1/3,0.7", "clip:-inf,0.1", "clip:0.1,inf",
-	"tanh", "sigmoid", "gelu", "gelu:tanh",
-}
+// activations has one of each kind, and some with awkward parameters.
+var activations = append(slices.Clone(nettest.Activations), "leakyrelu:-3", "elu:0.3", "elu:7", "clip:-1/3,0.7", "clip:-inf,0.1")
 
 // rig is one test's arithmetic and source of cases.
 type rig[T any] struct {

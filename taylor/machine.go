@@ -14,9 +14,11 @@ type machine[T any] struct {
 	basis      *basis
 	block      int
 
-	lanes arena[T]
-	lists arena[[]T]
-	balls arena[ball[T]]
+	lanes        arena[T]
+	lists        arena[[]T]
+	balls        arena[ball[T]]
+	spans        arena[span[T]]
+	approximants arena[approximant[T]]
 
 	zero, one, half, quarter []T
 	// unit is u, tiny is 2^Floor, huge its reciprocal and rootTiny about its square root.
@@ -32,6 +34,7 @@ type machine[T any] struct {
 	inverseFactorials []ball[T]
 	chebyshevs        map[int]chebyshevTable[T]
 	sharings          map[[2]int][]T
+	images            map[string]imager[T]
 	ones              []T
 	latest            struct {
 		source   activation.Activation
@@ -46,6 +49,7 @@ func newMachine[T any](arithmetic Arithmetic[T], variables, order int) *machine[
 		block:      arithmetic.Block(),
 		fractions:  map[[2]int64]ball[T]{},
 		constants:  map[string]ball[T]{},
+		images:     map[string]imager[T]{},
 		sharings:   map[[2]int][]T{},
 		chebyshevs: map[int]chebyshevTable[T]{},
 	}
@@ -65,13 +69,16 @@ func (m *machine[T]) list(n int) [][]T         { return m.lists.take(n) }
 func (m *machine[T]) ballList(n int) []ball[T] { return m.balls.take(n) }
 
 // mark is a state of the arenas.
-type mark struct{ lanes, lists, balls position }
+type mark struct{ lanes, lists, balls, spans, approximants position }
 
-func (m *machine[T]) mark() mark { return mark{m.lanes.position, m.lists.position, m.balls.position} }
+func (m *machine[T]) mark() mark {
+	return mark{m.lanes.position, m.lists.position, m.balls.position, m.spans.position, m.approximants.position}
+}
 
 // release frees every vector made since the mark.
 func (m *machine[T]) release(to mark) {
 	m.lanes.position, m.lists.position, m.balls.position = to.lanes, to.lists, to.balls
+	m.spans.position, m.approximants.position = to.spans, to.approximants
 }
 
 // dyadic returns the lasting constant n·2^exponent, exact for |n| < 2^53.

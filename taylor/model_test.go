@@ -15,7 +15,7 @@ import (
 
 func operationsHold[T any](r *rig[T]) {
 	nodes := []expr.Node{{Op: expr.OpPowInt, N: 2}, {Op: expr.OpPowInt, N: 5}, {Op: expr.OpPowInt, N: -3}, {Op: expr.OpPowInt}}
-	for _, op := range []expr.Op{expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpNeg, expr.OpTan, expr.OpPow, expr.OpMin, expr.OpMax} {
+	for _, op := range []expr.Op{expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpNeg, expr.OpPow, expr.OpAtan2, expr.OpMin, expr.OpMax} {
 		nodes = append(nodes, expr.Node{Op: op})
 	}
 	for _, turns := range []int64{0, 1, 2, -3} {

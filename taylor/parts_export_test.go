@@ -72,7 +72,7 @@ func (p Parts[T]) Hinge(left, right, x Model[T]) Model[T] {
 // ReciprocalBound bounds coefficient n of 1/z on the ball.
 func (p Parts[T]) ReciprocalBound(x Model[T], n int) []T {
 	c := p.m.point(x.Coef)
-	return p.m.powerSeries(p.m.ballInverse(c), c, -2, x.Rem, n).next
+	return p.m.powerSeries(p.m.ballInverse(c), c, -1, 1, x.Rem, n).next
 }
 
 // ELUWithoutHinges loses every hinge, so that no rival takes the place of the lower branch.

@@ -1,5 +1,7 @@
 package taylor
 
+import "math"
+
 // series holds the first n Taylor coefficients of a function at the centre of a ball.
 type series[T any] struct {
 	terms []ball[T]
@@ -63,19 +65,47 @@ func (m *machine[T]) waveSeries(value, derivative ball[T], n int) series[T] {
 	return s
 }
 
-// powerSeries is for z^(halves/2) with -2 ≤ halves ≤ 1, given its value at c, on a ball of the
+// powerSeries is for z^(p/q) with |p| ≤ q, given its value at c, on a ball of the
 // given radius round c, which is lost unless it avoids 0. Coefficient k is
-// C(halves/2, k)·z^(halves/2-k); its size on the ball is that at c times at most
+// C(p/q, k)·z^(p/q-k); its size on the ball is that at c times at most
 // (|c|/(|c|-radius))^(k+1).
-func (m *machine[T]) powerSeries(value, c ball[T], halves int, radius []T, n int) series[T] {
+func (m *machine[T]) powerSeries(value, c ball[T], p, q int, radius []T, n int) series[T] {
 	inverse := m.ballInverse(c)
 	terms := m.ballList(n + 1)
 	terms[0] = value
 	for k := 1; k <= n; k++ {
-		terms[k] = m.ballMul(m.ballMul(terms[k-1], inverse), m.fraction(halves-2*(k-1), 2*k))
+		terms[k] = m.ballMul(m.ballMul(terms[k-1], inverse), m.fraction(p-q*(k-1), q*k))
 	}
 	growth := m.divUp(m.magnitude(c), m.positive(m.subDown(m.distanceFromZero(c), radius)))
 	return series[T]{terms[:n], m.mulUp(m.magnitude(terms[n]), m.powerUp(growth, n+1))}
+}
+
+// sincSeries is for a derivative of s = sin(z)/z, at c. Derivative k of s is at most 1/(k+1).
+//
+// The coefficients obey c·s[k] + s[k-1] = sin[k]. That is stable upward for |c| ≥ 1, and otherwise
+// downward, from a coefficient so high that its bound 1/(k+1)! is below the precision.
+func (m *machine[T]) sincSeries(c []T, order, n int) series[T] {
+	top := 1
+	for bits := 0.0; top < n+order || bits < float64(m.arithmetic.Precision()); top++ {
+		bits += math.Log2(float64(top))
+	}
+	sin, terms := m.waveSeries(m.at(Sin, c), m.at(Cos, c), top+1).terms, m.ballList(top+1)
+	terms[top] = ball[T]{m.zero, m.upper(m.inverseFactorial(top + 1))}
+	for k := top; k > 0; k-- {
+		terms[k-1] = m.ballSub(sin[k], m.ballMul(terms[k], m.point(c)))
+	}
+	size, inverse, upward := m.abs(c), m.ballInverse(m.point(c)), m.point(m.zero)
+	for k := range n + order {
+		upward = m.ballMul(m.ballSub(sin[k], upward), inverse)
+		terms[k] = ball[T]{m.pick(size, m.one, terms[k].mid, upward.mid), m.pick(size, m.one, terms[k].rad, upward.rad)}
+	}
+	s := series[T]{terms[order : order+n], m.upper(m.ballMul(m.inverseFactorial(n), m.fraction(1, n+order+1)))}
+	for k := range s.terms {
+		for j := 1; j <= order; j++ {
+			s.terms[k] = m.ballMul(s.terms[k], m.fraction(k+j, 1))
+		}
+	}
+	return s
 }
 
 // atanSlopeSeries is for g = 1/(1+z²), whose coefficients obey (1+c²)g[k] + 2c·g[k-1] +

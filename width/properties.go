@@ -46,14 +46,19 @@ func imitatesReLU(act activation.Family) (argument string, ok bool) {
 	if isTheorem21(act) {
 		return "by Theorem 20, these networks approach every ReLU network of the same width", true
 	}
-	switch act.Kind {
-	case activation.ReLU:
+	if act.Kind == activation.ReLU {
 		return "", true
-	case activation.HardTanh, activation.ReLU6, activation.Clip:
-		return "on a compact set, an affine change of input and output makes one corner of σ a ReLU, and keeps any other out of reach", true
-	case activation.ELU, activation.CELU, activation.SELU, activation.Softplus, activation.GELU, activation.GELUTanh:
-		return "σ stays within a constant of a multiple of ReLU, so σ(tx)/t tends to that multiple as t → ∞", true
-	case activation.LeakyReLU:
+	}
+	const corner = "on a compact set, an affine change of input and output makes one corner of σ a ReLU, and keeps any other out of reach"
+	if act.Fixed == nil { // the family clip
+		return corner, true
+	}
+	_, _, clamps := act.Fixed.Clamp()
+	_, exponential := act.Fixed.Exponential()
+	switch {
+	case clamps:
+		return corner, act.Kind != activation.Identity
+	case act.Kind == activation.LeakyReLU:
 		switch act.Fixed.Params()[0].Sign() {
 		case 0:
 			return "", true
@@ -61,7 +66,8 @@ func imitatesReLU(act activation.Family) (argument string, ok bool) {
 			return "the iterates of σ, or of -σ(-x)/β for a slope β > 1, tend to ReLU on compact sets", true
 		}
 		return "with a = L|β|/(1+|β|), σ(x+a) - a fixes x >= 0 and folds [-L,0] into [-a,0], so repeated folds tend to ReLU", true
-	case activation.Identity, activation.Tanh, activation.Sigmoid:
+	case exponential || act.Fixed.ApproachesReLU():
+		return "σ stays within a constant of a multiple of ReLU, so σ(tx)/t tends to that multiple as t → ∞", true
 	}
 	return "", false
 }

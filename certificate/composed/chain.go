@@ -67,23 +67,8 @@ func LinearOn(act activation.Activation, z *interval.Interval) (*piecewise.Func,
 // Standard writes act as a chain of one step, whose activation is the same for all those that
 // differ only in scale: ELU stands for CELU and SELU, and tanh for the sigmoid.
 func Standard(act activation.Activation) Chain {
-	in, out := Identity(), Identity()
-	if e, ok := act.Exponential(); ok {
-		in.Scale, out.Scale = e.Rate, new(big.Rat).Quo(e.Slope, e.Rate)
-		act, _ = activation.New(activation.ELU, new(big.Rat).Quo(e.Scale, out.Scale))
-	}
-	switch half := big.NewRat(1, 2); act.Kind() {
-	case activation.Softplus:
-		in.Scale = act.Params()[0]
-		out = in.Inverse()
-		act, _ = activation.New(activation.Softplus, big.NewRat(1, 1))
-	case activation.Sigmoid:
-		in.Scale, out = half, Map{half, half}
-		act, _ = activation.New(activation.Tanh)
-	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
-		activation.HardTanh, activation.ReLU6, activation.Clip, activation.Tanh, activation.GELU, activation.GELUTanh:
-	}
-	return Chain{[]Step{{in, act}}, out}
+	s, own := act.Standard(), func(r *big.Rat) *big.Rat { return new(big.Rat).Set(r) }
+	return Chain{[]Step{{Map{own(s.In), new(big.Rat)}, s.Base}}, Map{own(s.Out), own(s.Shift)}}
 }
 
 // is reports whether c is act by algebra.

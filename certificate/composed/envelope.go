@@ -137,10 +137,8 @@ func envelopeOf(act activation.Activation, u *interval.Interval) (envelope, erro
 		upper, upperErr := piecewise.New(zero, chord, e.Slope)
 		return envelope{lower, upper}, cmp.Or(lowerErr, upperErr)
 	}
-	if kind := act.Kind(); kind == activation.Softplus || kind == activation.GELU || kind == activation.GELUTanh {
-		// These satisfy act(x) = ReLU(x) + act(-|x|).
-		t := interval.New(prec).Abs(u)
-		if rest := Span(act.Enclose(t, t.Neg(t))); rest.Lo != nil && rest.Hi != nil {
+	if act.ApproachesReLU() {
+		if rest := Span(act.MinusReLU(interval.New(prec), u)); rest.Lo != nil && rest.Hi != nil {
 			relu := piecewise.Identity().Max(piecewise.Constant(zero))
 			return envelope{relu.Add(piecewise.Constant(rest.Lo)), relu.Add(piecewise.Constant(rest.Hi))}, nil
 		}

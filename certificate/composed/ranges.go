@@ -89,7 +89,7 @@ func relax(act activation.Activation, z, image *interval.Interval) (slope, offse
 func Slopes(act activation.Activation, z *interval.Interval) *interval.Interval {
 	prec := z.Prec()
 	constant := func(r *big.Rat) *interval.Interval { return interval.New(prec).SetRat(r) }
-	s, one := interval.New(prec), interval.New(prec).SetInt64(1)
+	s := interval.New(prec)
 	if f, ok := act.Linear(); ok {
 		return slopesOf(f.Restrict(Span(z)), prec)
 	}
@@ -103,21 +103,7 @@ func Slopes(act activation.Activation, z *interval.Interval) *interval.Interval 
 		}
 		return s
 	}
-	switch act.Kind() {
-	case activation.Softplus: // (1 + tanh(βx/2))/2
-		s.Tanh(s.Scale2(s.Mul(z, constant(act.Params()[0])), -1))
-		return s.Scale2(s.Add(s, one), -1)
-	case activation.Tanh:
-		return s.Sub(one, s.Sqr(s.Tanh(z)))
-	case activation.Sigmoid:
-		return s.Scale2(s.Sub(one, s.Sqr(s.Tanh(s.Scale2(z, -1)))), -2)
-	case activation.GELU, activation.GELUTanh: // both derivatives stay in [-0.129, 1.129]
-		return s.Hull(constant(big.NewRat(-13, 100)), constant(big.NewRat(113, 100)))
-	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
-		activation.HardTanh, activation.ReLU6, activation.Clip:
-		// handled above
-	}
-	return s.SetEntire()
+	return act.Slopes(s, z)
 }
 
 func slopesOf(f *piecewise.Func, prec uint) *interval.Interval {

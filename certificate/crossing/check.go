@@ -59,8 +59,11 @@ func Check(ctx context.Context, claim Claim, proof Proof) error {
 	return fmt.Errorf("the method is %s, and must be %q or %q", number.Quote(string(proof.Method)), ByWinding, ByMiranda)
 }
 
+// ErrJumps refuses a map that may be discontinuous, about which a crossing proves nothing.
+var ErrJumps = errors.New("the map must be continuous, and atan2 jumps; where x > 0, write atan(y/x) in its place")
+
 // readMap returns the claim's target or network, once it is known to be defined on the domain.
-// Every operation is continuous where it is defined, so the map is continuous there.
+// An operation that cannot jump is continuous where it is defined, so the map is continuous there.
 func readMap(ctx context.Context, claim Claim, domain *expr.Domain) (*function, error) {
 	inputs := len(domain.Sides)
 	switch {
@@ -81,6 +84,9 @@ func readMap(ctx context.Context, claim Claim, domain *expr.Domain) (*function, 
 	target, err := expr.ParseFormula(claim.Target, inputs)
 	if err != nil {
 		return nil, err
+	}
+	if target.Jumps() {
+		return nil, ErrJumps
 	}
 	return programFunction(target), defined.Check(ctx, target, domain)
 }

@@ -15,7 +15,7 @@ func Network(net *network.Network) Map {
 		layers[l] = make([]neuron, layer.Outputs)
 		for j := range layers[l] {
 			n := &layers[l][j]
-			n.weights, n.activate = make([]float64, layer.Inputs), Activation(layer.Activation(j))
+			n.weights, n.activate = make([]float64, layer.Inputs), layer.Activation(j).Estimate()
 			n.bias, _ = layer.Bias[j].Float64()
 			for i, weight := range layer.Row(j) {
 				n.weights[i], _ = weight.Float64()

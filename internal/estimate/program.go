@@ -64,16 +64,9 @@ func Operation(node *expr.Node) func(a, b float64) float64 {
 		return func(a, b float64) float64 { return math.Hypot(a, b) * math.Cos(n*math.Atan2(b, a)) }
 	case expr.OpRotY:
 		return func(a, b float64) float64 { return math.Hypot(a, b) * math.Sin(n*math.Atan2(b, a)) }
-	case expr.OpActivate:
-		f := Activation(node.Act)
-		return func(a, _ float64) float64 { return f(a) }
-	case expr.OpVar, expr.OpExp, expr.OpExpm1, expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos,
-		expr.OpTan, expr.OpAtan, expr.OpTanh, expr.OpErf, expr.OpAbs:
+	case expr.OpAtan2:
+		return math.Atan2
 	}
-	f := [...]func(float64) float64{
-		expr.OpExp: math.Exp, expr.OpExpm1: math.Expm1, expr.OpLog: math.Log, expr.OpLog1p: math.Log1p,
-		expr.OpSqrt: math.Sqrt, expr.OpSin: math.Sin, expr.OpCos: math.Cos, expr.OpTan: math.Tan,
-		expr.OpAtan: math.Atan, expr.OpTanh: math.Tanh, expr.OpErf: math.Erf, expr.OpAbs: math.Abs,
-	}[node.Op]
+	f := node.Act.Estimate()
 	return func(a, _ float64) float64 { return f(a) }
 }

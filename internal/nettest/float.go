@@ -3,6 +3,7 @@ package nettest
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -12,11 +13,11 @@ import (
 	"github.com/minwidth/minwidth/network"
 )
 
-// Activations has one of each kind, and a few more with awkward parameters.
-var Activations = []string{
-	"identity", "relu", "leakyrelu:0.1", "leakyrelu:-2", "elu", "elu:1.7", "celu:0.3", "selu", "softplus", "softplus:3",
-	"hardtanh", "relu6", "clip:-0.1,inf", "tanh", "sigmoid", "gelu", "gelu:tanh",
-}
+// Activations has every kind that needs no parameter, and members of the others.
+var Activations = append(
+	slices.DeleteFunc(activation.Names(), func(name string) bool { return name == "leakyrelu" || name == "clip" }),
+	"leakyrelu:0.1", "leakyrelu:-2", "elu:1.7", "celu:0.3", "softplus:3", "clip:-0.1,inf",
+)
 
 // Domain parses a domain that must be valid.
 func Domain(t testing.TB, text string, where ...string) *expr.Domain {
@@ -123,19 +124,31 @@ func Formula(a activation.Activation) func(float64) float64 {
 		}
 	}
 	return map[activation.Kind]func(float64) float64{
-		activation.Identity:  func(z float64) float64 { return z },
-		activation.ReLU:      func(z float64) float64 { return max(z, 0) },
-		activation.LeakyReLU: func(z float64) float64 { return max(z, 0) + p[0]*min(z, 0) },
-		activation.ELU:       func(z float64) float64 { return max(z, 0) + p[0]*math.Expm1(min(z, 0)) },
-		activation.CELU:      func(z float64) float64 { return max(z, 0) + p[0]*math.Expm1(min(z, 0)/p[0]) },
-		activation.SELU:      func(z float64) float64 { return p[0] * (max(z, 0) + p[1]*math.Expm1(min(z, 0))) },
-		activation.Softplus:  func(z float64) float64 { return max(z, 0) + math.Log1p(math.Exp(-p[0]*math.Abs(z)))/p[0] },
-		activation.HardTanh:  func(z float64) float64 { return min(max(z, -1), 1) },
-		activation.ReLU6:     func(z float64) float64 { return min(max(z, 0), 6) },
-		activation.Clip:      func(z float64) float64 { return min(max(z, p[0]), p[1]) },
-		activation.Tanh:      math.Tanh,
-		activation.Sigmoid:   func(z float64) float64 { return 1 / (1 + math.Exp(-z)) },
-		activation.GELU:      func(z float64) float64 { return z * math.Erfc(-z/math.Sqrt2) / 2 },
+		activation.Identity:   func(z float64) float64 { return z },
+		activation.ReLU:       func(z float64) float64 { return max(z, 0) },
+		activation.LeakyReLU:  func(z float64) float64 { return max(z, 0) + p[0]*min(z, 0) },
+		activation.ELU:        func(z float64) float64 { return max(z, 0) + p[0]*math.Expm1(min(z, 0)) },
+		activation.CELU:       func(z float64) float64 { return max(z, 0) + p[0]*math.Expm1(min(z, 0)/p[0]) },
+		activation.SELU:       func(z float64) float64 { return p[0] * (max(z, 0) + p[1]*math.Expm1(min(z, 0))) },
+		activation.Softplus:   func(z float64) float64 { return max(z, 0) + math.Log1p(math.Exp(-p[0]*math.Abs(z)))/p[0] },
+		activation.HardTanh:   func(z float64) float64 { return min(max(z, -1), 1) },
+		activation.ReLU6:      func(z float64) float64 { return min(max(z, 0), 6) },
+		activation.Clip:       func(z float64) float64 { return min(max(z, p[0]), p[1]) },
+		activation.Tanh:       math.Tanh,
+		activation.Sigmoid:    func(z float64) float64 { return 1 / (1 + math.Exp(-z)) },
+		activation.GELU:       func(z float64) float64 { return z * math.Erfc(-z/math.Sqrt2) / 2 },
+		activation.SiLU:       func(z float64) float64 { return z / (1 + math.Exp(-z)) },
+		activation.Mish:       func(z float64) float64 { return z * math.Tanh(math.Log1p(math.Exp(z))) },
+		activation.HardSwish:  func(z float64) float64 { return z * min(max(z/6+0.5, 0), 1) },
+		activation.Softsign:   func(z float64) float64 { return z / (1 + math.Abs(z)) },
+		activation.Sin:        math.Sin,
+		activation.Cos:        math.Cos,
+		activation.Erf:        math.Erf,
+		activation.Abs:        math.Abs,
+		activation.Exp:        math.Exp,
+		activation.Log:        math.Log,
+		activation.Sqrt:       math.Sqrt,
+		activation.Reciprocal: func(z float64) float64 { return 1 / z },
 		activation.GELUTanh: func(z float64) float64 {
 			return z * (1 + math.Tanh(math.Sqrt(2/math.Pi)*(z+0.044715*z*z*z))) / 2
 		},

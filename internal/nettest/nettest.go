@@ -21,7 +21,7 @@ func Parse(t testing.TB, text string) *network.Network {
 	var layers []network.Layer
 	for part := range strings.SplitSeq(text, "|") {
 		fields := strings.Fields(part)
-		act, err := activation.Parse(fields[0])
+		act, err := activation.ParseFunction(fields[0])
 		require.NoError(t, err)
 		layer := network.Layer{Outputs: len(fields) - 1, Activations: []activation.Activation{act}}
 		for _, neuron := range fields[1:] {

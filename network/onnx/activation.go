@@ -38,6 +38,14 @@ func (n *node) activation() (value, error) {
 		kind = activation.Tanh
 	case "Sigmoid":
 		kind = activation.Sigmoid
+	case "Softsign":
+		kind = activation.Softsign
+	case "Sin":
+		kind = activation.Sin
+	case "HardSwish":
+		kind = activation.HardSwish
+	case "Mish":
+		kind = activation.Mish
 	case "Softplus":
 		kind, params = activation.Softplus, []float64{1}
 	case "LeakyRelu":

@@ -29,8 +29,14 @@ func operatorNamed(name string) operator {
 	case "BatchNormalization":
 		return operator{(*node).batchNormalization, "xcccc", "epsilon momentum spatial is_test training_mode", 1}
 
-	case "Relu", "Tanh", "Sigmoid", "Softplus":
+	case "Relu", "Tanh", "Sigmoid", "Softplus", "Softsign":
 		return operator{(*node).activation, "x", "", 1}
+	case "Sin":
+		return operator{(*node).activation, "x", "", 7}
+	case "HardSwish":
+		return operator{(*node).activation, "x", "", 14}
+	case "Mish":
+		return operator{(*node).activation, "x", "", 18}
 	case "LeakyRelu", "Elu":
 		return operator{(*node).activation, "x", "alpha", 1}
 	case "Celu":

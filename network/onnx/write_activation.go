@@ -62,6 +62,18 @@ func (w *writer) activation(a activation.Activation, x string) (y string) {
 		y = w.node("Sigmoid", x)
 	case activation.Softplus:
 		y = w.node("Softplus", x)
+	case activation.Softsign:
+		y = w.node("Softsign", x)
+	case activation.Sin:
+		y = w.node("Sin", x)
+	case activation.SiLU: // as PyTorch writes it: few runtimes have opset 24's Swish
+		y = w.node("Mul", x, w.node("Sigmoid", x))
+	case activation.HardSwish:
+		y = w.node("HardSwish", x)
+		w.needOpset(14, 7)
+	case activation.Mish:
+		y = w.node("Mish", x)
+		w.needOpset(18, 8)
 	case activation.LeakyReLU:
 		y = w.node("LeakyRelu", x)
 		set("alpha", w.parameter(a.Params()[0]))
@@ -76,7 +88,8 @@ func (w *writer) activation(a activation.Activation, x string) (y string) {
 		set("gamma", w.positive(a, 0))
 		set("alpha", w.positive(a, 1))
 	case activation.GELU, activation.GELUTanh:
-		y, w.opset, w.irVersion = w.node("Gelu", x), 20, 9
+		y = w.node("Gelu", x)
+		w.needOpset(20, 9)
 		if a.Kind() == activation.GELUTanh {
 			w.set(&onnxpb.AttributeProto{Name: new("approximate"), Type: onnxpb.AttributeProto_STRING.Enum(), S: []byte("tanh")})
 		}
@@ -87,6 +100,11 @@ func (w *writer) activation(a activation.Activation, x string) (y string) {
 		panic("onnx: no operator for " + a.String())
 	}
 	return y
+}
+
+// needOpset raises the file's opset, and with it the version of the format.
+func (w *writer) needOpset(opset, irVersion int64) {
+	w.opset, w.irVersion = max(w.opset, opset), max(w.irVersion, irVersion)
 }
 
 func (w *writer) parameter(p *big.Rat) float32 { return w.round(expr.FromRat(p))[0] }

@@ -18,8 +18,12 @@ Kernel = Callable[[Tensor], Tensor]
 
 
 def operator(name: str, **attributes: float | str) -> Kernel:
+    return subgraph(onnx.helper.make_node(name, ["x"], ["y"], **attributes))
+
+
+def subgraph(*nodes: onnx.NodeProto) -> Kernel:
     x, y = (onnx.helper.make_tensor_value_info(tensor, onnx.TensorProto.FLOAT, ["n"]) for tensor in "xy")
-    graph = onnx.helper.make_graph([onnx.helper.make_node(name, ["x"], ["y"], **attributes)], name, [x], [y])
+    graph = onnx.helper.make_graph(nodes, "kernel", [x], [y])
     model = onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 20)], ir_version=9)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
@@ -35,7 +39,24 @@ def describe(name: str) -> tuple[Kernel, Kernel, Kernel]:
         return lambda z: functional.gelu(z, approximate=mode), operator("Gelu", approximate=mode), torch.abs
     b, flat = float(parameter or 1), torch.ones_like
     softplus = operator("Softplus")
+    silu = subgraph(onnx.helper.make_node("Sigmoid", ["x"], ["s"]), onnx.helper.make_node("Mul", ["x", "s"], ["y"]))
+
+    def relative(kernel: Kernel, op: str) -> tuple[Kernel, Kernel, Kernel]:
+        return kernel, operator(op), lambda z: kernel(z).abs() + 2.0**-102  # for underflow
+
     return {
+        "silu": (functional.silu, silu, torch.abs),
+        "mish": (functional.mish, operator("Mish"), torch.abs),
+        "hardswish": (functional.hardswish, operator("HardSwish"), torch.abs),
+        "sin": (torch.sin, operator("Sin"), flat),
+        "cos": (torch.cos, operator("Cos"), flat),
+        "erf": (torch.erf, operator("Erf"), flat),
+        "softsign": relative(functional.softsign, "Softsign"),
+        "abs": relative(torch.abs, "Abs"),
+        "exp": relative(torch.exp, "Exp"),
+        "log": relative(torch.log, "Log"),
+        "sqrt": relative(torch.sqrt, "Sqrt"),
+        "reciprocal": relative(torch.reciprocal, "Reciprocal"),
         "elu": (lambda z: functional.elu(z, b), operator("Elu", alpha=b), flat),
         "celu": (lambda z: functional.celu(z, b), operator("Celu", alpha=b), flat),
         "selu": (functional.selu, operator("Selu"), lambda z: z.where(z > 0, 1)),
@@ -70,14 +91,18 @@ def main() -> None:
         kernels = {"pytorch": pytorch, "onnxruntime": ort}
         if name == "gelu":  # the only one that PyTorch hands to oneDNN
             kernels["pytorch-native"] = without_onednn(pytorch)
-        for sign in -1, 1:
+        if name == "silu":  # onnxruntime fuses the two nodes unless it is told not to
+            sigmoid = operator("Sigmoid")
+            kernels["onnxruntime-unfused"] = lambda z: z * sigmoid(z)
+        for sign in (1,) if name in ("log", "sqrt") else (-1, 1):
             worst = dict.fromkeys(kernels, (-1.0, 0.0, 0.0))
             for size in sizes(int(sys.argv[1])):
                 z = sign * size
                 exact, unit = pytorch(z.double()), shape(z.double())
                 for runtime, kernel in kernels.items():
                     output = kernel(z)
-                    error = ((output - exact).abs() / unit).nan_to_num(numpy.inf).numpy()
+                    error = ((output - exact).abs() / unit).nan_to_num(numpy.inf)
+                    error = error.where(exact.abs() <= 2.0**127, 0).numpy()  # beyond that there is no allowance
                     i = error.argmax()
                     worst[runtime] = max(worst[runtime], (error[i], z[i].item(), output[i].item()))
             for runtime, (_, z, output) in worst.items():

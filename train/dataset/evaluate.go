@@ -18,7 +18,7 @@ func newEvaluator(p *expr.Program) *evaluator {
 	e := &evaluator{p, make([][]float64, len(p.Nodes)), map[int]model.Activator{}, make([]float64, model.Lanes)}
 	for i, node := range p.Nodes {
 		e.values[i] = make([]float64, model.Lanes)
-		if node.Op == expr.OpActivate {
+		if node.Op == expr.OpActivate && !node.Act.IsElementary() {
 			e.activators[i] = model.NewActivator(node.Act)
 		}
 	}
@@ -46,12 +46,12 @@ func (e *evaluator) at(points [][]float64) [][]float64 {
 
 func (e *evaluator) run(index int, block [][]float64) {
 	node, values := &e.program.Nodes[index], e.values[index]
-	switch node.Op { //nolint:exhaustive // estimate.Operation lists the rest
-	case expr.OpVar:
+	switch {
+	case node.Op == expr.OpVar:
 		for lane, x := range block {
 			values[lane] = x[node.N]
 		}
-	case expr.OpActivate:
+	case e.activators[index] != nil:
 		copy(values, e.values[node.A])
 		e.activators[index](values, e.slopes)
 	default:

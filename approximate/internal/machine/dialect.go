@@ -77,13 +77,11 @@ func leftSlope(a activation.Activation) float64 {
 	if low, _, ok := a.Clamp(); ok && low != nil {
 		return 0
 	}
-	switch a.Kind() {
-	case activation.LeakyReLU:
-		return estimate.Rat(a.Params()[0])
-	case activation.Softplus, activation.GELU, activation.GELUTanh:
+	if left, ok := a.Hinge(); ok {
+		return estimate.Rat(left)
+	}
+	if a.ApproachesReLU() {
 		return 0
-	case activation.Identity, activation.ReLU, activation.ELU, activation.CELU, activation.SELU, activation.HardTanh,
-		activation.ReLU6, activation.Clip, activation.Tanh, activation.Sigmoid:
 	}
 	return math.NaN()
 }
@@ -106,14 +104,12 @@ func profileOf(a activation.Activation) profile {
 			p.room = estimate.Rat(high) - p.corner
 		}
 	}
-	switch a.Kind() {
-	case activation.Softplus:
-		p.unit = 1 / estimate.Rat(a.Params()[0])
-		p.straight = 40 * p.unit
-	case activation.GELU, activation.GELUTanh:
-		p.unit, p.straight = 1, 10
-	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
-		activation.HardTanh, activation.ReLU6, activation.Clip, activation.Tanh, activation.Sigmoid:
+	if _, linear := a.Linear(); !linear && a.ApproachesReLU() {
+		// Ten units suffice for a tail like a Gaussian's, and forty for an exponential one.
+		p.unit = 1 / estimate.Rat(a.Standard().In)
+		if p.straight = 10 * p.unit; math.Abs(a.Estimate()(-p.straight)) > 1e-16*p.unit {
+			p.straight = 40 * p.unit
+		}
 	}
 	return p
 }

@@ -20,7 +20,6 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -142,7 +141,7 @@ func (m *Machine) emit(rows []Form, act activation.Activation) {
 		layer.Bias = append(layer.Bias, decimal(row[layer.Inputs]))
 	}
 	m.layers = append(m.layers, layer)
-	apply, next := estimate.Activation(act), make([]float64, len(rows))
+	apply, next := act.Estimate(), make([]float64, len(rows))
 	for i, probe := range m.probes {
 		for j, row := range rows {
 			next[j] = apply(row.At(probe))

@@ -18,14 +18,22 @@ func (h *halfLine) activate(act activation.Activation, u expansion) expansion {
 			return clamped
 		}
 	}
-	x := h.values(u)
-	direction := side(x)
-	_, exponential := act.Exponential()
-	if exponential && direction > 0 || act.Kind() == activation.LeakyReLU && direction != 0 {
-		return h.onAsymptote(act, u, direction)
+	if result, ok := h.primitive(act.Kind(), u); ok {
+		return result
 	}
-	if act.Kind() == activation.Tanh && h.vanishes(u) {
+	if act.NearIdentity() && h.vanishes(u) {
 		return h.nearIdentity(u)
+	}
+	x := h.values(u)
+	if tail, ok := h.onTail(act, x, side(x)); ok && tail.Straight() {
+		return h.onLine(tail.Line, u)
+	}
+	if _, settles := act.Tail(+1); !settles {
+		// A formula follows growth and decay, but is looser than the enclosure on a mere interval.
+		if f, ok := act.Formula(); ok && (!x.IsBounded() || len(u) > 0 && u.hasExactLimit()) {
+			return h.spell(f, u)
+		}
+		return bounded(act.Enclose(x, x))
 	}
 	if x.Lo().IsInf() == x.Hi().IsInf() {
 		return bounded(act.Enclose(x, x))
@@ -35,13 +43,28 @@ func (h *halfLine) activate(act activation.Activation, u expansion) expansion {
 	if x.Lo().IsInf() {
 		towards = -1
 	}
-	line := h.onAsymptote(act, u, towards)
-	if !h.coarse && direction == towards {
-		if residual, ok := h.residual(act, h.scale(u, exactly(big.NewRat(int64(towards), 1))), towards); ok {
-			return h.add(line, residual)
+	line := h.onLine(act.Asymptote(towards), u)
+	if tail, ok := h.onTail(act, x, towards); ok && !tail.Straight() && (!h.coarse || act.IsElementary()) {
+		decay := h.spell(tail.Decay(), h.scale(u, exactly(big.NewRat(int64(towards), 1))))
+		factor := exactly(tail.Low)
+		if tail.Low.Cmp(tail.High) != 0 {
+			factor = within(h.interval().Hull(h.rat(tail.Low), h.rat(tail.High)))
 		}
+		return h.add(line, h.scale(decay, factor))
 	}
 	return h.add(line, bounded(act.Residual(h.interval(), x, towards)))
+}
+
+// hasExactLimit reports whether f, which is bounded and not 0, tends to a known rational.
+func (f expansion) hasExactLimit() bool { return f[0].order.decays() || f[0].coefficient.rest == nil }
+
+// onTail returns the tail of act in a direction, if all of x is on that side of 0 and in the tail.
+func (h *halfLine) onTail(act activation.Activation, x *interval.Interval, direction int) (activation.Tail, bool) {
+	tail, ok := act.Tail(direction)
+	if !ok || direction == 0 || side(x) != direction {
+		return tail, false
+	}
+	return tail, tail.From == nil || tail.From.Sign() <= 0 || x.Mig().Cmp(h.rat(tail.From).Hi()) >= 0
 }
 
 // clamp returns false unless u stays on one piece.
@@ -62,54 +85,25 @@ func (h *halfLine) clamp(u expansion, low, high *big.Rat) (expansion, bool) {
 	return u, aboveLow > 0 && aboveHigh < 0
 }
 
-func (h *halfLine) onAsymptote(act activation.Activation, u expansion, direction int) expansion {
-	line := act.Asymptote(direction)
+func (h *halfLine) onLine(line activation.Line, u expansion) expansion {
 	return h.add(h.scale(u, exactly(line.Slope)), constant(line.Intercept))
 }
 
-// residual returns a smooth activation minus its asymptote, at direction*distance with
-// distance ≥ 0, in a form that keeps its exponential decay.
-func (h *halfLine) residual(act activation.Activation, distance expansion, direction int) (expansion, bool) {
-	decay := func(rate *big.Rat) expansion { return h.exp(h.scale(distance, exactly(mulRats(rate, minusOne)))) }
-	// logistic is w/(1+w), with the opposite sign to direction.
-	logistic := func(w expansion) expansion {
-		divisor := h.interval().Add(h.values(w), h.rat(one))
-		return h.scale(w, within(divisor.Quo(h.interval().SetInt64(int64(-direction)), divisor)))
-	}
-	if e, ok := act.Exponential(); ok { // direction is negative: the other side is exactly linear
-		return h.scale(decay(e.Rate), exactly(e.Scale)), true
-	}
-	switch two := big.NewRat(2, 1); act.Kind() {
-	case activation.Sigmoid:
-		return logistic(decay(one)), true
-	case activation.Tanh:
-		return h.scale(logistic(decay(two)), exactly(two)), true
-	case activation.Softplus:
-		sharpness := act.Params()[0]
-		return h.scale(h.log(h.add(constant(one), decay(sharpness))), h.raise(exactly(sharpness), minusOne)), true
-	case activation.GELU, activation.GELUTanh:
-		// At distance d the residual is -d*Φ(-d), and d*Φ(-d) ≤ d*exp(-d²/2)/2 ≤ 1.11*exp(-d).
-		// In the tanh form it is at most d*exp(-1.59d) ≤ 0.63*exp(-d).
-		return h.scale(decay(one), within(h.between(-2, 0))), true
-	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
-		activation.HardTanh, activation.ReLU6, activation.Clip:
-		// handled above
-	}
-	return nil, false
+func (h *halfLine) spell(f activation.Formula, u expansion) expansion {
+	return activation.Evaluate[expansion](f, speller{h}, u)
 }
 
-func (h *halfLine) erf(u expansion) expansion {
-	x := h.values(u)
-	if side(x) == 0 || x.IsBounded() {
-		return h.onValues((*interval.Interval).Erf, u)
-	}
-	if side(x) < 0 {
-		return h.neg(h.erfOfPositive(h.neg(u)))
-	}
-	return h.erfOfPositive(u)
+// speller turns the steps of a formula into expansions.
+type speller struct{ h *halfLine }
+
+func (s speller) Number(r *big.Rat) expansion  { return constant(r) }
+func (s speller) Pi() expansion                { return bounded(s.h.interval().SetPi()) }
+func (s speller) Add(u, v expansion) expansion { return s.h.add(u, v) }
+func (s speller) Mul(u, v expansion) expansion { return s.h.mul(u, v) }
+func (s speller) Square(v expansion) expansion { return s.h.power(v, big.NewRat(2, 1)) }
+
+func (s speller) Affine(v expansion, scale, shift *big.Rat) expansion {
+	return s.h.onLine(activation.Line{Slope: scale, Intercept: shift}, v)
 }
 
-// erfOfPositive uses 0 ≤ erfc(u) ≤ exp(-u²) ≤ exp(1/4 - u).
-func (h *halfLine) erfOfPositive(u expansion) expansion {
-	return h.add(constant(one), h.scale(h.exp(h.neg(u)), within(h.between(-1.3125, 0))))
-}
+func (s speller) Apply(f activation.Activation, v expansion) expansion { return s.h.activate(f, v) }

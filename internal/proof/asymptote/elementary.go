@@ -2,7 +2,10 @@ package asymptote
 
 import (
 	"math"
+	"math/big"
+	"slices"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/interval"
 )
 
@@ -20,16 +23,55 @@ func (h *halfLine) vanishes(u expansion) bool {
 	return len(u) == 0 || u[0].order.decays() && h.between(-0.5, 0.5).Contains(h.values(u))
 }
 
-// nearIdentity holds sin(u), tanh(u) and atan(u), each of which is u - θu³/3 for a θ in [0,1].
+// nearIdentity is u - θu³/3 for a θ in [0,1], as sin(u), tanh(u) and atan(u) are.
 func (h *halfLine) nearIdentity(u expansion) expansion {
 	return h.add(u, h.scale(h.mul(u, h.mul(u, u)), within(h.between(-0.375, 0))))
 }
 
-func (h *halfLine) tangentToIdentity(f enclosure, u expansion) expansion {
-	if h.vanishes(u) {
-		return h.nearIdentity(u)
+// primitive returns the functions that the scale of growth is built from, and those that are
+// rewritten in them. It returns false for any other, and where it has nothing to add.
+func (h *halfLine) primitive(kind activation.Kind, u expansion) (expansion, bool) {
+	switch kind {
+	case activation.Exp:
+		return h.exp(u), true
+	case activation.Expm1:
+		return h.sub(h.exp(u), constant(one)), true
+	case activation.Log:
+		return h.log(u), true
+	case activation.Log1p:
+		return h.log(h.add(u, constant(one))), true
+	case activation.Sqrt:
+		return h.power(u, big.NewRat(1, 2)), true
+	case activation.Reciprocal:
+		return h.power(u, minusOne), true
+	case activation.Abs:
+		return h.abs(u), true
+	case activation.Cbrt:
+		if sign := int64(side(h.values(u))); sign != 0 {
+			orientation := exactly(big.NewRat(sign, 1))
+			return h.scale(h.power(h.scale(u, orientation), big.NewRat(1, 3)), orientation), true
+		}
+	case activation.Cos:
+		if h.vanishes(u) { // 1 - 2 sin²(u/2)
+			sin := h.nearIdentity(h.scale(u, exactly(big.NewRat(1, 2))))
+			return h.add(constant(one), h.scale(h.power(sin, big.NewRat(2, 1)), exactly(big.NewRat(-2, 1)))), true
+		}
+	case activation.Sinc:
+		if _, nonZero := h.factor(u); nonZero && u[0].order.compare(level) != 0 {
+			return h.mul(h.activate(activation.Of(activation.Sin), u), h.power(u, minusOne)), true
+		}
 	}
-	return h.onValues(f, u)
+	return nil, false
+}
+
+// atan2 divides both operands by the faster growth, which leaves the angle alone.
+func (h *halfLine) atan2(y, x expansion) expansion {
+	if both := slices.Concat(y, x); len(both) > 0 {
+		fastest := slices.MaxFunc(both, func(s, t term) int { return s.order.compare(t.order) })
+		shrink := term{exactly(one), fastest.order.raise(minusOne)}
+		y, x = h.mulTerm(y, shrink), h.mulTerm(x, shrink)
+	}
+	return bounded(h.interval().Atan2(h.values(y), h.values(x)))
 }
 
 func (h *halfLine) abs(u expansion) expansion {

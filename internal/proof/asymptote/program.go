@@ -3,9 +3,7 @@ package asymptote
 import (
 	"math/big"
 
-	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/interval"
 )
 
 func (h *halfLine) program(p *expr.Program, x expansion) []expansion {
@@ -35,9 +33,12 @@ func needDetail(p *expr.Program) []bool {
 	isNumber := func(i int) bool { return p.Nodes[i].Op == expr.OpNumber }
 	for i := len(p.Nodes) - 1; i >= 0; i-- {
 		node, needed := p.Nodes[i], true
-		switch node.Op { //nolint:exhaustive // detail is right for any operation
-		case expr.OpAdd, expr.OpSub, expr.OpNeg, expr.OpActivate, expr.OpTanh:
+		switch node.Op {
+		case expr.OpAdd, expr.OpSub, expr.OpNeg:
 			needed = detailed[i]
+		case expr.OpActivate:
+			_, settles := node.Act.Tail(+1)
+			needed = detailed[i] || !settles || node.Act.IsElementary()
 		case expr.OpMul:
 			needed = detailed[i] || !isNumber(node.A) && !isNumber(node.B)
 		}
@@ -66,42 +67,10 @@ func (h *halfLine) unary(node expr.Node, u expansion) expansion {
 	switch node.Op {
 	case expr.OpNeg:
 		return h.neg(u)
-	case expr.OpAbs:
-		return h.abs(u)
 	case expr.OpPowInt:
 		return h.power(u, big.NewRat(node.N, 1))
-	case expr.OpSqrt:
-		return h.power(u, big.NewRat(1, 2))
-	case expr.OpExp:
-		return h.exp(u)
-	case expr.OpExpm1:
-		return h.sub(h.exp(u), constant(one))
-	case expr.OpLog:
-		return h.log(u)
-	case expr.OpLog1p:
-		return h.log(h.add(u, constant(one)))
-	case expr.OpErf:
-		return h.erf(u)
 	case expr.OpActivate:
 		return h.activate(node.Act, u)
-	case expr.OpTanh:
-		if tanh, err := activation.New(activation.Tanh); err == nil {
-			return h.activate(tanh, u)
-		}
-	case expr.OpSin:
-		return h.tangentToIdentity((*interval.Interval).Sin, u)
-	case expr.OpAtan:
-		return h.tangentToIdentity((*interval.Interval).Atan, u)
-	case expr.OpCos:
-		if h.vanishes(u) { // 1 - 2 sin²(u/2)
-			sin := h.nearIdentity(h.scale(u, exactly(big.NewRat(1, 2))))
-			return h.add(constant(one), h.scale(h.power(sin, big.NewRat(2, 1)), exactly(big.NewRat(-2, 1))))
-		}
-		return h.onValues((*interval.Interval).Cos, u)
-	case expr.OpTan:
-		return h.onValues((*interval.Interval).Tan, u)
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpPow,
-		expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
 	}
 	return h.unknown()
 }
@@ -122,9 +91,8 @@ func (h *halfLine) binary(node expr.Node, u, v expansion) expansion {
 		return h.neg(h.max(h.neg(u), h.neg(v)))
 	case expr.OpPow:
 		return h.pow(u, v)
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpExp, expr.OpExpm1,
-		expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh,
-		expr.OpErf, expr.OpAbs, expr.OpActivate, expr.OpRotX, expr.OpRotY:
+	case expr.OpAtan2:
+		return h.atan2(u, v)
 	}
 	return h.unknown()
 }

@@ -1,8 +1,10 @@
 package defined
 
 import (
+	"math/big"
 	"slices"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 )
 
@@ -15,16 +17,17 @@ type guard struct {
 // isPartial reports whether the operation of a node may be undefined.
 func isPartial(p *expr.Program, n expr.Node) bool {
 	switch n.Op {
-	case expr.OpSqrt, expr.OpLog, expr.OpLog1p, expr.OpTan, expr.OpPow:
+	case expr.OpActivate:
+		return n.Act.Domain().Partial()
+	case expr.OpPow, expr.OpAtan2:
 		return true
 	case expr.OpPowInt:
 		return n.N < 0
 	case expr.OpDiv:
 		divisor := p.Nodes[n.B]
 		return divisor.Op != expr.OpNumber || divisor.Value.Sign() == 0
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpNeg, expr.OpExp,
-		expr.OpExpm1, expr.OpSin, expr.OpCos, expr.OpAtan, expr.OpTanh, expr.OpErf, expr.OpAbs, expr.OpMin, expr.OpMax,
-		expr.OpActivate, expr.OpRotX, expr.OpRotY:
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpNeg,
+		expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
 		return false
 	}
 	panic("defined: unknown operation")
@@ -35,14 +38,10 @@ func (g *algebra) guardOf(n expr.Node, terms []*term) guard {
 	a, b := terms[n.A], terms[n.B]
 	single := func(t *term, allowed signs, need string) guard { return guard{[][]condition{{{t, allowed}}}, need} }
 	switch {
-	case n.Op == expr.OpSqrt:
-		return single(a, nonNegative, "an argument that is not negative")
-	case n.Op == expr.OpLog:
-		return single(a, positive, "a positive argument")
-	case n.Op == expr.OpLog1p:
-		return single(g.add(a, g.integer(1)), positive, "an argument above -1")
-	case n.Op == expr.OpTan:
-		return single(g.apply(expr.OpCos, a, nil), nonZero, "an argument that is not an odd multiple of pi/2")
+	case n.Op == expr.OpActivate:
+		return g.inDomain(n.Act.Domain(), a)
+	case n.Op == expr.OpAtan2:
+		return single(g.add(g.power(a, 2), g.power(b, 2)), nonZero, "arguments that are not both zero")
 	case n.Op == expr.OpDiv:
 		return single(b, nonZero, "a divisor that is not zero")
 	case n.Op == expr.OpPowInt:
@@ -54,6 +53,24 @@ func (g *algebra) guardOf(n expr.Node, terms []*term) guard {
 		[][]condition{{{b, positive}, {a, nonNegative}}, {{a, positive}}},
 		"a positive base, or base 0 and a positive exponent",
 	}
+}
+
+func (g *algebra) inDomain(d activation.Domain, x *term) guard {
+	var conditions []condition
+	inside := nonNegative
+	if d.Open {
+		inside = positive
+	}
+	if d.Lo != nil {
+		conditions = append(conditions, condition{g.add(x, g.number(new(big.Rat).Neg(d.Lo))), inside})
+	}
+	if d.Hi != nil {
+		conditions = append(conditions, condition{g.sub(g.number(d.Hi), x), inside})
+	}
+	if d.NonZero != nil {
+		conditions = append(conditions, condition{g.spell(d.NonZero, x), nonZero})
+	}
+	return guard{[][]condition{conditions}, d.Need}
 }
 
 // holds reports whether every condition of some case passes the test.
@@ -74,12 +91,16 @@ func (g guard) terms() []*term {
 // fatalFactors returns terms at whose roots the guard fails. A root of (x^2-2)^2 shows as a change of
 // sign only in its factor.
 func (g guard) fatalFactors() []*term {
-	if len(g.cases) > 1 || g.cases[0][0].allowed&zero != 0 {
+	if len(g.cases) > 1 {
 		return nil
 	}
 	const maxFactors = 16
-	var factors []*term
-	pending := []*term{g.cases[0][0].term}
+	var factors, pending []*term
+	for _, k := range g.cases[0] {
+		if k.allowed&zero == 0 {
+			pending = append(pending, k.term)
+		}
+	}
 	for ; len(pending) > 0 && len(factors) < maxFactors; pending = pending[1:] {
 		t := pending[0]
 		var inner []*term

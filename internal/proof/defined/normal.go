@@ -3,6 +3,7 @@ package defined
 import (
 	"math/big"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 )
 
@@ -39,7 +40,7 @@ func (g *algebra) expandOperation(t *term) (polynomial, bool) {
 	case expr.OpNumber:
 		return constantPolynomial(t.Value), true
 	case expr.OpE:
-		return g.expand(g.apply(expr.OpExp, g.integer(1), nil)), true
+		return g.expand(g.call(activation.Exp, g.integer(1))), true
 	case expr.OpAdd:
 		return g.addMultiple(g.expand(t.a), big.NewRat(1, 1), g.expand(t.b)), true
 	case expr.OpSub:
@@ -58,9 +59,7 @@ func (g *algebra) expandOperation(t *term) (polynomial, bool) {
 			}
 			return p, ok
 		}
-	case expr.OpPi, expr.OpVar, expr.OpPow, expr.OpExp, expr.OpExpm1, expr.OpLog, expr.OpLog1p, expr.OpSqrt,
-		expr.OpSin, expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh, expr.OpErf, expr.OpAbs, expr.OpMin, expr.OpMax,
-		expr.OpActivate, expr.OpRotX, expr.OpRotY:
+	case expr.OpPi, expr.OpVar, expr.OpPow, expr.OpMin, expr.OpMax, expr.OpActivate, expr.OpRotX, expr.OpRotY:
 	}
 	return g.expandAtom(g.term(t.Node, g.normal(t.a), g.normal(t.b))), true
 }
@@ -70,19 +69,23 @@ func (g *algebra) expandAtom(t *term) polynomial {
 	switch {
 	case t.Op == expr.OpNumber:
 		return constantPolynomial(t.Value)
-	case t.Op == expr.OpLog && t.a.Op == expr.OpExp, t.Op == expr.OpExp && t.a.Op == expr.OpLog:
+	case t.Applies(activation.Log) && t.a.Applies(activation.Exp), t.Applies(activation.Exp) && t.a.Applies(activation.Log):
 		return g.expand(t.a.a)
-	case t.Op == expr.OpSin || t.Op == expr.OpCos || t.Op == expr.OpTan:
-		if value := atMultipleOfPi(t.Op, g.expand(t.a)); value != nil {
+	case t.isTrigonometric():
+		if value := atMultipleOfPi(t.Act.Kind(), g.expand(t.a)); value != nil {
 			return constantPolynomial(value)
 		}
 	}
 	return atomPolynomial(t, 1)
 }
 
+func (t *term) isTrigonometric() bool {
+	return t.Applies(activation.Sin) || t.Applies(activation.Cos) || t.Applies(activation.Tan)
+}
+
 // atMultipleOfPi returns the sine, cosine or tangent of the angle, if that is a rational multiple
 // of π and the value is rational; otherwise nil.
-func atMultipleOfPi(op expr.Op, angle polynomial) *big.Rat {
+func atMultipleOfPi(kind activation.Kind, angle polynomial) *big.Rat {
 	if len(angle) != 1 || len(angle[0].powers) != 1 || angle[0].powers[0].atom.Op != expr.OpPi || angle[0].powers[0].exponent != 1 {
 		return nil
 	}
@@ -92,11 +95,11 @@ func atMultipleOfPi(op expr.Op, angle polynomial) *big.Rat {
 	}
 	degrees := new(big.Int).Mod(exact.Num(), big.NewInt(360)).Int64()
 	halves := map[int64]int64{0: 0, 30: 1, 90: 2, 150: 1, 180: 0, 210: -1, 270: -2, 330: -1}
-	switch op { //nolint:exhaustive // any other operation has no value here
-	case expr.OpSin:
-	case expr.OpCos:
+	switch kind {
+	case activation.Sin:
+	case activation.Cos:
 		degrees = (degrees + 90) % 360
-	case expr.OpTan:
+	case activation.Tan:
 		degrees, halves = degrees%180, map[int64]int64{0: 0, 45: 2, 135: -2}
 	default:
 		return nil

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/activation"
 )
 
 // polynomial is an immutable sum of monomials in a fixed order, no two with the same atoms and none zero.
@@ -86,7 +86,7 @@ func (m monomial) times(n monomial) monomial {
 		switch last := len(result.powers) - 1; {
 		case last < 0 || result.powers[last].atom != p.atom:
 			result.powers = append(result.powers, p)
-		case p.atom.Op == expr.OpSqrt && p.atom.a.Value != nil:
+		case p.atom.Applies(activation.Sqrt) && p.atom.a.Value != nil:
 			// This very rule keeps the exponent of a rational's root at 1 in each factor.
 			result.coefficient.Mul(result.coefficient, p.atom.a.Value)
 			result.powers = result.powers[:last]

@@ -1,6 +1,9 @@
 package defined
 
-import "github.com/minwidth/minwidth/expr"
+import (
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/expr"
+)
 
 // maxDepth is how many rules that rewrite a claim may follow one another.
 const maxDepth = 5
@@ -80,8 +83,8 @@ func (p *prover) tryRules(t *term, allowed signs, depth int) bool {
 
 // byOperands looks for signs of the operands that force an allowed sign, and proves those.
 func (p *prover) byOperands(t *term, allowed signs, depth int) bool {
-	if t.Op == expr.OpLog {
-		return p.prove(p.sub(t.a, p.integer(1)), allowed, depth-1)
+	if root, ok := t.Act.Root(); ok && root.Sign() != 0 {
+		return p.prove(p.sub(t.a, p.number(root)), allowed, depth-1)
 	}
 	choices := [...]signs{anySign, nonNegative, nonPositive, nonZero, positive, negative}
 	secondChoices := choices[:]
@@ -102,12 +105,12 @@ func (p *prover) byOperands(t *term, allowed signs, depth int) bool {
 func (p *prover) byBranches(t *term, allowed signs, depth int) bool {
 	smooth := p.rewrite(t, func(part *term) *term {
 		var ifAbove, ifBelow, gap *term
-		switch part.Op { //nolint:exhaustive // a part that is left as it is stays true
-		case expr.OpAbs:
+		switch {
+		case part.Applies(activation.Abs):
 			ifAbove, ifBelow, gap = part.a, p.neg(part.a), part.a
-		case expr.OpMax:
+		case part.Op == expr.OpMax:
 			ifAbove, ifBelow, gap = part.a, part.b, p.sub(part.a, part.b)
-		case expr.OpMin:
+		case part.Op == expr.OpMin:
 			ifAbove, ifBelow, gap = part.b, part.a, p.sub(part.a, part.b)
 		default:
 			return part

@@ -9,15 +9,15 @@ import (
 )
 
 // rootAmong proves that the factor has a root in the domain, if it changes sign between two of the
-// points. Every operation is continuous where it is defined, so it is enough that the segment between
-// them stays in the domain. That is shown only after bisection has made the segment tiny.
+// points. A factor that cannot jump is continuous where it is defined, so it is enough that the segment
+// between them stays in the domain. That is shown only after bisection has made the segment tiny.
 func (s *search) rootAmong(factor *term, points []*cell) *finding {
 	const maxSteps = 256
 	withSign := func(sign signs) int {
 		return slices.IndexFunc(points, func(p *cell) bool { return p.signsOn(factor) == sign && s.coordinates(p) != nil })
 	}
 	i, j := withSign(negative), withSign(positive)
-	if i < 0 || j < 0 {
+	if i < 0 || j < 0 || len(points[i].findWhere([]*term{factor}, (*term).Jumps)) > 0 {
 		return nil
 	}
 	below, above := points[i], points[j]

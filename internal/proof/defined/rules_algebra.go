@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 )
 
@@ -67,7 +68,7 @@ func (p *prover) byCompletingSquares(t *term, allowed signs, depth int) bool {
 func (p *prover) bySquaringRoot(t *term, allowed signs, depth int) bool {
 	own := p.expand(t)
 	for i, m := range own {
-		if len(m.powers) != 1 || m.powers[0].exponent != 1 || m.powers[0].atom.Op != expr.OpSqrt {
+		if len(m.powers) != 1 || m.powers[0].exponent != 1 || !m.powers[0].atom.Applies(activation.Sqrt) {
 			continue
 		}
 		c := p.sum(slices.Concat(own[:i], own[i+1:]))

@@ -47,7 +47,7 @@ func decide(ctx context.Context, g guard, whole *cell) *finding {
 		guard:     g,
 		variables: whole.variables(g.terms()...),
 		factors:   g.fatalFactors(),
-		periodic:  len(whole.find(g.terms(), expr.OpSin, expr.OpCos, expr.OpTan)) > 0,
+		periodic:  len(whole.findWhere(g.terms(), (*term).isTrigonometric)) > 0,
 	}
 	// Breadth first, so that a cell that can never be decided does not hide a failure elsewhere.
 	allowance := firstCellWork

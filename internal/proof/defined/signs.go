@@ -73,13 +73,12 @@ func resultSign(n expr.Node, a, b int) signs {
 		return only(-a)
 	case expr.OpPowInt:
 		return powerSign(a, n.N)
-	case expr.OpAbs:
-		return only(a * a)
-	case expr.OpSqrt, expr.OpPow:
+	case expr.OpPow:
 		return only(a) & nonNegative
-	case expr.OpExp:
-		return positive
-	case expr.OpExpm1, expr.OpLog1p, expr.OpAtan, expr.OpTanh, expr.OpErf:
+	case expr.OpAtan2:
+		if a == 0 {
+			return nonNegative
+		}
 		return only(a)
 	case expr.OpMin:
 		return only(min(a, b))
@@ -87,8 +86,7 @@ func resultSign(n expr.Node, a, b int) signs {
 		return only(max(a, b))
 	case expr.OpActivate:
 		return activationSign(n.Act, a)
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpLog, expr.OpSin, expr.OpCos, expr.OpTan, expr.OpRotX,
-		expr.OpRotY:
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpRotX, expr.OpRotY:
 	}
 	return anySign
 }
@@ -106,13 +104,18 @@ func powerSign(base int, exponent int64) signs {
 }
 
 func activationSign(act activation.Activation, x int) signs {
-	switch act.Kind() {
-	case activation.Sigmoid, activation.Softplus:
+	root, hasRoot := act.Root()
+	left, isHinge := act.Hinge()
+	domain := act.Domain()
+	switch {
+	case act.Positive():
 		return positive
-	case activation.GELU, activation.GELUTanh:
+	case x < 0 && domain.Lo != nil && domain.Lo.Sign() >= 0:
+		return 0
+	case isHinge && x < 0:
+		return only(-left.Sign())
+	case isHinge, hasRoot && root.Sign() == 0:
 		return only(x)
-	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
-		activation.HardTanh, activation.ReLU6, activation.Clip, activation.Tanh:
 	}
 	return anySign
 }

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 )
 
@@ -53,10 +54,8 @@ func (g *algebra) term(n expr.Node, a, b *term) *term {
 		key.text = n.Value.Num().Text(16) + "/" + n.Value.Denom().Text(16)
 	case expr.OpActivate:
 		key.text = n.Act.String()
-	case expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpNeg, expr.OpPowInt,
-		expr.OpPow, expr.OpExp, expr.OpExpm1, expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos,
-		expr.OpTan, expr.OpAtan, expr.OpTanh, expr.OpErf, expr.OpAbs, expr.OpMin, expr.OpMax, expr.OpRotX,
-		expr.OpRotY:
+	case expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpNeg,
+		expr.OpPowInt, expr.OpPow, expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
 	}
 	t := g.terms[key]
 	if t == nil {
@@ -89,6 +88,10 @@ func (g *algebra) number(r *big.Rat) *term {
 func (g *algebra) integer(n int64) *term { return g.number(big.NewRat(n, 1)) }
 
 func (g *algebra) apply(op expr.Op, a, b *term) *term { return g.term(expr.Node{Op: op}, a, b) }
+
+func (g *algebra) call(kind activation.Kind, a *term) *term {
+	return g.term(expr.Function(kind), a, nil)
+}
 
 func (g *algebra) power(a *term, n int64) *term {
 	if n == 1 {
@@ -143,6 +146,10 @@ func (g *algebra) rewrite(t *term, replace func(*term) *term) *term {
 
 // find returns the parts of the terms that have one of the operations, each once.
 func (g *algebra) find(terms []*term, ops ...expr.Op) []*term {
+	return g.findWhere(terms, func(t *term) bool { return slices.Contains(ops, t.Op) })
+}
+
+func (g *algebra) findWhere(terms []*term, wanted func(*term) bool) []*term {
 	var found []*term
 	seen := map[*term]bool{nil: true}
 	var visit func(*term)
@@ -152,7 +159,7 @@ func (g *algebra) find(terms []*term, ops ...expr.Op) []*term {
 		}
 		seen[t] = true
 		g.work++
-		if slices.Contains(ops, t.Op) {
+		if wanted(t) {
 			found = append(found, t)
 		}
 		visit(t.a)

@@ -113,47 +113,23 @@ func (a *algebra) leaf(node expr.Node, inputs []form) form {
 	case expr.OpVar:
 		return inputs[node.N]
 	case expr.OpPi:
-		return a.intern("pi", spanAround(interval.New(spanPrec).SetPi())).form()
+		return a.pi()
 	case expr.OpE:
 		return a.exp(integer(1))
 	}
 	return a.fail()
 }
 
+func (a *algebra) pi() form { return a.intern("pi", spanAround(interval.New(spanPrec).SetPi())).form() }
+
 func (a *algebra) unary(node expr.Node, u form) form {
 	switch node.Op {
 	case expr.OpNeg:
 		return a.neg(u)
-	case expr.OpAbs:
-		return a.bend(piecewise.Identity().Abs(), u)
 	case expr.OpActivate:
 		return a.activate(node.Act, u)
 	case expr.OpPowInt:
 		return a.power(u, node.N)
-	case expr.OpExp:
-		return a.exp(u)
-	case expr.OpExpm1:
-		return a.expm1(u)
-	case expr.OpLog:
-		return a.log(u)
-	case expr.OpLog1p:
-		return a.log(a.sum(u, integer(1)))
-	case expr.OpSqrt:
-		return a.apply("sqrt", (*interval.Interval).Sqrt, u)
-	case expr.OpTanh:
-		return a.tanh(u)
-	case expr.OpCos:
-		return a.even("cos", (*interval.Interval).Cos, u)
-	case expr.OpSin:
-		return a.odd("sin", (*interval.Interval).Sin, u)
-	case expr.OpTan:
-		return a.odd("tan", (*interval.Interval).Tan, u)
-	case expr.OpAtan:
-		return a.odd("atan", (*interval.Interval).Atan, u)
-	case expr.OpErf:
-		return a.odd("erf", (*interval.Interval).Erf, u)
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpPow,
-		expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
 	}
 	return a.fail()
 }
@@ -177,6 +153,8 @@ func (a *algebra) binary(node expr.Node, u, v form) form {
 			return a.exp(v)
 		}
 		return a.intern("pow", spanAround(interval.New(spanPrec).Pow(enclose(u.values), enclose(v.values))), u, v).form()
+	case expr.OpAtan2:
+		return a.intern("atan2", spanAround(interval.New(spanPrec).Atan2(enclose(u.values), enclose(v.values))), u, v).form()
 	case expr.OpRotX:
 		if node.N == 1 || node.N == -1 {
 			return u
@@ -187,9 +165,7 @@ func (a *algebra) binary(node expr.Node, u, v form) form {
 			return a.scale(v, big.NewRat(node.N, 1))
 		}
 		return a.intern("roty", piecewise.Span{}, u, v, integer(node.N)).form()
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpExp, expr.OpExpm1,
-		expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin, expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh,
-		expr.OpErf, expr.OpAbs, expr.OpActivate:
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpActivate:
 	}
 	return a.fail()
 }

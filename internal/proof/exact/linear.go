@@ -106,8 +106,6 @@ func (b *budget) node(node expr.Node, values []*piecewise.Func, span piecewise.S
 		return b.add(f, g.Neg())
 	case expr.OpNeg:
 		return b.scale(f, big.NewRat(-1, 1))
-	case expr.OpAbs:
-		return b.compose(piecewise.Identity().Abs(), f)
 	case expr.OpMax:
 		return b.max(f, g, span)
 	case expr.OpMin:
@@ -135,8 +133,7 @@ func (b *budget) node(node expr.Node, values []*piecewise.Func, span piecewise.S
 		if act, ok := node.Act.Linear(); ok {
 			return b.compose(act, f)
 		}
-	case expr.OpPi, expr.OpE, expr.OpPow, expr.OpExp, expr.OpExpm1, expr.OpLog, expr.OpLog1p, expr.OpSqrt, expr.OpSin,
-		expr.OpCos, expr.OpTan, expr.OpAtan, expr.OpTanh, expr.OpErf:
+	case expr.OpPi, expr.OpE, expr.OpPow:
 	}
 	return b.fail()
 }

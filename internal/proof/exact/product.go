@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/piecewise"
 )
@@ -81,7 +82,7 @@ func (a *algebra) reciprocal(f form) form {
 	inverse := new(big.Rat).Inv(f.terms[0].coefficient)
 	f = a.scale(f, inverse)
 	if u, ok := onePlusExp(f); ok {
-		return a.scale(a.sigmoid(a.neg(u)), inverse)
+		return a.scale(a.activate(activation.Of(activation.Sigmoid), a.neg(u)), inverse)
 	}
-	return a.scale(a.apply("reciprocal", func(z, x *interval.Interval) *interval.Interval { return z.PowInt(x, -1) }, f), inverse)
+	return a.scale(a.apply(activation.Of(activation.Reciprocal), f), inverse)
 }

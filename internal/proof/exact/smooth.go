@@ -5,105 +5,96 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/piecewise"
 )
 
-type enclosure func(z, x *interval.Interval) *interval.Interval
+// activate returns any function of one variable at u. It spells the function out where it can, so
+// that it cancels against its usual formula.
+func (a *algebra) activate(act activation.Activation, u form) form {
+	if f, ok := act.Linear(); ok {
+		return a.bend(f, u)
+	}
+	switch act.Kind() { // those with identities of their own
+	case activation.Expm1:
+		return a.sum(a.exp(u), integer(-1))
+	case activation.Log:
+		return a.log(u)
+	case activation.Log1p:
+		return a.log(a.sum(u, integer(1)))
+	case activation.Reciprocal:
+		return a.reciprocal(u)
+	case activation.Softplus:
+		s := act.Standard()
+		return a.scale(a.symmetric(s.Base, a.scale(u, s.In)), s.Out)
+	}
+	// A long formula would hide the symmetry, and nobody would type it alike.
+	const longestFormula = 6
+	if f, ok := act.Formula(); ok && (len(f) <= longestFormula || !act.Smooth()) {
+		return activation.Evaluate[form](f, speller{a}, u).within(valuesOf(act, u))
+	}
+	return a.symmetric(act, u)
+}
 
-// apply returns the named function of u. One that its enclosure pins to a point, as exp(0),
-// is that constant.
-func (a *algebra) apply(name string, f enclosure, u form) form {
+// symmetric returns act(u) by an atom that act(-u) shares, if act has a symmetry.
+func (a *algebra) symmetric(act activation.Activation, u form) form {
+	if u.negative() {
+		switch act.Symmetry() {
+		case activation.Odd:
+			return a.neg(a.apply(act, a.neg(u)))
+		case activation.Even:
+			return a.apply(act, a.neg(u))
+		case activation.Ramp:
+			return a.sum(a.apply(act, a.neg(u)), u).within(valuesOf(act, u))
+		}
+	}
+	return a.apply(act, u)
+}
+
+// apply returns the atom act(u). One that its enclosure pins to a point, as exp(0), is that constant.
+func (a *algebra) apply(act activation.Activation, u form) form {
 	const cost = 40 // of an enclosure, in terms
 	a.work += cost
-	values := spanAround(f(interval.New(spanPrec), enclose(u.values)))
+	values := valuesOf(act, u)
 	if values.Lo != nil && values.Hi != nil && values.Lo.Cmp(values.Hi) == 0 {
 		return constant(values.Lo)
 	}
-	return a.intern(name, values, u).form()
+	return a.intern(act.String(), values, u).form()
 }
 
-func (a *algebra) odd(name string, f enclosure, u form) form {
-	if u.negative() {
-		return a.neg(a.apply(name, f, a.neg(u)))
-	}
-	return a.apply(name, f, u)
+func valuesOf(act activation.Activation, u form) piecewise.Span {
+	return spanAround(act.Enclose(interval.New(spanPrec), enclose(u.values)))
 }
 
-func (a *algebra) even(name string, f enclosure, u form) form {
-	if u.negative() {
-		u = a.neg(u)
-	}
-	return a.apply(name, f, u)
-}
-
-// ramp applies a function with f(u) = f(-u) + u, as softplus and the GELUs.
-func (a *algebra) ramp(act activation.Activation, u form) form {
-	if u.negative() {
-		values := spanAround(act.Enclose(interval.New(spanPrec), enclose(u.values)))
-		return a.sum(a.apply(act.String(), act.Enclose, a.neg(u)), u).within(values)
-	}
-	return a.apply(act.String(), act.Enclose, u)
-}
-
-const expName = "exp"
-
-func (a *algebra) exp(u form) form { return a.apply(expName, (*interval.Interval).Exp, u) }
-
-func (a *algebra) expm1(u form) form { return a.sum(a.exp(u), integer(-1)) }
-
-func (a *algebra) tanh(u form) form { return a.odd("tanh", (*interval.Interval).Tanh, u) }
-
-// sigmoid is (1 + tanh(u/2)) / 2.
-func (a *algebra) sigmoid(u form) form {
-	half := big.NewRat(1, 2)
-	return a.scale(a.sum(integer(1), a.tanh(a.scale(u, half))), half)
-}
-
-// softplus is log(1 + exp(u)).
-func (a *algebra) softplus(u form) form {
-	act, err := activation.New(activation.Softplus, big.NewRat(1, 1))
-	if err != nil {
-		return a.fail()
-	}
-	return a.ramp(act, u)
-}
+func (a *algebra) exp(u form) form { return a.apply(activation.Of(activation.Exp), u) }
 
 func (a *algebra) log(f form) form {
 	if u, ok := onePlusExp(f); ok {
-		return a.softplus(u)
+		softplus, _ := activation.New(activation.Softplus, big.NewRat(1, 1)) // the parameter is valid
+		return a.symmetric(softplus, u)
 	}
-	return a.apply("log", (*interval.Interval).Log, f)
+	return a.apply(activation.Of(activation.Log), f)
 }
 
 // onePlusExp returns u if f is 1 + exp(u).
 func onePlusExp(f form) (u form, ok bool) {
 	one := big.NewRat(1, 1)
-	if len(f.terms) != 1 || f.terms[0].atom.name != expName || f.constant.Cmp(one) != 0 || f.terms[0].coefficient.Cmp(one) != 0 {
+	if len(f.terms) != 1 || f.constant.Cmp(one) != 0 || f.terms[0].coefficient.Cmp(one) != 0 ||
+		f.terms[0].atom.name != activation.Exp.String() {
 		return u, false
 	}
 	return f.terms[0].atom.operands[0], true
 }
 
-func (a *algebra) activate(act activation.Activation, u form) form {
-	if f, ok := act.Linear(); ok {
-		return a.bend(f, u)
-	}
-	if e, ok := act.Exponential(); ok {
-		above, below := a.max(u, integer(0)), a.min(u, integer(0))
-		return a.sum(a.scale(above, e.Slope), a.scale(a.expm1(a.scale(below, e.Rate)), e.Scale))
-	}
-	switch act.Kind() {
-	case activation.Tanh:
-		return a.tanh(u)
-	case activation.Sigmoid:
-		return a.sigmoid(u)
-	case activation.Softplus:
-		sharpness := act.Params()[0]
-		return a.scale(a.softplus(a.scale(u, sharpness)), new(big.Rat).Inv(sharpness))
-	case activation.GELU, activation.GELUTanh:
-		return a.ramp(act, u)
-	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
-		activation.HardTanh, activation.ReLU6, activation.Clip:
-		// handled above
-	}
-	return a.fail()
+// speller turns the steps of a formula into forms.
+type speller struct{ a *algebra }
+
+func (s speller) Number(r *big.Rat) form                     { return constant(r) }
+func (s speller) Pi() form                                   { return s.a.pi() }
+func (s speller) Add(u, v form) form                         { return s.a.sum(u, v) }
+func (s speller) Mul(u, v form) form                         { return s.a.mul(u, v) }
+func (s speller) Square(v form) form                         { return s.a.mul(v, v) }
+func (s speller) Apply(f activation.Activation, v form) form { return s.a.activate(f, v) }
+
+func (s speller) Affine(v form, scale, shift *big.Rat) form {
+	return s.a.sum(s.a.scale(v, scale), constant(shift))
 }

@@ -14,16 +14,18 @@ import (
 // The length is a multiple of Lanes. One Activator serves one goroutine.
 type Activator func(z, slope []float64)
 
-// NewActivator returns the Activator of a.
+// NewActivator returns the Activator of a, which must not be elementary.
 func NewActivator(a activation.Activation) Activator {
 	if e, ok := a.Exponential(); ok {
 		kernels, gain, scale, rate := dense.New(vector.Best()), nearest(e.Slope, 0), nearest(e.Scale, 0), nearest(e.Rate, 0)
 		return func(z, slope []float64) { kernels.Exponential(z, slope, z, gain, scale, rate) }
 	}
-	apply := rowActivator(a)
+	c := newRowCode()
+	result := duals{c}.Apply(a, dual{input, number(1)})
+	run := c.finish(result.value, result.slope)
 	return func(z, slope []float64) {
 		for i := range len(z) / Lanes {
-			apply(row(z, i), row(slope, i))
+			run(row(z, i), row(slope, i))
 		}
 	}
 }
@@ -37,99 +39,75 @@ func nearest(r *big.Rat, absent float64) float64 {
 	return x
 }
 
-func spread(x float64) []float64 {
-	v := make([]float64, Lanes)
-	fill(v, x)
-	return v
+// dual is a value with its derivative.
+type dual struct{ value, slope operand }
+
+// duals differentiates a formula in forward mode, writing code as it goes.
+type duals struct{ *rowCode }
+
+func (duals) Number(r *big.Rat) dual { return dual{value: number(nearest(r, 0))} }
+func (duals) Pi() dual               { return dual{value: number(math.Pi)} }
+
+func (duals) Affine(v dual, scale, shift *big.Rat) dual {
+	factor := nearest(scale, 0)
+	return dual{v.value.affine(factor, nearest(shift, 0)), v.slope.affine(factor, 0)}
 }
 
-// rowActivator returns an Activator for a single row.
-func rowActivator(a activation.Activation) Activator {
-	v := vector.New(vector.Best())
-	zero, half, one := spread(0), spread(0.5), spread(1)
-	t, u, radius := spread(0), spread(0), spread(0)
-	eval := func(f taylor.Function, dst, x []float64) { v.Enclose(f, dst, radius, x) }
-	// step sets t to (1+tanh(x))/2, and dst to t(1-t), which is half its derivative.
-	step := func(dst, x []float64) {
-		eval(taylor.Tanh, t, x)
-		v.MulAdd(t, t, half, half)
-		v.Sub(dst, one, t)
-		v.Mul(dst, dst, t)
-	}
+func (d duals) Add(u, v dual) dual { return dual{d.add(u.value, v.value), d.add(u.slope, v.slope)} }
 
-	if low, high, ok := a.Clamp(); ok {
-		low, high := spread(nearest(low, math.Inf(-1))), spread(nearest(high, math.Inf(1)))
-		return func(z, slope []float64) {
-			v.Select(t, z, low, zero, one)
-			v.Select(slope, high, z, zero, t)
-			v.Max(z, z, low)
-			v.Min(z, z, high)
-		}
+func (d duals) Mul(u, v dual) dual {
+	slope := d.add(d.mul(u.slope, v.value), d.mul(u.value, v.slope))
+	return dual{d.mul(u.value, v.value), slope}
+}
+
+func (d duals) Square(v dual) dual {
+	return dual{d.mul(v.value, v.value), d.mul(v.value, v.slope).affine(2, 0)}
+}
+
+func (d duals) Apply(f activation.Activation, v dual) dual {
+	if v.value.isNumber() {
+		return dual{value: number(f.Estimate()(v.value.shift))}
 	}
-	switch a.Kind() {
-	case activation.LeakyReLU:
-		leak := spread(nearest(a.Params()[0], 0))
-		return func(z, slope []float64) {
-			v.Select(slope, z, zero, leak, one)
-			v.Mul(z, z, slope)
-		}
-	case activation.Softplus:
-		beta := spread(nearest(a.Params()[0], 0))
-		return func(z, slope []float64) {
-			v.Mul(z, z, beta)
-			v.Abs(u, z)
-			v.Neg(u, u)
-			eval(taylor.Exp, t, u)
-			eval(taylor.Log1p, u, t)
-			v.Select(slope, z, zero, t, one)
-			v.Add(t, t, one)
-			v.Div(slope, slope, t)
-			v.Max(z, z, zero)
-			v.Add(z, z, u)
-			v.Div(z, z, beta)
-		}
-	case activation.Tanh:
-		return func(z, slope []float64) {
-			eval(taylor.Tanh, t, z)
-			copy(z, t)
-			v.Mul(t, t, t)
-			v.Sub(slope, one, t)
-		}
-	case activation.Sigmoid:
-		return func(z, slope []float64) {
-			v.Mul(u, z, half)
-			step(slope, u)
-			copy(z, t)
-		}
-	case activation.GELU:
-		root, density := spread(1/math.Sqrt2), spread(1/(math.Sqrt2*math.SqrtPi))
-		return func(z, slope []float64) {
-			v.Mul(u, z, root)
-			eval(taylor.Erf, t, u)
-			v.MulAdd(t, t, half, half)
-			v.Mul(u, u, u)
-			v.Neg(u, u)
-			eval(taylor.Exp, slope, u)
-			v.Mul(slope, slope, density)
-			v.MulAdd(slope, slope, z, t)
-			v.Mul(z, z, t)
-		}
-	case activation.GELUTanh: // z·step(c1 z + c3 z³)
-		const c1, c3 = math.Sqrt2 / math.SqrtPi, 0.044715 * math.Sqrt2 / math.SqrtPi
-		linear, cubic, linearSlope, cubicSlope := spread(c1), spread(c3), spread(2*c1), spread(6*c3)
-		return func(z, slope []float64) {
-			v.Mul(u, z, z)
-			v.MulAdd(slope, u, cubicSlope, linearSlope)
-			v.MulAdd(u, u, cubic, linear)
-			v.Mul(u, u, z)
-			step(u, u)
-			v.Mul(slope, slope, u)
-			v.MulAdd(slope, slope, z, t)
-			v.Mul(z, z, t)
-		}
-	case activation.Identity, activation.ReLU, activation.ELU, activation.CELU, activation.SELU, activation.HardTanh,
-		activation.ReLU6, activation.Clip:
-		// handled above
+	if formula, ok := f.Formula(); ok {
+		return activation.Evaluate[dual](formula, d, v)
 	}
-	panic("model: no slope for " + a.String())
+	if low, high, ok := f.Clamp(); ok {
+		return d.clamp(v, low, high)
+	}
+	if left, ok := f.Hinge(); ok {
+		slope := d.emit(opSelect, v.value, number(0), number(nearest(left, 0)), number(1))
+		return dual{d.mul(v.value, slope), d.mul(slope, v.slope)}
+	}
+	result := dual{value: d.primitive(f, v.value)}
+	if v.slope != number(0) {
+		// The formula of the slope finds the value again, since no instruction is written twice.
+		formula, _ := f.Slope().Formula()
+		result.slope = d.mul(activation.Evaluate[dual](formula, d, dual{value: v.value}).value, v.slope)
+	}
+	return result
+}
+
+func (d duals) clamp(v dual, low, high *big.Rat) dual {
+	result := v
+	if low != nil {
+		end := number(nearest(low, 0))
+		result.slope = d.emit(opSelect, v.value, end, number(0), result.slope)
+		result.value = d.emit(opMax, result.value, end)
+	}
+	if high != nil {
+		end := number(nearest(high, 0))
+		result.slope = d.emit(opSelect, end, v.value, number(0), result.slope)
+		result.value = d.emit(opMin, result.value, end)
+	}
+	return result
+}
+
+func (d duals) primitive(f activation.Activation, x operand) operand {
+	if kernel, ok := taylor.FunctionOf(f); ok {
+		return d.emit(opKernel+opcode(kernel), x)
+	}
+	if f.Kind() != activation.Reciprocal {
+		panic("model: no kernel for " + f.String())
+	}
+	return d.emit(opDiv, number(1), x)
 }

@@ -3,18 +3,17 @@ package model
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/interval"
 )
 
-var activations = []string{
-	"identity", "relu", "leakyrelu:0.1", "leakyrelu:-2", "elu", "elu:0.3", "celu:2", "selu", "softplus:3",
-	"hardtanh", "relu6", "clip:-inf,0.5", "tanh", "sigmoid", "gelu", "gelu:tanh",
-}
+var activations = append(slices.Clone(nettest.Activations), "clip:-inf,0.5")
 
 func parse(t *testing.T, name string) activation.Activation {
 	act, err := activation.Parse(name)
@@ -66,7 +65,8 @@ func TestActivatorsAgreeWithIntervals(t *testing.T) {
 		for i, x := range z {
 			want, _ := act.Enclose(interval.New(80), interval.New(80).SetFloat64(x)).Lo().Float64()
 			require.InDelta(t, want, values[i], 1e-11, "%s at %g", name, x)
-			require.False(t, math.IsNaN(slopes[i]), "%s at %g", name, x)
+			want, _ = act.Slope().Enclose(interval.New(80), interval.New(80).SetFloat64(x)).Lo().Float64()
+			require.InDelta(t, want, slopes[i], 1e-11, "slope of %s at %g", name, x)
 		}
 	}
 }

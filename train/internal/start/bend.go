@@ -5,7 +5,7 @@ import "github.com/minwidth/minwidth/activation"
 // bend says where an activation is far from linear.
 type bend struct {
 	at, size float64
-	side     float64 // ±1 if the activation is straight and steep on that side, and 0 if it saturates on both
+	side     float64 // ±1 if the activation is straight and steep on that side, and 0 if it is bounded
 }
 
 func bendOf(a activation.Activation) bend {
@@ -21,16 +21,15 @@ func bendOf(a activation.Activation) bend {
 		hi, _ := high.Float64()
 		return bend{(lo + hi) / 2, (hi - lo) / 2, 0}
 	}
-	switch a.Kind() {
-	case activation.Tanh:
-		return bend{0, 1, 0}
-	case activation.Sigmoid:
-		return bend{0, 2, 0}
-	case activation.Softplus:
-		beta, _ := a.Params()[0].Float64()
-		return bend{0, 2 / min(beta, 4), 1}
-	case activation.Identity, activation.ReLU, activation.LeakyReLU, activation.ELU, activation.CELU, activation.SELU,
-		activation.HardTanh, activation.ReLU6, activation.Clip, activation.GELU, activation.GELUTanh:
+	if _, exponential := a.Exponential(); exponential {
+		return bend{0, 1, 1}
+	}
+	rate, _ := a.Standard().In.Float64()
+	switch {
+	case a.Asymptote(+1).Slope.Sign() == 0:
+		return bend{0, 1 / rate, 0}
+	case a.Kind() == activation.Softplus:
+		return bend{0, 2 / min(rate, 4), 1}
 	}
 	return bend{0, 1, 1}
 }
