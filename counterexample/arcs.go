@@ -80,7 +80,7 @@ func (p polyline) grow(m meeting, work *int) (best [4]int, clearance float64) {
 // winding is the number of turns of T(s)-T(t) as (s,t) goes anticlockwise round the two arcs' rectangle.
 func winding(a, b polyline) int {
 	angle := a.turning(b[0]) + b.turning(a[len(a)-1]) - a.turning(b[len(b)-1]) - b.turning(a[0])
-	return int(math.Round(angle / (2 * math.Pi)))
+	return wholeTurns(angle)
 }
 
 // estimateArcs samples two arcs afresh. The margin is not positive if they seem not to cross.

@@ -18,7 +18,7 @@ func Collision(ctx context.Context, net *network.Network, domain *expr.Domain, t
 	if net.Inputs() != len(domain.Sides) {
 		return nil, fmt.Errorf("the network has %d inputs and the domain %d; make them agree", net.Inputs(), len(domain.Sides))
 	}
-	if err := CheckShape(net.Inputs(), net.Outputs()); err != nil {
+	if err := checkCrossable(net.Inputs(), net.Outputs()); err != nil {
 		return nil, err
 	}
 	text, err := net.MarshalJSON()

@@ -162,3 +162,16 @@ func (p polyline) turning(from vertex) (angle float64) {
 	}
 	return angle
 }
+
+// turns is the winding number of a closed polyline round a point.
+func (p polyline) turns(around vertex) int { return wholeTurns(p.turning(around)) }
+
+func wholeTurns(angle float64) int { return int(math.Round(angle / (2 * math.Pi))) }
+
+// wiggle is the polyline's length, with each segment measured against its distance from the origin.
+func (p polyline) wiggle() (length float64) {
+	for i, v := range p[1:] {
+		length += v.minus(p[i]).size() / max(v.size(), p[i].size())
+	}
+	return length
+}

@@ -118,11 +118,20 @@ func (s *search) prove(d draft, share float64) *Obstruction {
 		proof.Method = crossing.ByMiranda
 		proof.Rows = append(proof.Rows, l.row(d.rows[i], share*d.margin))
 	}
+	found := s.submit(claim, proof)
+	if found != nil {
+		found.Near, found.Image = d.near, s.f(d.near[0])
+	}
+	return found
+}
+
+// submit returns nil unless the checker accepts the proof.
+func (s *search) submit(claim crossing.Claim, proof crossing.Proof) *Obstruction {
 	if s.rejection = crossing.Check(s.ctx, claim, proof); s.rejection != nil {
 		return nil
 	}
 	margin, _ := number.ParseRat(claim.Margin)
-	return &Obstruction{Margin: margin, Claim: claim, Proof: proof, Near: d.near, Image: s.f(d.near[0])}
+	return &Obstruction{Margin: margin, Claim: claim, Proof: proof}
 }
 
 func formatFloat(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }

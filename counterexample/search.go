@@ -68,7 +68,7 @@ func rational(c expr.Const, end func(*interval.Interval) *big.Float) *big.Rat {
 
 // at returns the map's value, or nil outside the constraints, past float64's range or once time is up.
 func (s *search) at(x []float64) []float64 {
-	if s.ctx.Err() != nil || s.where != nil && !(slices.Max(s.where(x)) < 0) {
+	if s.ctx.Err() != nil || !s.allows(x) {
 		return nil
 	}
 	if y := s.f(x); finite(sumAbs(y) + sumAbs(x)) {
@@ -76,6 +76,9 @@ func (s *search) at(x []float64) []float64 {
 	}
 	return nil
 }
+
+// allows reports whether x meets the constraints with room to spare.
+func (s *search) allows(x []float64) bool { return s.where == nil || slices.Max(s.where(x)) < 0 }
 
 // unit is the length against which a move of input i is measured.
 func (s *search) unit(i int) float64 {
@@ -116,6 +119,10 @@ func (s *search) failure() *Obstruction {
 		return &Obstruction{Reason: "interrupted, or out of time"}
 	case s.rejection != nil:
 		return &Obstruction{Reason: "a possible crossing could not be proved: " + s.rejection.Error()}
+	case s.claim.Width == 2:
+		return &Obstruction{Reason: "no overlap or fold was found; the map may be a limit of injective ones"}
+	case s.claim.Width == 3:
+		return &Obstruction{Reason: "no chords with an odd winding number were found; a third coordinate may make the map injective"}
 	}
 	return &Obstruction{Reason: "no crossing was found; the map may be injective, or only touch or retrace itself"}
 }

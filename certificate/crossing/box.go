@@ -3,6 +3,8 @@ package crossing
 import (
 	"errors"
 	"fmt"
+	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/piecewise"
@@ -42,6 +44,11 @@ func readBox(text Box) (box, error) {
 		b[i] = piecewise.Span{Lo: ends[0], Hi: ends[1]}
 	}
 	return b, nil
+}
+
+// unitBox is [0,1] in each input.
+func unitBox(inputs int) box {
+	return slices.Repeat(box{{Lo: new(big.Rat), Hi: big.NewRat(1, 1)}}, inputs)
 }
 
 // varying lists the sides that are not points.

@@ -21,6 +21,9 @@ func Check(ctx context.Context, claim Claim, proof Proof) error {
 	if margin.Sign() <= 0 {
 		return errors.New("the margin is not positive")
 	}
+	if claim.Width != 0 {
+		return checkPlane(ctx, claim, proof, margin)
+	}
 	gap := margin.Add(margin, margin)
 	boxes, err := readBoxes(claim.First, claim.Second)
 	if err != nil {
@@ -47,7 +50,7 @@ func Check(ctx context.Context, claim Claim, proof Proof) error {
 		if err := checkInside(work, b, domain); err != nil {
 			return fmt.Errorf("box %d is not shown to lie in the domain: %w", k+1, err)
 		}
-		patches[k] = newPatch(work, f, b)
+		patches[k] = newPatch(work, f, b, 1)
 	}
 	switch proof.Method {
 	case ByWinding:
@@ -91,8 +94,16 @@ func readMap(ctx context.Context, claim Claim, domain *expr.Domain) (*function, 
 	return programFunction(target), defined.Check(ctx, target, domain)
 }
 
-// checkInside takes the constraints in order, as each is known to be defined where the earlier ones hold.
 func checkInside(work *budget, b box, domain *expr.Domain) error {
+	if err := checkSides(b, domain); err != nil {
+		return err
+	}
+	return checkConstraints(domain, func(constraint *expr.Program) *patch {
+		return newPatch(work, programFunction(constraint), b, 1)
+	})
+}
+
+func checkSides(b box, domain *expr.Domain) error {
 	if len(b) != len(domain.Sides) {
 		return fmt.Errorf("it has %d sides and the domain %d", len(b), len(domain.Sides))
 	}
@@ -101,11 +112,17 @@ func checkInside(work *budget, b box, domain *expr.Domain) error {
 			return fmt.Errorf("side %d sticks out", i+1)
 		}
 	}
+	return nil
+}
+
+// checkConstraints proves each constraint on the patch that is made of it. It takes them in order,
+// as each is known to be defined where the earlier ones hold.
+func checkConstraints(domain *expr.Domain, on func(constraint *expr.Program) *patch) error {
 	if domain.Where == nil {
 		return nil
 	}
 	for k, node := range domain.Where.Outputs {
-		p := newPatch(work, programFunction(domain.Where.Select(node)), b)
+		p := on(domain.Where.Select(node))
 		err := p.cover(p.whole(), func(e *enclosure) bool {
 			sign := e.along(axis(1, 0)).Hi().Sign()
 			return sign < 0 || sign == 0 && !domain.Strict[k]

@@ -26,11 +26,10 @@ func programFunction(p *expr.Program) *function { return &function{graph.FromPro
 func (f *function) outputs() int { return f.graph.Outputs() }
 
 // enclosure bounds the outputs on a cell in two ways. Intervals cope with an infinite slope, and
-// affine models keep the cancellation within and between outputs.
+// Taylor models keep the cancellation within and between outputs.
 type enclosure struct {
 	intervals []*interval.Interval
 	models    []taylor.Model[big.Float]
-	variables int
 }
 
 // along encloses the sum of the outputs times the weights.
@@ -44,7 +43,9 @@ func (e *enclosure) along(weights []*interval.Interval) *interval.Interval {
 	}
 
 	unit := newInterval().SetBounds(big.NewFloat(-1), big.NewFloat(1))
-	sum, slopes := newInterval(), make([]interval.Interval, e.variables)
+	// Each monomial but the constant stays in [-1,1]. Models of any degree list them in one order.
+	sum := newInterval()
+	var slopes []*interval.Interval
 	for k, weight := range weights {
 		model := e.models[k]
 		if model.Rem[0].IsInf() {
@@ -58,13 +59,16 @@ func (e *enclosure) along(weights []*interval.Interval) *interval.Interval {
 			term.Mul(term.SetFloat(&model.Coef[i]), weight)
 			if i == 0 {
 				sum.Add(sum, term)
-			} else {
-				slopes[i-1].Add(&slopes[i-1], term)
+				continue
 			}
+			if i > len(slopes) {
+				slopes = append(slopes, newInterval())
+			}
+			slopes[i-1].Add(slopes[i-1], term)
 		}
 	}
-	for i := range slopes {
-		sum.Add(sum, term.Mul(&slopes[i], unit))
+	for _, slope := range slopes {
+		sum.Add(sum, term.Mul(slope, unit))
 	}
 	return plain.Intersect(plain, sum)
 }

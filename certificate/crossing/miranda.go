@@ -28,7 +28,7 @@ func Miranda(ctx context.Context, f *expr.Program, sides Box) error {
 	if err := defined.Check(ctx, f, &expr.Domain{Sides: b.sides()}); err != nil {
 		return err
 	}
-	p, zero := newPatch(&budget{ctx: ctx}, programFunction(f), b), new(big.Rat)
+	p, zero := newPatch(&budget{ctx: ctx}, programFunction(f), b, 1), new(big.Rat)
 	for i := range n {
 		weights := axis(n, i)
 		if p.rises(i, weights, zero, zero) == nil {

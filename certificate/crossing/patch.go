@@ -16,6 +16,9 @@ import (
 // leastRadius keeps the centres of cells exact in float64, which only names them.
 const leastRadius = 0x1p-48
 
+// ErrTooManyCells ends a check that has made [MaxCells] enclosures.
+var ErrTooManyCells = fmt.Errorf("the check needs more than the limit of %d cells", MaxCells)
+
 var errFails = errors.New("the inequality fails, or is too close to call")
 
 // budget ends a check that would take too long.
@@ -26,7 +29,7 @@ type budget struct {
 
 func (b *budget) spend() error {
 	if b.cells++; b.cells > MaxCells {
-		return fmt.Errorf("the check needs more than the limit of %d cells", MaxCells)
+		return ErrTooManyCells
 	}
 	return b.ctx.Err()
 }
@@ -43,10 +46,11 @@ type patch struct {
 // cell is part of a patch, in coordinates that map each varying side onto [-1,1].
 type cell struct{ center, radius []float64 }
 
-func newPatch(work *budget, f *function, b box) *patch {
+// newPatch takes the order of the Taylor models.
+func newPatch(work *budget, f *function, b box, order int) *patch {
 	arithmetic := taylor.NewBig(precision)
 	problem := taylor.Compile(arithmetic, graph.Greatest(f.graph, new(expr.Domain)))
-	return &patch{f, work, b, b.varying(), taylor.NewEncloser(arithmetic, problem, b.sides(), 1)}
+	return &patch{f, work, b, b.varying(), taylor.NewEncloser(arithmetic, problem, b.sides(), order)}
 }
 
 func (p *patch) whole() cell {
@@ -114,7 +118,5 @@ func (p *patch) on(c cell) *enclosure {
 		share.Mul(share.Scale2(share, -1), newInterval().SetRat(new(big.Rat).Sub(side.Hi, side.Lo)))
 		inputs[i].Add(inputs[i], share)
 	}
-	e := &enclosure{intervals: p.enclose(inputs, precision), variables: count}
-	e.models = p.encloser.Enclose(cells).Outputs
-	return e
+	return &enclosure{p.enclose(inputs, precision), p.encloser.Enclose(cells).Outputs}
 }

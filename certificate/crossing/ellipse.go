@@ -1,0 +1,62 @@
+package crossing
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/piecewise"
+)
+
+// ellipse is an [Ellipse] that has been read.
+type ellipse struct{ center, radii [2]*big.Rat }
+
+func readEllipse(text Ellipse) (ellipse, error) {
+	values, err := readRats(text.Center[0], text.Center[1], text.Radii[0], text.Radii[1])
+	if err != nil {
+		return ellipse{}, err
+	}
+	e := ellipse{[2]*big.Rat(values[:2]), [2]*big.Rat(values[2:])}
+	if e.radii[0].Sign() <= 0 || e.radii[1].Sign() <= 0 {
+		return ellipse{}, errors.New("a radius is not positive")
+	}
+	return e, nil
+}
+
+// scaled keeps the centre.
+func (e ellipse) scaled(factor *big.Rat) ellipse {
+	for i, radius := range e.radii {
+		e.radii[i] = new(big.Rat).Mul(radius, factor)
+	}
+	return e
+}
+
+// bounds is the least box that holds the ellipse.
+func (e ellipse) bounds() box {
+	b := make(box, 2)
+	for i, radius := range e.radii {
+		b[i] = piecewise.Span{Lo: new(big.Rat).Sub(e.center[i], radius), Hi: new(big.Rat).Add(e.center[i], radius)}
+	}
+	return b
+}
+
+// coordinate writes coordinate i of the point that is the given number of turns round the ellipse.
+func (e ellipse) coordinate(i int, turns string) string {
+	return fmt.Sprintf("(%s)+%s", e.center[i].RatString(), e.offset(i, turns))
+}
+
+// offset is like coordinate, but measures from the centre.
+func (e ellipse) offset(i int, turns string) string {
+	return fmt.Sprintf("(%s)*%s(2*pi*%s)", e.radii[i].RatString(), [2]string{"cos", "sin"}[i], turns)
+}
+
+// parsePoints returns the program whose outputs are the coordinates of the points, in order.
+func parsePoints(inputs int, points ...[2]string) (*expr.Program, error) {
+	var coordinates []string
+	for _, point := range points {
+		coordinates = append(coordinates, point[:]...)
+	}
+	return expr.ParseTarget(strings.Join(coordinates, ";"), inputs)
+}
