@@ -13,29 +13,47 @@ import (
 	"github.com/minwidth/minwidth/supnorm"
 )
 
+// Obstructed returns the refutation of a request by a margin of package counterexample, and builds
+// nothing. It returns nil if there is none, or if [Build] would refuse the request.
+func Obstructed(ctx context.Context, r Request) *Result {
+	if r.validate() != nil || r.Width > counterexample.Widest(r.Target.Inputs, len(r.Target.Outputs)) {
+		return nil
+	}
+	j, err := newJob(ctx, r)
+	if err != nil {
+		return nil
+	}
+	refuted, _ := j.refute(ctx) // its one error is an undefined target, which refutes nothing
+	return refuted
+}
+
 // refute returns a result if no network of this width and family can be within eps.
 //
-// With inputs ≤ outputs, a network no wider than its outputs can be padded to that width
-// (Proposition 5) and moved a little so that every matrix has full rank (Theorem 8). If its
-// activation never decreases, it is then a uniform limit of injective maps on the domain, and
-// so no closer to the target than they are.
+// A network can be padded to any greater width w (Proposition 5), and moved a little so that every
+// matrix has full rank (Theorem 8). If w is no less than its inputs and its outputs, and its activation
+// never decreases, it is then a uniform limit of projections of injective maps into R^w, and so no
+// closer to the target than they are.
 func (j *job) refute(ctx context.Context) (*Result, error) {
-	if j.Width > j.outputs || j.inputs > j.outputs || !j.dialect.Member().Monotone() {
+	scalar := j.inputs == 1 && j.outputs == 1 && j.Width == 1
+	if !scalar && j.Width > counterexample.Widest(j.inputs, j.outputs) || !j.dialect.Member().Monotone() {
 		return nil, nil
 	}
 	r := &Result{Width: j.Width, Advice: j.advice(nil), Class: j.Act.Class()}
 	if j.Act.Fixed == nil && j.Act.Kind == activation.LeakyReLU {
 		r.Advice += "; a negative slope, as in leakyrelu:-1, is not ruled out"
 	}
-	if j.outputs == 1 {
+	if scalar {
 		r.Method = "the target both rises and falls, and networks of width 1 are monotone"
 		r.Margin, r.Turn = j.monotoneMargin()
 	} else {
-		found, err := counterexample.Margin(ctx, j.Target, j.Domain)
+		found, err := counterexample.MarginFor(ctx, j.Target, j.Domain, counterexample.Options{Width: j.Width, Above: j.Eps})
 		if err != nil {
 			return nil, err
 		}
 		r.Method = "Lemma 11: the target crosses itself, and networks this narrow are limits of injective maps"
+		if found.Claim.Width > 0 {
+			r.Method = "no " + found.Claim.Maps() + " winds as the target does; these networks are limits of such"
+		}
 		r.Margin, r.Crossing = found.Margin, found
 	}
 	if r.Margin == nil || r.Margin.Cmp(j.Eps) <= 0 {

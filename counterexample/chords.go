@@ -12,7 +12,7 @@ var startShares = []float64{0.5, 0.25, 0.1, 0.03}
 
 // growChords returns families of chords whose differences wind an odd number of times.
 func (s *search) growChords() (proofs [][]figure) {
-	odd := &kind{measure: s.measureChords}
+	odd := &kind{trials: 600, measure: s.measureChords}
 	start := func(e ellipse, centred bool) []figure {
 		shares := startShares
 		if !centred {

@@ -9,8 +9,7 @@ import (
 )
 
 const (
-	climbedFigures = 2   // of each kind
-	climbTrials    = 500 // for each of those
+	climbedFigures = 2 // of each kind
 	// roundingNoise is the share of a map's values below which a margin may be an artefact of float64.
 	roundingNoise = 1e-12
 )
@@ -30,6 +29,7 @@ type kind struct {
 	// measure samples a figure afresh. The margin is 0 if it is no longer of this kind, and may be
 	// 0 if it is no more than the floor.
 	measure func(f figure, r resolution, floor float64) figure
+	trials  int // of a climb
 	seeds   []figure
 }
 
@@ -87,8 +87,8 @@ func (s *search) grow(k *kind) []figure {
 func (s *search) improve(k *kind, f figure) figure {
 	random := rand.New(rand.NewPCG(1, 1))
 	best := k.measure(f, coarse, 0)
-	for trial := 0; trial < climbTrials && best.margin > 0; trial++ {
-		size := 0.5 * math.Pow(0.01, random.Float64()*(0.5+0.5*float64(trial)/climbTrials))
+	for trial := 0; trial < k.trials && best.margin > 0; trial++ {
+		size := 0.5 * math.Pow(0.01, random.Float64()*(0.5+0.5*float64(trial)/float64(k.trials)))
 		step := func() float64 { return size * random.NormFloat64() * float64(random.IntN(2)) }
 		next, growth := best, math.Abs(step())
 		for i, radius := range best.radii {

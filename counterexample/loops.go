@@ -17,7 +17,7 @@ var loopWindings = []func(int) bool{
 func (s *search) growLoops() (proofs [][]figure) {
 	var kinds []*kind
 	for _, serves := range loopWindings {
-		kinds = append(kinds, &kind{measure: func(f figure, r resolution, _ float64) figure {
+		kinds = append(kinds, &kind{trials: 4000, measure: func(f figure, r resolution, _ float64) figure {
 			return s.image(f.ellipse, r).measure(f, serves)
 		}})
 	}

@@ -6,7 +6,7 @@ import "slices"
 func catalogue() []entry {
 	s := newShared()
 	return slices.Concat(
-		from(YZZ, foundations(s), obstruction(s), leakyClaims(), eluClaims(), upperBounds(s), experimentClaims()),
+		from(YZZ, foundations(s), obstruction(s), leakyClaims(), eluClaims(), upperBounds(s), experimentClaims(), planeClaims()),
 		from(Hwang, hwangClaims(s)),
 	)
 }

@@ -61,7 +61,7 @@ func experimentClaims() []entry {
 		title: "Figure 6", topic: "the hole at width 3", status: Experiment,
 		statement: "The output of a network of width 3 and depth 12 has a hole, which is taken to show that width 3 cannot reach rot_2.",
 		finding: "The paper does not give its network. Ours passes both thresholds and still has a large worst error. " +
-			"Whether width 3 can approximate rot_2 is settled by neither.",
+			"Neither settles the question; the claim yzz-width-3 does.",
 		checks: narrow,
 	}, {
 		title: "Appendix C", topic: "the printed network is 4.18 from rot_2", status: False,

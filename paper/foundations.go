@@ -20,7 +20,7 @@ func foundations(s shared) []entry {
 		title: "Table 1", topic: "survey of width bounds", status: Cited,
 		statement: "A survey of lower and upper bounds on the minimum width, by activation.",
 		finding: "The rows are only checked against each other. Those for [0,1]² → R² come from a later version of Hwang's paper, " +
-			"and neither text proves them.",
+			"and neither text proves them. The claim yzz-width-3 proves the lower bound of 4.",
 		checks: []*check{s.widths},
 	}, {
 		title: "Proposition 5", topic: "padding to equal widths", status: OnInstances,

@@ -31,7 +31,7 @@ func TestIDsAreStable(t *testing.T) {
 	for prefix, items := range map[string]string{
 		"yzz-": `table-1 proposition-5 theorem-7 theorem-8 theorem-10 equation-7 lemma-11 theorem-12 figure-1 theorem-13 theorem-14
 			figure-2 lemma-15 theorem-16 figure-3 fixed-elu theorem-17 theorem-18 lemma-19 theorem-20 theorem-21 proposition-22
-			disk figure-4 table-2 figure-5 figure-6 appendix-c`,
+			disk figure-4 table-2 figure-5 figure-6 appendix-c width-2 width-3`,
 		"hwang-": "table-1 theorem-7 theorem-8 lemma-9 lemma-10 lemma-11 corollary-12 lemma-13 lemma-14 lemma-15 lemma-16",
 	} {
 		for item := range strings.FieldsSeq(items) {
@@ -86,6 +86,7 @@ func TestWrongRecordsDiffer(t *testing.T) {
 		"irrational":   evaluates("", "sqrt(2)", "1.414"),
 		"distance":     leastDistance("0.1", "0.2", 1, "1/220"),
 		"margin":       marginOf(loop, "2"),
+		"plane margin": planeMargin(complexSquare, 2, "0.7", "0.9"),
 		"too narrow":   design{loop, "elu", 2, "0.05"}.check(),
 		"losses":       losses("", embedded("appendix-c-printed.json"), newSets(rotation(2)), "6.03e-5"),
 		"missing file": certifies("", embedded("absent.json"), wave, sup{}),

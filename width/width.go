@@ -29,9 +29,8 @@ type Standing string
 
 // The standings, from the firmest.
 const (
-	Cited    Standing = "cited"                 // a paper states it, with a proof or a reference to one
-	Derived  Standing = "derived"               // a cited bound, carried over by a written argument
-	Unproved Standing = "cited without a proof" // a table states it, and neither paper proves it
+	Cited   Standing = "cited"   // a paper states it, with a proof or a reference to one
+	Derived Standing = "derived" // a written argument proves it, or carries a cited bound over
 )
 
 // Bound is one rule, applied.

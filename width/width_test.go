@@ -56,7 +56,7 @@ func TestBoundsAreOrderedAndGrowWithTheDimensions(t *testing.T) {
 
 func TestStandings(t *testing.T) {
 	assert.Equal(t, Cited, bounds(t, "leakyrelu:0.1", 2, 4).Best(Upper).Standing)
-	assert.Equal(t, Unproved, bounds(t, "relu", 2, 2).Best(Lower).Standing)
+	assert.Equal(t, Derived, bounds(t, "relu", 2, 2).Best(Lower).Standing)
 	for _, name := range []string{"elu:2", "elu:1", "gelu", "relu6"} {
 		best := bounds(t, name, 2, 4).Best(Upper)
 		assert.Equal(t, Derived, best.Standing, name)

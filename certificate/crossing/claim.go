@@ -31,9 +31,12 @@ type Claim struct {
 }
 
 // Maps names the maps that the claim keeps at a distance.
-func (c Claim) Maps() string {
-	if c.Width > 2 {
-		return fmt.Sprintf("projection of an injective map into R^%d", c.Width)
+func (c Claim) Maps() string { return Maps(2, c.Width) }
+
+// Maps names the maps with these outputs of which networks of this width are limits.
+func Maps(outputs, width int) string {
+	if width > outputs {
+		return fmt.Sprintf("projection of an injective map into R^%d", width)
 	}
 	return "injective map"
 }

@@ -73,10 +73,7 @@ func approximateTarget(c *cli.Context) error {
 	asked := question{c.String("target"), request.Domain.String(), request.Eps, nil}
 	net, bounds := result.Network, finding{Result: &result.Result}
 	if net == nil {
-		plot.skip(c)
-		a := newUnbuiltAnswer(asked, result)
-		rec.finishApproximation(c, asked, result, bounds, a.supAnswer)
-		return printAnswer(c, a, statusOf(result.Verdict))
+		return reportUnbuilt(c, asked, result, plot, rec)
 	}
 	if out != "" && bounds.Verdict == supnorm.Proved {
 		if net, bounds, err = deliver(c, out, result.Problem, request.Eps, bounds.Result, nil); err != nil {
@@ -95,6 +92,14 @@ func approximateTarget(c *cli.Context) error {
 	drawn := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
 	plot.comparison(c.Context, picture.Comparison{Problem: drawn, Eps: request.Eps}, bounds.Result, a.supAnswer)
 	return printAnswer(c, a, statusOf(bounds.Verdict))
+}
+
+// reportUnbuilt answers a request that ended without a network.
+func reportUnbuilt(c *cli.Context, asked question, result *approximate.Result, plot plotFile, rec *recorder) error {
+	plot.skip(c)
+	a := newUnbuiltAnswer(asked, result)
+	rec.finishApproximation(c, asked, result, finding{Result: &result.Result}, a.supAnswer)
+	return printAnswer(c, a, statusOf(result.Verdict))
 }
 
 func readApproximateRequest(c *cli.Context) (r approximate.Request, err error) {

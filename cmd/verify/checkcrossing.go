@@ -58,6 +58,7 @@ type crossingAnswer struct {
 	Margin    string          `json:"margin"`
 	Target    string          `json:"target,omitempty"`
 	Domain    string          `json:"domain,omitempty"`
+	Width     int             `json:"width,omitempty"`
 	Crossing  *crossingBoxes  `json:"crossing,omitempty"`
 	Collision *crossingBoxes  `json:"collision,omitempty"`
 	Reason    string          `json:"reason,omitempty"`
@@ -110,15 +111,11 @@ func proveCrossing(c *cli.Context, claim *crossing.Claim, proof *crossing.Proof)
 	if proof.Method == noCrossing && claim.Margin == "0" {
 		return nil, nil
 	}
-	boxes := &crossingBoxes{First: claim.First, Second: claim.Second, Method: proof.Method}
-	if proof.Method == crossing.ByWinding {
-		boxes.Winding = proof.Winding
-	}
-	return boxes, crossing.Check(c.Context, *claim, *proof)
+	return newCrossingBoxes(*claim, *proof), crossing.Check(c.Context, *claim, *proof)
 }
 
 func (a *crossingAnswer) describe(claim crossing.Claim) {
-	a.Margin, a.Domain = oneLine(claim.Margin), oneLine(claim.Domain)
+	a.Margin, a.Domain, a.Width = oneLine(claim.Margin), oneLine(claim.Domain), claim.Width
 	a.Target = cmp.Or(oneLine(claim.Target), "the network of the margin's own claim")
 	if p := claim.Product; p != nil {
 		var vertices []string
@@ -132,13 +129,15 @@ func (a *crossingAnswer) describe(claim crossing.Claim) {
 
 func (a *crossingAnswer) writeText(w io.Writer) {
 	if a.Reason == "" {
-		fmt.Fprintln(w, a.headline(a.Verdict, "injective", a.Margin, a.Domain))
+		fmt.Fprintln(w, a.headline(a.Verdict, crossing.Claim{Width: a.Width}.Maps(), a.Margin, a.Domain))
 	} else {
 		fmt.Fprintf(w, "%s: %s\n", a.Verdict, a.Reason)
 		writeRow(w, "domain", a.Domain)
 	}
-	if a.Crossing != nil {
-		writeRow(w, "target", a.Target)
+	writeRow(w, "target", a.Target)
+	if a.Width > 0 {
+		a.Crossing.writePlane(w, a.Margin)
+	} else if a.Crossing != nil {
 		writeRow(w, "margin", a.Margin+" in the sup norm: any closer continuous map f has f(s) = f(t) for some")
 		a.Crossing.write(w)
 	}

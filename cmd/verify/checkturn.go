@@ -33,7 +33,7 @@ func (q marginQuestion) verdict(margin string) (supnorm.Verdict, error) {
 
 // headline states a margin for the injective or the monotone maps.
 func (q marginQuestion) headline(verdict supnorm.Verdict, maps, margin, domain string) string {
-	statement := fmt.Sprintf("no %s map is closer than %s to the target on %s", maps, margin, domain)
+	statement := fmt.Sprintf("no %s is closer than %s to the target on %s", maps, margin, domain)
 	switch verdict {
 	case supnorm.Refuted:
 		statement += ", so none is within " + oneLine(q.Eps)
@@ -68,6 +68,6 @@ func checkTurn(file *certificate.File, named namedNetworks) (answer, status, err
 }
 
 func (a turnAnswer) writeText(w io.Writer) {
-	fmt.Fprintln(w, a.headline(a.Verdict, "monotone", oneLine(a.Margin), oneLine(a.Domain)))
+	fmt.Fprintln(w, a.headline(a.Verdict, "monotone map", oneLine(a.Margin), oneLine(a.Domain)))
 	writeRow(w, "target", oneLine(a.Target))
 }

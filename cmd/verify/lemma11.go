@@ -22,21 +22,23 @@ func lemma11Command() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "lemma11",
 		Usage:     "prove that a map crosses itself, so that no narrow network gets close to it",
-		UsageText: "verify lemma11 [--m M] [--n N] [--net NET]\nverify lemma11 --target T --domain D [--where C]... [--net NET]",
+		UsageText: "verify lemma11 [--m M] [--n N] [--net NET]\nverify lemma11 --target T --domain D [--where C]... [--width W] [--net NET]",
 		Description: `Proves a margin: no injective map is closer than that to the target, and so
 neither is a network of width N or less with an injective activation. The
 target is the paper's g, or your own map from M inputs to N outputs, where
-M < N <= 2M.
+M < N <= 2M. A map from the plane to the plane has margins at widths 2 and 3.
 
 Example:
   verify lemma11 --m 2 --n 3
-  verify lemma11 --target 'sin(2*x);sin(x)' --domain -1,4`,
+  verify lemma11 --target 'sin(2*x);sin(x)' --domain -1,4
+  verify lemma11 --target rot:2 --domain disk --width 3`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "m", Usage: "give g `M` inputs", DefaultText: "1"},
 			&cli.StringFlag{Name: "n", Usage: "keep `N` outputs of g", DefaultText: "2M"},
 			&cli.StringFlag{Name: "target", Usage: "your own map `T`: expressions joined by ';'"},
 			&cli.StringFlag{Name: "domain", Aliases: []string{"interval"}, Usage: "its domain `D`, such as -1,4 or '[-2,2]^2' or disk"},
 			whereFlag(),
+			&cli.StringFlag{Name: "width", Usage: "rule out networks of width `W` for your map", DefaultText: "its outputs"},
 			&cli.StringFlag{Name: "net", Usage: "also enclose two inputs that the network `NET` sends to one point"},
 			certificateFlag(),
 			plotFlag(),
@@ -51,6 +53,7 @@ type lemma11Answer struct {
 	Margin  string          `json:"margin"`
 	Inputs  int             `json:"inputs"`
 	Outputs int             `json:"outputs"`
+	Width   int             `json:"width"`
 	Target  string          `json:"target"`
 	Domain  string          `json:"domain"`
 	*paperFacts
@@ -73,18 +76,36 @@ type paperFacts struct {
 	result *counterexample.PaperResult
 }
 
+// crossingBoxes are where a proof looks: two boxes or, in a map of the plane, loops or chords.
 type crossingBoxes struct {
-	First   crossing.Box    `json:"first"`
-	Second  crossing.Box    `json:"second"`
-	Method  crossing.Method `json:"method"`
-	Winding int             `json:"winding,omitempty"`
+	First   crossing.Box     `json:"first,omitempty"`
+	Second  crossing.Box     `json:"second,omitempty"`
+	Loops   []crossing.Loop  `json:"loops,omitempty"`
+	Chords  *crossing.Chords `json:"chords,omitempty"`
+	Method  crossing.Method  `json:"method"`
+	Winding int              `json:"winding,omitempty"`
 }
 
 func boxesOf(o *counterexample.Obstruction) *crossingBoxes {
 	if o.Margin == nil {
 		return nil
 	}
-	return &crossingBoxes{o.Claim.First, o.Claim.Second, o.Proof.Method, o.Proof.Winding}
+	return newCrossingBoxes(o.Claim, o.Proof)
+}
+
+// newCrossingBoxes keeps only the parts of a proof that its method reads.
+func newCrossingBoxes(claim crossing.Claim, proof crossing.Proof) *crossingBoxes {
+	boxes := &crossingBoxes{First: claim.First, Second: claim.Second, Method: proof.Method}
+	switch proof.Method {
+	case crossing.ByWinding:
+		boxes.Winding = proof.Winding
+	case crossing.ByLoops:
+		boxes.Loops = proof.Loops
+	case crossing.ByChords:
+		boxes.Chords = proof.Chords
+	case crossing.ByMiranda, crossing.ByProduct:
+	}
+	return boxes
 }
 
 func lemma11(c *cli.Context) (err error) {
@@ -101,7 +122,7 @@ func lemma11(c *cli.Context) (err error) {
 		return err
 	}
 	obstruct := obstructPaper
-	if c.IsSet("target") || c.IsSet("domain") || c.IsSet("where") {
+	if c.IsSet("target") || c.IsSet("domain") || c.IsSet("where") || c.IsSet("width") {
 		obstruct = obstructTarget
 	}
 	a, err := obstruct(c)
@@ -149,7 +170,7 @@ func obstructPaper(c *cli.Context) (*lemma11Answer, error) {
 		target = fmt.Sprintf("the first %d outputs of g", n)
 	}
 	return &lemma11Answer{
-		Margin: result.Margin.RatString(), Inputs: m, Outputs: n, Target: target, Domain: power("[0,1]", m),
+		Margin: result.Margin.RatString(), Inputs: m, Outputs: n, Width: n, Target: target, Domain: power("[0,1]", m),
 		paperFacts:  &paperFacts{result.M.RatString(), result.Eps.RatString(), n-m == m, result},
 		obstruction: &result.Obstruction,
 	}, nil
@@ -157,7 +178,7 @@ func obstructPaper(c *cli.Context) (*lemma11Answer, error) {
 
 func obstructTarget(c *cli.Context) (*lemma11Answer, error) {
 	if c.IsSet("m") || c.IsSet("n") {
-		return nil, errors.New("--m and --n size the paper's g, and --target and --domain give your own map; drop one pair")
+		return nil, errors.New("--m and --n size the paper's g, and --target and --domain give your own map, with --width; drop one pair")
 	}
 	if !c.IsSet("target") || !c.IsSet("domain") {
 		return nil, errors.New("your own map needs both --target and --domain, such as --target 'sin(2*x);sin(x)' --domain -1,4")
@@ -173,12 +194,21 @@ func obstructTarget(c *cli.Context) (*lemma11Answer, error) {
 	if err := counterexample.CheckShape(target.Inputs, len(target.Outputs)); err != nil {
 		return nil, err
 	}
+	if c.IsSet("net") && target.Inputs == len(target.Outputs) {
+		return nil, errors.New("--net encloses a collision only where outputs outnumber inputs; drop it for a map of the plane")
+	}
 	a := &lemma11Answer{Margin: "0", Inputs: target.Inputs, Outputs: len(target.Outputs), Target: oneLine(c.String("target")), Domain: domain.String()}
 	if err := checkPlotDomain(c, domain); err != nil {
 		return nil, err
 	}
 	a.drawn.Target, a.drawn.Domain = target, domain
-	if a.obstruction, err = counterexample.Margin(c.Context, target, domain); err != nil {
+	width, err := parseFlag(c, "width", parseCount)
+	if err != nil {
+		return nil, err
+	}
+	a.Width = max(width, a.Outputs)
+	options := counterexample.Options{Width: a.Width}
+	if a.obstruction, err = counterexample.MarginFor(c.Context, target, domain, options); err != nil {
 		return nil, err
 	}
 	if a.obstruction.Margin != nil {

@@ -14,17 +14,20 @@ import (
 )
 
 func (a *lemma11Answer) writeText(w io.Writer) {
+	maps := crossing.Maps(a.Outputs, a.Width)
 	switch {
 	case a.Crossing == nil:
-		fmt.Fprintf(w, "%s: whether injective maps get arbitrarily close to the target on %s\n", a.Verdict, a.Domain)
+		fmt.Fprintf(w, "%s: whether some %s gets arbitrarily close to the target on %s\n", a.Verdict, maps, a.Domain)
 	case a.Verdict == supnorm.Proved:
-		fmt.Fprintf(w, "%s: no injective map is closer than %s to the target on %s\n", a.Verdict, a.Margin, a.Domain)
+		fmt.Fprintf(w, "%s: no %s is closer than %s to the target on %s\n", a.Verdict, maps, a.Margin, a.Domain)
 	default:
 		fmt.Fprintf(w, "%s: whether the network sends two inputs in %s to one point\n", a.Verdict, a.Domain)
 	}
 	writeRow(w, "target", fmt.Sprintf("%s, from R^%d to R^%d", a.Target, a.Inputs, a.Outputs))
 	if a.paperFacts != nil {
 		a.writePaper(w)
+	} else if a.obstruction.Claim.Width > 0 {
+		a.Crossing.writePlane(w, a.Margin)
 	} else if a.Crossing != nil {
 		a.writeCrossing(w)
 	}
@@ -35,7 +38,12 @@ func (a *lemma11Answer) writeText(w io.Writer) {
 	writeRow(w, "certificate", a.Certificate)
 	writeRow(w, "stopped", a.Reason)
 	if a.Crossing != nil {
-		fmt.Fprintf(w, "No network of width %d or less with an injective activation gets closer than %s, at any depth.\n", a.Outputs, a.Margin)
+		activation := "an injective"
+		if a.obstruction.Claim.Width > 0 {
+			activation = "a monotone"
+		}
+		fmt.Fprintf(w, "No network of width %d or less with %s activation gets closer than %s, at any depth.\n",
+			a.Width, activation, a.Margin)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/approximate"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/train"
@@ -27,7 +28,8 @@ func trainCommand() *cli.Command {
 		Description: `Trains until the mean squared errors on the training and validation points are
 both under G or, with --eps, until the sup error is proved to be at most E.
 At the time limit it keeps the best network so far, undecided. Either way it
-encloses the sup error of the network that it writes.
+encloses the sup error of the network that it writes. An E below the margin
+that lemma11 proves for this width is refuted at once, and nothing is trained.
 
 Example:
   verify train --target rot:2 --domain disk --width 4 --depth 4 --out rot2.json`,
@@ -71,6 +73,14 @@ func trainNetwork(c *cli.Context) error {
 	}
 	request.Float32, request.Record = isONNX(out), rec.recording != nil
 
+	asked := question{c.String("target"), request.Domain.String(), request.Eps, request.Tol}
+	if refuted := approximate.Obstructed(c.Context, approximate.Request{
+		Target: request.Target, Domain: request.Domain, Eps: request.Eps, Width: request.Width,
+		Act: activation.Family{Kind: request.Act.Kind(), Fixed: &request.Act},
+	}); refuted != nil {
+		return reportUnbuilt(c, asked, refuted, plot, rec)
+	}
+
 	defer watchTraining(c.App.ErrWriter, &request)()
 	result, err := train.Fit(c.Context, request)
 	if err != nil {
@@ -88,7 +98,6 @@ func trainNetwork(c *cli.Context) error {
 			return err
 		}
 	}
-	asked := question{c.String("target"), request.Domain.String(), request.Eps, request.Tol}
 	a := newTrainAnswer(newSupAnswer(asked, net, bounds), request, result)
 	a.Out = filesOf(c.Context).ifWritten(out)
 	rec.finish(c.Context, bounds.Result, a.supAnswer)

@@ -30,7 +30,7 @@ var boxColours, boxNames = [2]color.NRGBA{blue, green}, [2]string{"s", "t"}
 
 var firstPair = [2]int{0, 1}
 
-// Draw shows the two boxes in the domain, and their images. If nothing was proved it shows the map alone.
+// Draw shows the boxes, loops or chords in the domain, and their images. If nothing was proved it shows the map alone.
 func (c Crossing) Draw() (*Picture, error) {
 	p := &Picture{Width: 540, Height: 250}
 	if g := c.Claim.Product; g != nil {
@@ -46,11 +46,16 @@ func (c Crossing) Draw() (*Picture, error) {
 			p.Notes, c.Network = []string{"Each input of g drives one copy of this polygon, with the same boxes."}, nil
 		}
 	}
+	surface := len(taylor.Varying(c.Domain.Sides)) == 2
+	if surface && len(c.Target.Outputs) == 2 {
+		c.drawPlane(p)
+		return p, nil
+	}
 	boxes, err := c.boxes()
 	if err != nil {
 		return nil, err
 	}
-	if len(taylor.Varying(c.Domain.Sides)) == 2 {
+	if surface {
 		c.drawSurface(p, boxes)
 	} else {
 		c.drawCurve(p, boxes)
@@ -161,12 +166,12 @@ func (c Crossing) markCrossing(p *Picture, on *panel, outputs [2]int) {
 	if at.x == nil || at.y == nil {
 		return
 	}
-	square := outline(span{difference(at.x, margin), sum(at.x, margin)}, span{difference(at.y, margin), sum(at.y, margin)})
 	p.explain("crossing", on.dots([]point{at}, pin(vermilion)))
-	p.explain("margin "+brief(margin), on.area(square, pale(vermilion)))
+	p.explain("margin "+brief(margin), on.area(square(at, margin), pale(vermilion)))
 }
 
-func (c Crossing) drawSurface(p *Picture, boxes [][]expr.Side) {
+// mesh samples the target along rules across a box.
+func (c Crossing) mesh(box []expr.Side) [][]sample {
 	const rules, onRule = 9, 48
 	mesh := func(int) (points [][]*big.Float) {
 		for _, across := range evenly(rules) {
@@ -179,10 +184,20 @@ func (c Crossing) drawSurface(p *Picture, boxes [][]expr.Side) {
 		}
 		return points
 	}
-	target, varying := function{program: c.Target}, taylor.Varying(c.Domain.Sides)
+	return slices.Collect(slices.Chunk(c.sampler(function{program: c.Target}, box).run(1, 1, mesh), onRule))
+}
+
+// domain is a panel with the two-dimensional domain shaded.
+func (c Crossing) domain(title string) *panel {
 	inputs, x, y := domainPanel(c.Domain.Sides)
-	inputs.title = "The domain, and the boxes"
-	inputs.image(paint(c.sampler(target, c.Domain.Sides).run(leastOnGrid, mostOnGrid/4, pixelCentres), func(int) color.NRGBA { return pale(orange) }), x, y)
+	inputs.title = title
+	samples := c.sampler(function{program: c.Target}, c.Domain.Sides).run(leastOnGrid, mostOnGrid/4, pixelCentres)
+	inputs.image(paint(samples, func(int) color.NRGBA { return pale(orange) }), x, y)
+	return inputs
+}
+
+func (c Crossing) drawSurface(p *Picture, boxes [][]expr.Side) {
+	inputs, varying := c.domain("The domain, and the boxes"), taylor.Varying(c.Domain.Sides)
 	p.Width, p.Height, p.panels = 660, 220, []*panel{inputs}
 
 	last := len(c.Target.Outputs) - 1
@@ -191,7 +206,7 @@ func (c Crossing) drawSurface(p *Picture, boxes [][]expr.Side) {
 		p.panels = append(p.panels, newPanel(fmt.Sprintf("The image, in outputs %d and %d", pair[0]+1, pair[1]+1), outputName(pair[0]), outputName(pair[1])))
 	}
 	drawMesh := func(name string, box []expr.Side, style draw.LineStyle) {
-		for rule := range slices.Chunk(c.sampler(target, box).run(1, 1, mesh), onRule) {
+		for _, rule := range c.mesh(box) {
 			for i, pair := range pairs {
 				p.explain(name, p.panels[i+1].line(shadow(rule, pair), style))
 			}
