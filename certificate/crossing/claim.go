@@ -26,7 +26,7 @@ type Claim struct {
 	// First and Second have a side for each input. For a Product they have one, which all inputs share.
 	First  Box    `json:"first,omitempty"`
 	Second Box    `json:"second,omitempty"`
-	Width  int    `json:"width,omitempty"`
+	Width  int    `json:"width,omitzero"`
 	Margin string `json:"margin"`
 }
 
@@ -68,7 +68,7 @@ const (
 type Proof struct {
 	Method Method `json:"method"`
 	// Winding is the winding number, for ByWinding.
-	Winding int `json:"winding,omitempty"`
+	Winding int `json:"winding,omitzero"`
 	// Rows are for ByMiranda: one for each side that is not a point, those of First before those of Second.
 	Rows []Row `json:"rows,omitempty"`
 	// Loops are for ByLoops: one that winds at least twice, or two that wind anticlockwise and clockwise.

@@ -58,7 +58,7 @@ type crossingAnswer struct {
 	Margin    string          `json:"margin"`
 	Target    string          `json:"target,omitempty"`
 	Domain    string          `json:"domain,omitempty"`
-	Width     int             `json:"width,omitempty"`
+	Width     int             `json:"width,omitzero"`
 	Crossing  *crossingBoxes  `json:"crossing,omitempty"`
 	Collision *crossingBoxes  `json:"collision,omitempty"`
 	Reason    string          `json:"reason,omitempty"`
