@@ -205,7 +205,8 @@ type rankedCrossing struct {
 }
 
 func crossingOutranks(old, later rankedCrossing) bool {
-	if !reflect.DeepEqual(old.Product, later.Product) || !sameMap(old.Target, old.Domain, later.Target, later.Domain) {
+	if old.Width != later.Width || !reflect.DeepEqual(old.Product, later.Product) ||
+		!sameMap(old.Target, old.Domain, later.Target, later.Domain) {
 		return false
 	}
 	byMargin := cmpMargins(old.Margin, later.Margin)

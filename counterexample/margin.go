@@ -23,8 +23,8 @@ type Obstruction struct {
 	Margin *big.Rat
 	// Reason is empty unless Margin is nil.
 	Reason string
-	// Claim and Proof have passed [crossing.Check]. Claim.First and Claim.Second are the two boxes,
-	// except for a map of the plane, which has Proof.Loops or Proof.Chords.
+	// Given a Margin, Claim and Proof have passed [crossing.Check]. Claim.First and Claim.Second are the
+	// two boxes, except for a map of the plane, which has Claim.Width and Proof.Loops or Proof.Chords.
 	Claim crossing.Claim
 	Proof crossing.Proof
 	// Near holds two inputs that go roughly to one place, and Image that place. They are estimates,
@@ -93,37 +93,40 @@ func MarginFor(ctx context.Context, target *expr.Program, domain *expr.Domain, o
 	if target.Inputs != len(domain.Sides) {
 		return nil, fmt.Errorf("the target has %d inputs and the domain %d", target.Inputs, len(domain.Sides))
 	}
-	if err := CheckShape(target.Inputs, len(target.Outputs)); err != nil {
-		return &Obstruction{Reason: err.Error()}, nil
+	inputs, outputs := target.Inputs, len(target.Outputs)
+	width, claim := max(options.Width, outputs), crossing.Claim{Target: target.String()}
+	if isPlane(inputs, outputs) {
+		claim.Width = width
+	}
+	unproved := func(reason string) (*Obstruction, error) { return &Obstruction{Reason: reason, Claim: claim}, nil }
+	if err := CheckShape(inputs, outputs); err != nil {
+		return unproved(err.Error())
 	}
 	var unknown *defined.UnknownError
 	if err := defined.Check(ctx, target, domain); errors.As(err, &unknown) {
-		return &Obstruction{Reason: err.Error()}, nil
+		return unproved(err.Error())
 	} else if err != nil {
 		return nil, err
 	}
-
-	inputs, outputs := target.Inputs, len(target.Outputs)
-	width := max(options.Width, outputs)
 	if width >= inputs+outputs {
-		return &Obstruction{Reason: fmt.Sprintf("width %d has room for the target's graph, which is injective", width)}, nil
+		return unproved(fmt.Sprintf("width %d has room for the target's graph, which is injective", width))
 	}
 	if widest := Widest(inputs, outputs); width > widest {
-		return &Obstruction{Reason: fmt.Sprintf("for a map of this shape no obstruction is known past width %d", widest)}, nil
+		return unproved(fmt.Sprintf("for a map of this shape no obstruction is known past width %d", widest))
 	}
 
-	s := newSearch(ctx, estimate.Program(target), outputs, domain, crossing.Claim{Target: target.String()})
+	s := newSearch(ctx, estimate.Program(target), outputs, domain, claim)
 	var found *Obstruction
 	switch {
 	case isPlane(inputs, outputs):
-		found = s.provePlane(width, estimate.Rat(cmp.Or(options.Above, new(big.Rat))))
+		found = s.provePlane(estimate.Rat(cmp.Or(options.Above, new(big.Rat))))
 	case inputs == 1:
 		found = s.proveBest(s.growArcs())
 	default:
 		found = s.proveBest(s.growBoxes())
 	}
 	if found == nil {
-		return s.failure(), nil
+		return unproved(s.failure().Reason)
 	}
 	return found, nil
 }

@@ -24,10 +24,9 @@ type planeAttempt struct {
 
 // provePlane finds and proves a margin for a map of the plane at width 2 or 3. It does not check
 // one that is expected to be no more than the floor.
-func (s *search) provePlane(width int, floor float64) *Obstruction {
-	s.claim.Width = width
+func (s *search) provePlane(floor float64) *Obstruction {
 	var proofs [][]figure
-	if width == 2 {
+	if s.claim.Width == 2 {
 		proofs = s.growLoops()
 	}
 	// Loops are far cheaper to check, so at width 2 chords are only the last resort.

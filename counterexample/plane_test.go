@@ -29,8 +29,8 @@ func planeMargin(ctx context.Context, t *testing.T, target, domain string, o cou
 	return found
 }
 
-// Each upper end is the error of a map in the class, found by hand: docs/lemma11.md has those for
-// the disk, and a fold is within half its depth of the map that flattens it.
+// The upper ends are derived by hand. No curve in the unit disk keeps more than 1/√2 from a point inside
+// it, docs/plane.md attains √2/4, and the rest are the errors of maps that ignore x or are zero.
 func TestMarginsOfPlaneMaps(t *testing.T) {
 	const root2 = math.Sqrt2
 	for _, c := range []struct {

@@ -45,9 +45,9 @@ func planeClaims() []entry {
 	}}
 }
 
-// planeMargin checks that the proved margin lies between a share of the sharp one and that itself.
-// The sharp one comes from the written argument, and the search knows nothing of it.
-func planeMargin(p problem, width int, sharp, share string) *check {
+// planeMargin checks that the proved margin lies between a share of the exact one and that itself.
+// The exact one comes from the written argument, and the search knows nothing of it.
+func planeMargin(p problem, width int, exact, share string) *check {
 	run := func(ctx context.Context) (string, error) {
 		target, domain := p.parse()
 		r, err := counterexample.MarginFor(ctx, target, domain, counterexample.Options{Width: width})
@@ -58,9 +58,9 @@ func planeMargin(p problem, width int, sharp, share string) *check {
 			return "", fmt.Errorf("no margin is proved: %s", r.Reason)
 		}
 		margin, proved := number.FormatDecimal(r.Margin), new(big.Float).SetRat(r.Margin)
-		least, most := valueOf(share+"*"+sharp).Enclosure.Hi(), valueOf(sharp).Enclosure.Lo()
+		least, most := valueOf(share+"*"+exact).Enclosure.Hi(), valueOf(exact).Enclosure.Lo()
 		if proved.Cmp(least) < 0 || proved.Cmp(most) > 0 {
-			return "", fmt.Errorf("the margin %s is not between %s*%s and %s", margin, share, sharp, sharp)
+			return "", fmt.Errorf("the margin %s is not between %s*%s and %s", margin, share, exact, exact)
 		}
 		return fmt.Sprintf("no %s is closer than %s", r.Claim.Maps(), margin), nil
 	}

@@ -35,7 +35,8 @@ type crossingProof struct {
 func crossingFile(q question, target, collision *counterexample.Obstruction) certificateFile {
 	parts := func(o *counterexample.Obstruction, target string) (crossing.Claim, crossing.Proof) {
 		if o.Margin == nil {
-			return crossing.Claim{Target: target, Domain: q.domain, Margin: "0"}, crossing.Proof{Method: noCrossing}
+			claim := crossing.Claim{Target: target, Domain: q.domain, Width: o.Claim.Width, Margin: "0"}
+			return claim, crossing.Proof{Method: noCrossing}
 		}
 		return o.Claim, o.Proof
 	}

@@ -26,7 +26,7 @@ func (a *lemma11Answer) writeText(w io.Writer) {
 	writeRow(w, "target", fmt.Sprintf("%s, from R^%d to R^%d", a.Target, a.Inputs, a.Outputs))
 	if a.paperFacts != nil {
 		a.writePaper(w)
-	} else if a.obstruction.Claim.Width > 0 {
+	} else if a.Crossing != nil && a.obstruction.Claim.Width > 0 {
 		a.Crossing.writePlane(w, a.Margin)
 	} else if a.Crossing != nil {
 		a.writeCrossing(w)
