@@ -2,14 +2,19 @@ package paper
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/number"
 )
 
 var complexSquare = problem{"x^2-y^2;2*x*y", "disk"}
+
+var nearlyBest = embedded("rot2-width3.json")
 
 const narrowLifts = "Pad a network of width w ≥ 2 with monotone activations, make them strictly increasing, and nudge its matrices " +
 	"to full rank: its two outputs are then coordinates of an injective map into R^w."
@@ -33,7 +38,8 @@ func planeClaims() []entry {
 		title: "Width 3", topic: "width 3 stays √2/4 from rot_2", status: Proved,
 		statement: "Section 4.2.2 infers from failed training that width 3 cannot approximate rot_2, and Table 1 has w(2,2) ≥ 4.",
 		finding: "Both are true, and neither paper proves them: with monotone activations, no network of width 3 comes closer " +
-			"than √2/4 to rot_2 or z² on the disk. The checks prove that to within a hundredth.",
+			"than √2/4 to rot_2 or z² on the disk. " +
+			"The checks prove that to within a hundredth, and one network comes within 0.354.",
 		argument: narrowLifts + " For |c| = |u| = 1/2, T(c+u)-T(c-u) has a length of at least 1 and winds once as c goes round. " +
 			"For a projection of an injective map into R³ that number is even: the zeros inside are signed by the third coordinate, " +
 			"and turning u by half a turn swaps the two kinds.",
@@ -41,8 +47,20 @@ func planeClaims() []entry {
 			identity("|(c+u)² - (c-u)²|² for c = (p,q) and u = (r,s)", "p q r s", re+"^2+"+im+"^2", "16*(p^2+q^2)*(r^2+s^2)"),
 			planeMargin(rotation(2), 3, "sqrt(2)/4", "0.99"),
 			planeMargin(complexSquare, 3, "sqrt(2)/4", "0.99"),
+			{subject: "a network fitted to the worst error", run: nearlyBestIsCovered},
+			certifies("the same against rot_2, where √2/4 = 0.35355…", nearlyBest, rotation(2), sup{eps: "0.354"}),
 		},
 	}}
+}
+
+func nearlyBestIsCovered(context.Context) (string, error) {
+	net := must(nearlyBest.load())
+	for _, l := range net.Layers {
+		if slices.ContainsFunc(l.Activations, func(a activation.Activation) bool { return !a.Monotone() }) {
+			return "", errors.New("an activation is not monotone")
+		}
+	}
+	return "it has " + shape(net) + ", and monotone activations", isMadeOf(net, "leakyrelu", 3)
 }
 
 // planeMargin checks that the proved margin lies between a share of the exact one and that itself.

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/number"
 )
@@ -69,21 +70,21 @@ func (m planeMap) checkChords(chords *Chords, margin *big.Rat) error {
 
 // differences returns T(c+u) - T(c-u). As its inputs run from 0 to 1, the first takes c once round
 // midpoints, and the second takes u half-way round halves.
-func (m planeMap) differences(midpoints, halves ellipse) (*expr.Program, error) {
-	var ends [2][2]string
-	for i := range 2 {
-		c, u := midpoints.coordinate(i, "x"), halves.offset(i, "y/2")
-		ends[0][i], ends[1][i] = c+"+"+u, c+"-"+u
+func (m planeMap) differences(midpoints, halves ellipse) (*graph.Graph, error) {
+	b := graph.NewBuilder(2)
+	var images []graph.ID
+	for _, sign := range []string{"+", "-"} {
+		var coordinates [2]string
+		for i := range coordinates {
+			coordinates[i] = midpoints.coordinate(i, "x") + sign + halves.offset(i, "y/2")
+		}
+		end, err := parsePoint(2, coordinates)
+		if err != nil {
+			return nil, err
+		}
+		images = append(images, b.Gather(callAt(b, m.target, end)...))
 	}
-	points, err := parsePoints(2, ends[:]...)
-	if err != nil {
-		return nil, err
-	}
-	subtract, err := expr.ParseTarget("x1-x3;x2-x4", 4)
-	if err != nil {
-		return nil, err
-	}
-	return compose(subtract, compose(m.target, points)), nil
+	return b.Finish(b.Entries(b.Arithmetic(expr.OpSub, images...))...), nil
 }
 
 // avoidsSquare proves that, all over the patch, one of the two outputs has a magnitude of at least gap.

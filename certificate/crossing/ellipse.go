@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"strings"
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/piecewise"
@@ -52,11 +51,7 @@ func (e ellipse) offset(i int, turns string) string {
 	return fmt.Sprintf("(%s)*%s(2*pi*%s)", e.radii[i].RatString(), [2]string{"cos", "sin"}[i], turns)
 }
 
-// parsePoints returns the program whose outputs are the coordinates of the points, in order.
-func parsePoints(inputs int, points ...[2]string) (*expr.Program, error) {
-	var coordinates []string
-	for _, point := range points {
-		coordinates = append(coordinates, point[:]...)
-	}
-	return expr.ParseTarget(strings.Join(coordinates, ";"), inputs)
+// parsePoint reads the two coordinates of a point that moves with the inputs.
+func parsePoint(inputs int, coordinates [2]string) (*expr.Program, error) {
+	return expr.ParseFormula(coordinates[0]+";"+coordinates[1], inputs)
 }

@@ -47,11 +47,11 @@ func (m planeMap) checkLoop(loop Loop, e ellipse, margin *big.Rat) error {
 	if err != nil {
 		return err
 	}
-	points, err := parsePoints(1, [2]string{e.coordinate(0, "x"), e.coordinate(1, "x")})
+	point, err := parsePoint(1, [2]string{e.coordinate(0, "x"), e.coordinate(1, "x")})
 	if err != nil {
 		return err
 	}
-	image := m.patch(compose(m.target, points))
+	image := m.patch(compose(m.target, point))
 	origin := [2]*interval.Interval{newInterval().SetRat(around[0]), newInterval().SetRat(around[1])}
 	planes, err := image.halfPlanes(image.whole(), origin, margin)
 	if err != nil {

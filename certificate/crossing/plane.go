@@ -7,6 +7,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -15,7 +16,7 @@ const planeOrder = 2
 
 // planeMap is a target from the plane to the plane, known to be defined on its domain.
 type planeMap struct {
-	target *expr.Program
+	target *graph.Graph
 	domain *expr.Domain
 	work   *budget
 }
@@ -36,7 +37,7 @@ func checkPlane(ctx context.Context, claim Claim, proof Proof, margin *big.Rat) 
 	if len(domain.Sides) != 2 || f.outputs() != 2 {
 		return errors.New("a claim with a width needs a target with two inputs and two outputs")
 	}
-	m := planeMap{f.target, domain, &budget{ctx: ctx}}
+	m := planeMap{f.graph, domain, &budget{ctx: ctx}}
 	switch {
 	case proof.Method == ByLoops && claim.Width == 2:
 		return m.checkLoops(proof.Loops, margin)
@@ -59,16 +60,26 @@ func (m planeMap) checkSweep(ends ...ellipse) error {
 	for i := 0; i < 2 && len(ends) == 2; i++ {
 		sweep[i] = fmt.Sprintf("(%s)*(1-y)+(%s)*y", sweep[i], ends[1].coordinate(i, "x"))
 	}
-	points, err := parsePoints(len(ends), sweep)
+	point, err := parsePoint(len(ends), sweep)
 	if err != nil {
 		return err
 	}
 	return checkConstraints(m.domain, func(constraint *expr.Program) *patch {
-		return m.patch(compose(constraint, points))
+		return m.patch(compose(graph.FromProgram(constraint), point))
 	})
 }
 
-// patch takes a program whose inputs each run from 0 to 1.
-func (m planeMap) patch(p *expr.Program) *patch {
-	return newPatch(m.work, programFunction(p), unitBox(p.Inputs), planeOrder)
+// patch takes a function whose inputs each run from 0 to 1.
+func (m planeMap) patch(g *graph.Graph) *patch {
+	return newPatch(m.work, &function{g, g.Enclose}, unitBox(g.Inputs()), planeOrder)
+}
+
+// compose returns f at a moving point.
+func compose(f *graph.Graph, point *expr.Program) *graph.Graph {
+	b := graph.NewBuilder(point.Inputs)
+	return b.Finish(callAt(b, f, point)...)
+}
+
+func callAt(b *graph.Builder, f *graph.Graph, point *expr.Program) []graph.Entry {
+	return b.Call(f, b.Gather(b.Program(point, b.Input())...))
 }
