@@ -9,6 +9,9 @@ type Source struct {
 	Type string
 	// Uncovered, if not empty, says why the layers as float32 runs them do not stand for the file.
 	Uncovered string
+	// Roundings, if not zero, says that a runtime computes some constants in float32, and that each
+	// is then off by at most that many times 2^-24 of itself. None of those is a float32.
+	Roundings int
 }
 
 // Float32Error returns nil if an allowance for float32 covers the file.
