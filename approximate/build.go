@@ -34,7 +34,7 @@ type job struct {
 	// nearest is the network that missed by least, as far as samples show.
 	nearest *draft
 	// obstacle says why the last route to give a reason failed.
-	obstacle string
+	obstacle supnorm.Reason
 }
 
 // draft is a network that has not been certified.

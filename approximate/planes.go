@@ -9,6 +9,7 @@ import (
 	"github.com/minwidth/minwidth/approximate/internal/fit"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
+	"github.com/minwidth/minwidth/internal/cutoff"
 )
 
 const (
@@ -93,7 +94,7 @@ func (j *job) cover(ctx context.Context, tol float64) (*fit.Bowl, [][]float64) {
 			return bowl, planes
 		}
 	}
-	j.obstacle = fmt.Sprintf("this eps needs more than the limit of %d planes; one more neuron would take far fewer layers", maxPlanes)
+	j.obstacle = cutoff.Reason(fmt.Sprintf("this eps needs more than the limit of %d planes; one more neuron would take far fewer layers", maxPlanes))
 	return nil, nil
 }
 

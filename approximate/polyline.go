@@ -11,6 +11,7 @@ import (
 	"github.com/minwidth/minwidth/approximate/internal/fit"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -34,7 +35,7 @@ func (j *job) tooDeep(layers int, trace []sample.Point) bool {
 	if layers < network.MaxDepth && len(trace) < sample.MaxTrace {
 		return false
 	}
-	j.obstacle = fmt.Sprintf("this eps needs more than the limit of %d layers or %d samples", network.MaxDepth, sample.MaxTrace)
+	j.obstacle = cutoff.Reason(fmt.Sprintf("this eps needs more than the limit of %d layers or %d samples", network.MaxDepth, sample.MaxTrace))
 	return true
 }
 

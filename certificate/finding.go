@@ -8,20 +8,6 @@ import (
 	"github.com/minwidth/minwidth/number"
 )
 
-// Verdict is what bounds say of a question.
-type Verdict string
-
-// The verdicts.
-const (
-	Proved    Verdict = "proved"    // the sup is at most eps
-	Enclosed  Verdict = "enclosed"  // there is no eps, and the tolerance is met
-	Refuted   Verdict = "refuted"   // the error at the witness exceeds eps
-	Undecided Verdict = "undecided" // the bounds do not answer the question
-)
-
-// DefaultTol is the relative tolerance of a question that names none.
-func DefaultTol() *big.Rat { return big.NewRat(1, 1000) }
-
 // Finding is a question about a sup, and what is known of it: the numbers of a [Claim].
 type Finding struct {
 	// Eps and Tol may be nil.
@@ -44,33 +30,25 @@ func (f Finding) Total() *big.Rat {
 	return new(big.Rat).Add(f.Upper, f.Allowance)
 }
 
-// Verdict is the one that follows if the finding is true.
-func (f Finding) Verdict() Verdict {
-	switch {
-	case f.Witness == nil: // the domain may be empty
-		return Undecided
-	case f.Eps == nil && (f.Unbounded || f.IsTight()):
-		return Enclosed
-	case f.Eps != nil && f.Lower.Cmp(f.Eps) > 0:
-		return Refuted
-	case f.Eps != nil && f.Upper != nil && f.Total().Cmp(f.Eps) <= 0:
-		return Proved
+// Question is what the finding answers.
+func (f Finding) Question() Question { return Question{Eps: f.Eps, Tol: f.Tol} }
+
+// Bounds is what the finding knows.
+func (f Finding) Bounds() Bounds {
+	return Bounds{
+		Lower: RatBound(f.Lower), Upper: RatBound(f.Upper),
+		Allowance: f.Allowance, Unbounded: f.Unbounded, MayBeEmpty: f.Witness == nil,
 	}
-	return Undecided
 }
+
+// Verdict is the one that follows if the finding is true.
+func (f Finding) Verdict() Verdict { return f.Question().Verdict(f.Bounds()) }
 
 // Tolerance is Tol, or its default.
-func (f Finding) Tolerance() *big.Rat {
-	if f.Tol == nil {
-		return DefaultTol()
-	}
-	return f.Tol
-}
+func (f Finding) Tolerance() *big.Rat { return f.Question().Tolerance() }
 
 // IsTight reports whether the bounds for real arithmetic meet the tolerance.
-func (f Finding) IsTight() bool {
-	return f.Upper != nil && new(big.Rat).Sub(f.Upper, f.Lower).Cmp(new(big.Rat).Mul(f.Tolerance(), f.Upper)) <= 0
-}
+func (f Finding) IsTight() bool { return f.Question().IsTight(f.Bounds()) }
 
 // writableExponent is a binary exponent within the limit of a written number.
 const writableExponent = 33_000

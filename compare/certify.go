@@ -87,7 +87,7 @@ func (c *comparison) run(ctx context.Context) (*Result, error) {
 			work = unaskedWork
 		}
 		c.layerwise.refine(ctx, c.goal(c.lower), work)
-		return c.result(cutoff.Reason(ctx.Err(), fmt.Sprintf("%d inputs are too many to subdivide; a smaller box gives closer bounds", varying))), nil
+		return c.result(cutoff.Why(ctx.Err(), supnorm.Reason(fmt.Sprintf("%d inputs are too many to subdivide; a smaller box gives closer bounds", varying)))), nil
 	}
 	return c.race(ctx)
 }
@@ -118,7 +118,7 @@ func (c *comparison) identical(ctx context.Context) (*Result, error) {
 	result := supnorm.Result{Lower: new(big.Float), Upper: new(big.Float), Exact: new(big.Rat), Witness: witness, Method: certificate.Identical.Description()}
 	result.Verdict = Finding(&result, c.options).Verdict()
 	if witness == nil {
-		result.Reason = cutoff.Reason(ctx.Err(), supnorm.ReasonNoPoint)
+		result.Reason = cutoff.Why(ctx.Err(), supnorm.ReasonNoPoint)
 	}
 	return &Result{Result: result}, nil
 }
@@ -149,7 +149,7 @@ func (c *comparison) goal(lowerBound *big.Float) float64 {
 
 // result is what the layer-by-layer bound and the witness show. The reason is kept only if
 // that is less than what was asked.
-func (c *comparison) result(reason string) *Result {
+func (c *comparison) result(reason supnorm.Reason) *Result {
 	bound := c.layerwise.bound()
 	result := &Result{Subdivision: bound.Subdivision, Result: supnorm.Result{
 		Lower: c.lower, Upper: bound.Upper, Witness: c.witness, Method: certificate.Layerwise.Description(),

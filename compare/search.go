@@ -49,7 +49,7 @@ func (c *comparison) race(ctx context.Context) (*Result, error) {
 	switch {
 	case errors.Is(err, twin.ErrTooLarge):
 		c.layerwise.refine(ctx, c.goal(c.lower), math.Inf(1))
-		return c.result(cutoff.Reason(ctx.Err(), "the two networks are too large to search together")), nil
+		return c.result(cutoff.Why(ctx.Err(), "the two networks are too large to search together")), nil
 	case err != nil:
 		return nil, err
 	case found.Reason == "":

@@ -51,7 +51,7 @@ func Bound(ctx context.Context, r BoundRequest) (*BoundResult, error) {
 	if result.Incomplete {
 		result.Result = supnorm.Result{
 			Verdict: supnorm.Undecided, Lower: zero, Upper: infinity,
-			Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: cutoff.Reason(err, "") + " before the network was complete",
+			Witness: []expr.Const{pointOf(side)}, Method: "no search", Reason: cutoff.Why(err, "") + " before the network was complete",
 		}
 		if r.Record == nil || r.Record.Resume != nil {
 			return result, nil

@@ -81,7 +81,7 @@ func Lemma15(ctx context.Context, request Request) (*Result, error) {
 	if request.Tol != nil && request.Tol.Cmp(tol) < 0 {
 		tol = request.Tol
 	}
-	prec := tol.Denom().BitLen() - tol.Num().BitLen() + 64
+	prec := number.ToleranceBits(tol) + 63
 	if request.Eps != nil {
 		prec = max(prec, min(request.Eps.Num().BitLen()+64, interval.MaxPrec))
 	}

@@ -30,7 +30,7 @@ func Certify(ctx context.Context, problem Problem, options Options) (*Result, er
 	if rec.past == nil || rec.past.checkLower(ctx) {
 		result, err = solve(ctx, problem, options, rec)
 	} else {
-		result.Reason = cutoff.Reason(ctx.Err(), "")
+		result.Reason = cutoff.Why(ctx.Err(), "")
 	}
 	if errors.Is(err, errInconsistent) && rec.trustsPast {
 		return nil, errFalsePast
@@ -59,7 +59,7 @@ func solve(ctx context.Context, problem Problem, options Options, rec *recorder)
 		if _, unknown := errors.AsType[*defined.UnknownError](err); !unknown {
 			return nil, err
 		}
-		return refuteOnly(ctx, problem, options, err.Error())
+		return refuteOnly(ctx, problem, options, Reason(err.Error()))
 	}
 	if problem.Domain.Bounded() && len(taylor.Varying(problem.Domain.Sides)) == 0 {
 		return solveAtPoint(ctx, problem, goal)
@@ -85,7 +85,7 @@ func solve(ctx context.Context, problem Problem, options Options, rec *recorder)
 
 // refuteOnly is for when the target may be undefined somewhere: nothing bounds it from
 // above, but a point at which it is defined can still refute a claim.
-func refuteOnly(ctx context.Context, problem Problem, options Options, reason string) (*Result, error) {
+func refuteOnly(ctx context.Context, problem Problem, options Options, reason Reason) (*Result, error) {
 	r := newRun(problem, options)
 	r.closed = infinity()
 	defer r.watch(ctx)()

@@ -43,7 +43,7 @@ func solveChain(ctx context.Context, p Problem, options Options) (result *Result
 		result.Verdict = Refuted
 	}
 	if bounds.Stopped != nil {
-		result.Reason = cutoff.Reason(ctx.Err(), reasonPrecision)
+		result.Reason = cutoff.Why(ctx.Err(), reasonPrecision)
 	}
 	return result, !errors.Is(bounds.Stopped, chain.ErrPrecision)
 }

@@ -68,7 +68,7 @@ func solveAtPoint(ctx context.Context, p Problem, g goal) (*Result, error) {
 	result.provedBy(certificate.Point)
 	result.Verdict = g.verdict(e.Lower, e.Upper, !g.exceedsEps(e.Upper))
 	if !settled(e) {
-		result.Reason = cutoff.Reason(ctx.Err(), reasonPrecision)
+		result.Reason = cutoff.Why(ctx.Err(), reasonPrecision)
 	}
 	return result, nil
 }

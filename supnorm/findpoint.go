@@ -29,6 +29,3 @@ func FindPoint(ctx context.Context, domain *expr.Domain, threads int) ([]expr.Co
 	}
 	return found.Witness, nil
 }
-
-// ReasonNoPoint is the reason for an undecided verdict on a domain that may be empty.
-const ReasonNoPoint = "no point that meets every constraint was found"

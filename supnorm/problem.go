@@ -70,7 +70,7 @@ type Result struct {
 	// Method says in a few words how the bounds were proved.
 	Method string
 	// Reason says why the work ended before its goal, and is empty if it did not.
-	Reason string
+	Reason Reason
 	// Boxes counts the boxes that were bounded.
 	Boxes int64
 	// Certificate is set if Options.Record is. Its bounds are these, rounded outward.

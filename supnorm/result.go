@@ -86,7 +86,7 @@ func (r *run) snapshot(ctx context.Context) (*Result, error) {
 var errInconsistent = errors.New("internal error: two bounds contradict each other, so none is given; please report this problem")
 
 // shortfall explains a search that ran to its end without meeting the goal.
-func (r *run) shortfall(result *Result) string {
+func (r *run) shortfall(result *Result) Reason {
 	switch {
 	case result.Unbounded:
 		return reasonFar

@@ -15,12 +15,12 @@ import (
 
 // Why work can end before its goal.
 const (
-	reasonPrecision = "the limit of precision was reached"
-	reasonZero      = "the error is zero, or too small to enclose to a relative tolerance"
-	reasonTie       = "the sup equals eps, or is too close to it to tell"
-	reasonTail      = "the error could not be bounded closely towards infinity"
-	reasonRecord    = "the certificate reached its limit of size; divide the work into more shards"
-	reasonFar       = "the error grows without bound, but too slowly to show a point where it exceeds eps"
+	reasonPrecision = ReasonPrecision
+	reasonZero      = ReasonTooSmall
+	reasonTie       = ReasonTie
+	reasonTail      = ReasonTail
+	reasonRecord    = ReasonCertificateFull
+	reasonFar       = ReasonSlowGrowth
 )
 
 // run is the state of one call of Certify, which may search several boxes in turn.
@@ -64,7 +64,7 @@ type run struct {
 	// distrustTiers voids a lower bound that is not confirmed, as the target may be undefined there.
 	distrustTiers bool
 	stopped       bool
-	reason        string
+	reason        Reason
 }
 
 func newRun(problem Problem, options Options) *run {
@@ -93,13 +93,13 @@ func compiler[T any](p Problem, arithmetic taylor.Arithmetic[T]) func() *taylor.
 }
 
 // stop ends the run. The first reason stands; an empty one means that the goal is met.
-func (r *run) stop(reason string) {
+func (r *run) stop(reason Reason) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.stopLocked(reason)
 }
 
-func (r *run) stopLocked(reason string) {
+func (r *run) stopLocked(reason Reason) {
 	if !r.stopped {
 		r.stopped, r.reason = true, reason
 		r.cancel()

@@ -70,7 +70,7 @@ func (s Shard) confine(result *Result) {
 	if result.Verdict != Refuted {
 		result.Verdict = Undecided
 		if result.Reason == "" {
-			result.Reason = fmt.Sprintf("shard %s is done; merge it with the others", s)
+			result.Reason = Reason(fmt.Sprintf("shard %s is done; merge it with the others", s))
 		}
 	}
 }

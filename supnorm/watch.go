@@ -28,7 +28,7 @@ const (
 func (r *run) watch(ctx context.Context) (finish func()) {
 	r.ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	if ctx.Err() != nil { // on one thread, the watcher might not run before a short search ends
-		r.stop(cutoff.Reason(ctx.Err(), ""))
+		r.stop(cutoff.Why(ctx.Err(), ""))
 	}
 	done := parallel.Go(func() {
 		ticker := time.NewTicker(watchPeriod)
@@ -39,7 +39,7 @@ func (r *run) watch(ctx context.Context) (finish func()) {
 			case <-r.ctx.Done():
 				return
 			case <-ctx.Done():
-				r.stop(cutoff.Reason(ctx.Err(), ""))
+				r.stop(cutoff.Why(ctx.Err(), ""))
 			case <-ticker.C:
 				r.report()
 				reason, limit := r.hopeless()
@@ -74,7 +74,7 @@ func (r *run) report() {
 
 // hopeless names what seems to put the goal out of reach, if anything does, and how long to
 // go on trying.
-func (r *run) hopeless() (reason string, limit time.Duration) {
+func (r *run) hopeless() (reason Reason, limit time.Duration) {
 	r.mu.Lock()
 	best, boxes := r.best, r.boxes
 	r.mu.Unlock()

@@ -53,7 +53,7 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 	}
 	result.Result, result.Attempts = *proof, s.attempts()
 	if !result.Found {
-		result.Verdict, result.Reason = supnorm.Undecided, reason
+		result.Verdict, result.Reason = supnorm.Undecided, supnorm.Reason(reason)
 	}
 	return result, nil
 }

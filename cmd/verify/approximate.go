@@ -147,7 +147,7 @@ type unbuiltAnswer struct {
 func newUnbuiltAnswer(q question, result *approximate.Result) *unbuiltAnswer {
 	a := &unbuiltAnswer{Advice: result.Advice, Class: result.Class, supAnswer: &supAnswer{
 		Verdict: result.Verdict, enclosure: enclosure{Lower: "0", Upper: "inf"}, Witness: []string{}, Width: result.Width,
-		Target: oneLine(q.target), Domain: q.domain, Eps: number.FormatDecimal(q.eps), Method: result.Method, Reason: result.Reason,
+		Target: oneLine(q.target), Domain: q.domain, Eps: number.FormatDecimal(q.eps), Method: result.Method, Reason: string(result.Reason),
 	}}
 	if result.Margin != nil {
 		a.Margin = number.FormatRat(result.Margin)

@@ -150,7 +150,7 @@ func convertNetwork(c *cli.Context) error {
 }
 
 // giveUp answers that the request is undecided.
-func (r conversionRequest) giveUp(c *cli.Context, net *network.Network, reason string) error {
+func (r conversionRequest) giveUp(c *cli.Context, net *network.Network, reason supnorm.Reason) error {
 	stopped := &supnorm.Result{
 		Verdict: supnorm.Undecided, Lower: new(big.Float), Upper: new(big.Float).SetInf(false),
 		Reason: reason + ", and nothing was written",

@@ -92,7 +92,7 @@ func digitsFor(tol *big.Rat) int {
 	if tol == nil {
 		return 12
 	}
-	return int(float64(bitsOf(tol))*math.Log10(2)) + guardDigits
+	return int(float64(number.ToleranceBits(tol))*math.Log10(2)) + guardDigits
 }
 
 // digitsApart returns a count of significant digits to which a and b can be rounded, in

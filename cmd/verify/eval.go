@@ -11,6 +11,7 @@ import (
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/number"
 )
 
 func init() { register(evalCommand) }
@@ -56,7 +57,7 @@ func eval(c *cli.Context) error {
 		return err
 	}
 	// Spare bits leave room for rounding to decimals.
-	values, err := net.At(c.Context, point, uint(bitsOf(tol))+16)
+	values, err := net.At(c.Context, point, uint(number.ToleranceBits(tol))+16)
 	a := evalAnswer{At: texts(point)}
 	if err != nil {
 		if c.Err() == nil {

@@ -75,14 +75,11 @@ func parseTol(text string) (*big.Rat, error) {
 		return nil, err
 	case tol.Sign() <= 0 || tol.Cmp(big.NewRat(1, 1)) >= 0:
 		return nil, errors.New("a relative tolerance lies strictly between 0 and 1; give one such as 1e-6")
-	case bitsOf(tol) > interval.MaxPrec:
+	case number.ToleranceBits(tol) > interval.MaxPrec:
 		return nil, fmt.Errorf("this tolerance needs more than the limit of %d bits; give a larger one", interval.MaxPrec)
 	}
 	return tol, nil
 }
-
-// bitsOf returns a count of bits with 2^-bits < tol, for tol in (0,1).
-func bitsOf(tol *big.Rat) int { return tol.Denom().BitLen() - tol.Num().BitLen() + 1 }
 
 func parseCount(text string) (int, error) {
 	count, err := strconv.Atoi(strings.TrimSpace(text))

@@ -49,7 +49,7 @@ func newSupAnswer(q question, net graph.Function, result finding) *supAnswer {
 		Domain:    q.domain,
 		Method:    result.Method,
 		Boxes:     result.Boxes,
-		Reason:    result.Reason,
+		Reason:    string(result.Reason),
 	}
 	a.showAllowance(result, q.eps, q.tol)
 	if q.eps != nil {

@@ -1,23 +1,10 @@
-// Package cutoff deals with work that a time limit or an interruption ends early.
+// Package cutoff says why work ended early, and governs the clock's part in that.
 package cutoff
 
 import (
 	"context"
-	"errors"
 	"time"
 )
-
-// Reason tells the user why the work ended. The error is a context's; if it is nil, the work
-// ended for the other reason given.
-func Reason(err error, otherwise string) string {
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return "the time limit was reached"
-	case err != nil:
-		return "the run was interrupted"
-	}
-	return otherwise
-}
 
 type unhurriedKey struct{}
 

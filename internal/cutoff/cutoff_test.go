@@ -13,9 +13,9 @@ import (
 )
 
 func TestReason(t *testing.T) {
-	assert.Equal(t, "a tie", cutoff.Reason(nil, "a tie"))
-	assert.Equal(t, "the run was interrupted", cutoff.Reason(context.Canceled, "a tie"))
-	assert.Equal(t, "the time limit was reached", cutoff.Reason(fmt.Errorf("building: %w", context.DeadlineExceeded), "a tie"))
+	assert.Equal(t, cutoff.Tie, cutoff.Why(nil, cutoff.Tie))
+	assert.Equal(t, cutoff.Interrupted, cutoff.Why(context.Canceled, cutoff.Tie))
+	assert.Equal(t, cutoff.TimeLimit, cutoff.Why(fmt.Errorf("building: %w", context.DeadlineExceeded), cutoff.Tie))
 }
 
 func TestGraceLastsASecondLonger(t *testing.T) {

@@ -48,6 +48,3 @@ func isNear(upper, lower *big.Float, bits int) bool {
 	excess := interval.SubRounded(new(big.Float).SetPrec(32), upper, lower)
 	return excess.Sign() <= 0 || !upper.IsInf() && log2(excess) <= log2(upper)-float64(bits)
 }
-
-// toleranceBits returns the number of bits that a relative tolerance asks for.
-func toleranceBits(tol *big.Rat) int { return max(int(math.Ceil(-log2Rat(tol))), 0) }

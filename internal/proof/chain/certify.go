@@ -13,6 +13,7 @@ import (
 	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/piecewise"
 )
 
@@ -89,7 +90,7 @@ func Certify(ctx context.Context, function graph.Function, target *piecewise.Fun
 	}
 
 	// Each pass seeks accuracy bits of the error, with guard bits for what cancels in it.
-	wanted := max(toleranceBits(options.Tol)+3, roughBits)
+	wanted := max(number.ToleranceBits(options.Tol)+3, roughBits)
 	accuracy, guard := min(wanted, screenBits), 3*bits.Len(uint(len(f.layers)))/2+12
 	if len(f.layers) > fewPieces && s.hasPieces() {
 		accuracy = roughBits

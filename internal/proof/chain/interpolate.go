@@ -32,7 +32,7 @@ func (c Interpolation) Scales(ctx context.Context) ([]*big.Rat, error) {
 	// The chain strays from the line by about Drop·stride/8, and is about Drop/stride above
 	// its floor. Rounding may also add up along it.
 	fineness := int(max(-log2Rat(b.stride), 0))
-	common := toleranceBits(c.Tol) + fineness + max(bits.Len(uint(c.Depth)), 14)
+	common := number.ToleranceBits(c.Tol) + fineness + max(bits.Len(uint(c.Depth)), 14)
 	b.keptBits, b.bits = common+6, common+fineness+8
 
 	// The floors lose a factor e for each unit of length.

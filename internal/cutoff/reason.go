@@ -1,0 +1,39 @@
+package cutoff
+
+import (
+	"context"
+	"errors"
+)
+
+// Reason says why work ended before its goal. Programs compare it with the constants; its value
+// is the phrase that is printed. The empty Reason means that the goal was met.
+type Reason string
+
+// The reasons that any work may have.
+const (
+	TimeLimit   Reason = "the time limit was reached"
+	Interrupted Reason = "the run was interrupted"
+	Precision   Reason = "the limit of precision was reached"
+)
+
+// The reasons of a search for a sup.
+const (
+	TooSmall        Reason = "the error is zero, or too small to enclose to a relative tolerance"
+	Tie             Reason = "the sup equals eps, or is too close to it to tell"
+	Tail            Reason = "the error could not be bounded closely towards infinity"
+	SlowGrowth      Reason = "the error grows without bound, but too slowly to show a point where it exceeds eps"
+	NoPoint         Reason = "no point that meets every constraint was found"
+	CertificateFull Reason = "the certificate reached its limit of size; divide the work into more shards"
+)
+
+// Why returns the reason for which a context ended, given its error. If that is nil, the work
+// ended for the other reason.
+func Why(err error, otherwise Reason) Reason {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return TimeLimit
+	case err != nil:
+		return Interrupted
+	}
+	return otherwise
+}
