@@ -46,7 +46,8 @@ func (j *job) refute(ctx context.Context) (*Result, error) {
 		r.Method = "the target both rises and falls, and networks of width 1 are monotone"
 		r.Margin, r.Turn = j.monotoneMargin()
 	} else {
-		found, err := counterexample.MarginFor(ctx, j.Target, j.Domain, counterexample.Options{Width: j.Width, Above: j.Eps})
+		options := counterexample.Options{Width: j.Width, Above: j.Eps}
+		found, err := counterexample.MarginFor(ctx, j.Target, j.Domain, options)
 		if err != nil {
 			return nil, err
 		}

@@ -64,6 +64,7 @@ func (s *search) measureChords(f figure, r resolution, floor float64) figure {
 }
 
 func (s *search) chordsProof(f figure) crossing.Proof {
-	chords := crossing.Chords{Ellipse: s.written(f.ellipse), Share: near(f.share, min(f.share, 1-f.share)), Winding: f.winding}
+	share := near(f.share, min(f.share, 1-f.share))
+	chords := crossing.Chords{Ellipse: s.written(f.ellipse), Share: share, Winding: f.winding}
 	return crossing.Proof{Method: crossing.ByChords, Chords: &chords}
 }

@@ -87,8 +87,8 @@ func (s *search) tiled(parts int) iter.Seq[ellipse] {
 		last := 4 * parts
 		for i := 2; i <= last-2; i++ {
 			for j := 2; j <= last-2; j++ {
-				center := [2]float64{s.sides[0].at(float64(i) / float64(last)), s.sides[1].at(float64(j) / float64(last))}
-				for _, e := range s.shapes(center, 0.5/float64(parts)) {
+				x, y := s.sides[0].at(float64(i)/float64(last)), s.sides[1].at(float64(j)/float64(last))
+				for _, e := range s.shapes([2]float64{x, y}, 0.5/float64(parts)) {
 					if !yield(e) {
 						return
 					}

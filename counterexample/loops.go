@@ -102,7 +102,8 @@ func (s *search) loopsProof(figures []figure) crossing.Proof {
 	proof := crossing.Proof{Method: crossing.ByLoops}
 	for _, f := range figures {
 		around := [2]string{near(f.around.x, f.margin), near(f.around.y, f.margin)}
-		proof.Loops = append(proof.Loops, crossing.Loop{Ellipse: s.written(f.ellipse), Around: around, Winding: f.winding})
+		loop := crossing.Loop{Ellipse: s.written(f.ellipse), Around: around, Winding: f.winding}
+		proof.Loops = append(proof.Loops, loop)
 	}
 	return proof
 }

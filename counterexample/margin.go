@@ -57,7 +57,8 @@ func checkCrossable(inputs, outputs int) error {
 func checkDimensions(m, n int) error {
 	if m < 1 || n <= m || n-m > m {
 		return fmt.Errorf("the obstruction needs m < n <= 2m for m inputs and n outputs, but m = %d and n = %d; "+
-			"give a map such as a plane curve (1, 2) or a surface in R^4 (2, 4), or for a margin alone a target of your own with m = n = 2", m, n)
+			"give a map such as a plane curve (1, 2) or a surface in R^4 (2, 4); "+
+			"a margin is also proved for your own map of the plane (2, 2)", m, n)
 	}
 	return nil
 }

@@ -18,7 +18,9 @@ import (
 
 const complexSquare = "x^2-y^2;2*x*y"
 
-func planeMargin(ctx context.Context, t *testing.T, target, domain string, o counterexample.Options) *counterexample.Obstruction {
+func planeMargin(
+	ctx context.Context, t *testing.T, target, domain string, o counterexample.Options,
+) *counterexample.Obstruction {
 	t.Helper()
 	d, err := expr.ParseDomain(domain)
 	require.NoError(t, err)
@@ -66,7 +68,8 @@ func TestMarginsOfPlaneMaps(t *testing.T) {
 func TestMapsThatLiftHaveNoMargin(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
 	wave := func(v string) string {
-		return fmt.Sprintf("(%.2f)*sin((%.2f)*%s+(%.2f))", random.NormFloat64(), 3*random.NormFloat64(), v, random.NormFloat64())
+		height, rate, phase := random.NormFloat64(), 3*random.NormFloat64(), random.NormFloat64()
+		return fmt.Sprintf("(%.2f)*sin((%.2f)*%s+(%.2f))", height, rate, v, phase)
 	}
 	lifts := map[int][]string{
 		2: {"x;y", "x;x", "1;2", "x^3;y", "relu(x);y"},
@@ -90,7 +93,8 @@ func TestMapsThatLiftHaveNoMargin(t *testing.T) {
 
 func TestAMarginToBeat(t *testing.T) {
 	above := func(eps *big.Rat) *big.Rat {
-		return planeMargin(t.Context(), t, complexSquare, "[-1,1]^2", counterexample.Options{Width: 3, Above: eps}).Margin
+		options := counterexample.Options{Width: 3, Above: eps}
+		return planeMargin(t.Context(), t, complexSquare, "[-1,1]^2", options).Margin
 	}
 	margin := above(big.NewRat(353, 1000)) // more than is proved unasked
 	require.NotNil(t, margin)
@@ -99,7 +103,9 @@ func TestAMarginToBeat(t *testing.T) {
 }
 
 func TestPlaneSearchesEndCleanly(t *testing.T) {
-	for _, domain := range []string{"[-1,1]x[0,0]", "[-1e400,1e400]^2", "[0,1e-400]^2", "disk where x>=2", "disk where x=y"} {
+	for _, domain := range []string{
+		"[-1,1]x[0,0]", "[-1e400,1e400]^2", "[0,1e-400]^2", "disk where x>=2", "disk where x=y",
+	} {
 		assert.Nil(t, planeMargin(t.Context(), t, "x;y", domain, counterexample.Options{}).Margin, domain)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

@@ -16,8 +16,8 @@ var complexSquare = problem{"x^2-y^2;2*x*y", "disk"}
 
 var nearlyBest = embedded("rot2-width3.json")
 
-const narrowLifts = "Pad a network of width w ≥ 2 with monotone activations, make them strictly increasing, and nudge its matrices " +
-	"to full rank: its two outputs are then coordinates of an injective map into R^w."
+const narrowLifts = "Pad a network of width w ≥ 2 with monotone activations, make them strictly increasing, " +
+	"and nudge its matrices to full rank: its two outputs are then coordinates of an injective map into R^w."
 
 // planeClaims are the lower bounds that Section 4.2.2 and Table 1 state without a proof.
 func planeClaims() []entry {
@@ -25,8 +25,9 @@ func planeClaims() []entry {
 	const re, im = "((p+r)^2-(q+s)^2-(p-r)^2+(q-s)^2)", "(2*(p+r)*(q+s)-2*(p-r)*(q-s))"
 	return []entry{{
 		title: "Width 2", topic: "width 2 stays 1/√2 from rot_k", status: Proved,
-		statement: "No network of width 2 with monotone activations comes closer than 1/√2 to rot_k or z^k on the disk, for k ≥ 2.",
-		finding:   "Neither paper has this bound. The checks prove it to within a thousandth, for three maps.",
+		statement: "No network of width 2 with monotone activations comes closer than 1/√2 " +
+			"to rot_k or z^k on the disk, for k ≥ 2.",
+		finding: "Neither paper has this bound. The checks prove it to within a thousandth, for three maps.",
 		argument: narrowLifts + " The unit circle's image winds k times round 0 and has a sup norm of at least 1/√2. " +
 			"A closer map winds as often, and no simple closed curve does.",
 		checks: []*check{
@@ -36,15 +37,19 @@ func planeClaims() []entry {
 		},
 	}, {
 		title: "Width 3", topic: "width 3 stays √2/4 from rot_2", status: Proved,
-		statement: "Section 4.2.2 infers from failed training that width 3 cannot approximate rot_2, and Table 1 has w(2,2) ≥ 4.",
-		finding: "Both are true, and neither paper proves them: with monotone activations, no network of width 3 comes closer " +
-			"than √2/4 to rot_2 or z² on the disk. " +
+		statement: "Section 4.2.2 infers from failed training that width 3 cannot approximate rot_2, " +
+			"and Table 1 has w(2,2) ≥ 4.",
+		finding: "Both are true, and neither paper proves them: with monotone activations, " +
+			"no network of width 3 comes closer than √2/4 to rot_2 or z² on the disk. " +
 			"The checks prove that to within a hundredth, and one network comes within 0.354.",
-		argument: narrowLifts + " For |c| = |u| = 1/2, T(c+u)-T(c-u) has a length of at least 1 and winds once as c goes round. " +
-			"For a projection of an injective map into R³ that number is even: the zeros inside are signed by the third coordinate, " +
+		argument: narrowLifts + " For |c| = |u| = 1/2, T(c+u)-T(c-u) has a length of at least 1 " +
+			"and winds once as c goes round. " +
+			"For a projection of an injective map into R³ that number is even: " +
+			"the zeros inside are signed by the third coordinate, " +
 			"and turning u by half a turn swaps the two kinds.",
 		checks: []*check{
-			identity("|(c+u)² - (c-u)²|² for c = (p,q) and u = (r,s)", "p q r s", re+"^2+"+im+"^2", "16*(p^2+q^2)*(r^2+s^2)"),
+			identity("|(c+u)² - (c-u)²|² for c = (p,q) and u = (r,s)", "p q r s",
+				re+"^2+"+im+"^2", "16*(p^2+q^2)*(r^2+s^2)"),
 			planeMargin(rotation(2), 3, "sqrt(2)/4", "0.99"),
 			planeMargin(complexSquare, 3, "sqrt(2)/4", "0.99"),
 			{subject: "a network fitted to the worst error", run: nearlyBestIsCovered},

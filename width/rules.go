@@ -39,13 +39,15 @@ func lowerBounds(act activation.Family, m, n int) []Bound {
 		bounds = append(bounds, theorem18(Lower, m))
 	}
 	if m == 2 && n == 2 {
-		bounds = append(bounds, cited(Lower, 4, "4", yang+", Table 1, which gives no proof", monotone+"; m = n = 2").by(planeArgument))
+		stated := cited(Lower, 4, "4", yang+", Table 1, which gives no proof", monotone+"; m = n = 2")
+		bounds = append(bounds, stated.by(planeArgument))
 	}
 	return bounds
 }
 
-const planeArgument = "a network of width 3 is a limit of projections of injective maps into R³, and none of those is closer " +
-	"than √2/4 to z² on the unit disk, because T(c+u)-T(c-u) winds an odd number of times as c goes round; " +
+const planeArgument = "a network of width 3 is a limit of projections of injective maps into R³, " +
+	"and none of those is closer than √2/4 to z² on the unit disk, " +
+	"because T(c+u)-T(c-u) winds an odd number of times as c goes round; " +
 	"verify lemma11 --target 'x^2-y^2;2*x*y' --domain disk --width 3 proves such a margin"
 
 // upperBounds applies the rules for m inputs and n outputs.

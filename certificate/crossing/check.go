@@ -57,7 +57,7 @@ func Check(ctx context.Context, claim Claim, proof Proof) error {
 		return checkWinding(patches, proof.Winding, gap)
 	case ByMiranda:
 		return checkRows(patches, proof.Rows, gap)
-	case ByProduct:
+	case ByProduct, ByLoops, ByChords:
 	}
 	return fmt.Errorf("the method is %s, and must be %q or %q", number.Quote(string(proof.Method)), ByWinding, ByMiranda)
 }

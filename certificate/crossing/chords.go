@@ -76,7 +76,7 @@ func (m planeMap) differences(midpoints, halves ellipse) (*graph.Graph, error) {
 	for _, sign := range []string{"+", "-"} {
 		var coordinates [2]string
 		for i := range coordinates {
-			coordinates[i] = midpoints.coordinate(i, "x") + sign + halves.offset(i, "y/2")
+			coordinates[i] = midpoints.coordinate(i) + sign + halves.offset(i, "y/2")
 		}
 		end, err := parsePoint(2, coordinates)
 		if err != nil {
@@ -93,7 +93,8 @@ func (m planeMap) differences(midpoints, halves ellipse) (*graph.Graph, error) {
 func (p *patch) avoidsSquare(gap *big.Rat) error {
 	var means [][]*interval.Interval
 	for _, weights := range [][2]float64{{1, 0}, {0, 1}, {0.5, 0.5}, {0.5, -0.5}} {
-		means = append(means, []*interval.Interval{newInterval().SetFloat64(weights[0]), newInterval().SetFloat64(weights[1])})
+		first, second := newInterval().SetFloat64(weights[0]), newInterval().SetFloat64(weights[1])
+		means = append(means, []*interval.Interval{first, second})
 	}
 	least := newInterval().SetRat(gap).Hi()
 	return p.cover(p.whole(), func(e *enclosure) bool {

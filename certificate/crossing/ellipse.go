@@ -41,12 +41,12 @@ func (e ellipse) bounds() box {
 	return b
 }
 
-// coordinate writes coordinate i of the point that is the given number of turns round the ellipse.
-func (e ellipse) coordinate(i int, turns string) string {
-	return fmt.Sprintf("(%s)+%s", e.center[i].RatString(), e.offset(i, turns))
+// coordinate writes coordinate i of the point that is x turns round the ellipse.
+func (e ellipse) coordinate(i int) string {
+	return fmt.Sprintf("(%s)+%s", e.center[i].RatString(), e.offset(i, "x"))
 }
 
-// offset is like coordinate, but measures from the centre.
+// offset is like coordinate, but measures from the centre and takes any number of turns.
 func (e ellipse) offset(i int, turns string) string {
 	return fmt.Sprintf("(%s)*%s(2*pi*%s)", e.radii[i].RatString(), [2]string{"cos", "sin"}[i], turns)
 }

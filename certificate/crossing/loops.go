@@ -47,7 +47,7 @@ func (m planeMap) checkLoop(loop Loop, e ellipse, margin *big.Rat) error {
 	if err != nil {
 		return err
 	}
-	point, err := parsePoint(1, [2]string{e.coordinate(0, "x"), e.coordinate(1, "x")})
+	point, err := parsePoint(1, [2]string{e.coordinate(0), e.coordinate(1)})
 	if err != nil {
 		return err
 	}

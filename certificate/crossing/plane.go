@@ -56,9 +56,9 @@ func (m planeMap) checkSweep(ends ...ellipse) error {
 			return err
 		}
 	}
-	sweep := [2]string{ends[0].coordinate(0, "x"), ends[0].coordinate(1, "x")}
+	sweep := [2]string{ends[0].coordinate(0), ends[0].coordinate(1)}
 	for i := 0; i < 2 && len(ends) == 2; i++ {
-		sweep[i] = fmt.Sprintf("(%s)*(1-y)+(%s)*y", sweep[i], ends[1].coordinate(i, "x"))
+		sweep[i] = fmt.Sprintf("(%s)*(1-y)+(%s)*y", sweep[i], ends[1].coordinate(i))
 	}
 	point, err := parsePoint(len(ends), sweep)
 	if err != nil {

@@ -16,8 +16,8 @@ const (
 	cube   = "x^3-3*x*y^2;3*x^2*y-y^3"
 )
 
-func circle(x, y, radius string) crossing.Ellipse {
-	return crossing.Ellipse{Center: [2]string{x, y}, Radii: [2]string{radius, radius}}
+func unitCircleAt(x string) crossing.Ellipse {
+	return crossing.Ellipse{Center: [2]string{x, "0"}, Radii: [2]string{"1", "1"}}
 }
 
 // chords is a certificate for z². With |c| = |u| = 1/2 the difference is 4cu, whose least sup norm
@@ -25,7 +25,9 @@ func circle(x, y, radius string) crossing.Ellipse {
 func chords() certificate {
 	return certificate{
 		crossing.Claim{Target: square, Domain: "[-1,1]^2", Width: 3, Margin: "0.34"},
-		crossing.Proof{Method: crossing.ByChords, Chords: &crossing.Chords{Ellipse: circle("0", "0", "1"), Share: "1/2", Winding: 1}},
+		crossing.Proof{Method: crossing.ByChords, Chords: &crossing.Chords{
+			Ellipse: unitCircleAt("0"), Share: "1/2", Winding: 1,
+		}},
 	}
 }
 
@@ -33,7 +35,9 @@ func chords() certificate {
 func loop() certificate {
 	return certificate{
 		crossing.Claim{Target: square, Domain: "[-1,1]^2", Width: 2, Margin: "0.7071"},
-		crossing.Proof{Method: crossing.ByLoops, Loops: []crossing.Loop{{Ellipse: circle("0", "0", "1"), Around: [2]string{"0", "0"}, Winding: 2}}},
+		crossing.Proof{Method: crossing.ByLoops, Loops: []crossing.Loop{
+			{Ellipse: unitCircleAt("0"), Around: [2]string{"0", "0"}, Winding: 2},
+		}},
 	}
 }
 
@@ -43,8 +47,8 @@ func fold() certificate {
 	return certificate{
 		crossing.Claim{Target: "abs(x);y", Domain: "[-3,3]^2", Width: 2, Margin: "0.7071"},
 		crossing.Proof{Method: crossing.ByLoops, Loops: []crossing.Loop{
-			{Ellipse: circle("2", "0", "1"), Around: around, Winding: 1},
-			{Ellipse: circle("-2", "0", "1"), Around: around, Winding: -1},
+			{Ellipse: unitCircleAt("2"), Around: around, Winding: 1},
+			{Ellipse: unitCircleAt("-2"), Around: around, Winding: -1},
 		}},
 	}
 }
@@ -91,17 +95,21 @@ func TestChords(t *testing.T) {
 	cubed := func(winding int) func(*certificate) {
 		return func(c *certificate) { c.Claim.Target, c.Claim.Margin, c.Proof.Chords.Winding = cube, "0.1", winding }
 	}
+	// Adding 0.8y changes no horizontal chord's difference, and moves a vertical one's to 0.2 from the origin.
+	tilted := func(margin string) func(*certificate) {
+		return func(c *certificate) { c.Claim.Target, c.Claim.Margin = square+"+0.8*y", margin }
+	}
 	mutate(t, chords, map[string]mutation{
-		"margin just small enough": {margin("0.3532"), ""},
-		"margin just too large":    {margin("0.353554"), tooClose},
-		// Adding 0.8y changes no horizontal chord's difference, and moves a vertical one's to 0.2 from the origin.
-		"too large at another angle": {func(c *certificate) { c.Claim.Target = square + "+0.8*y"; c.Claim.Margin = "0.2" }, tooClose},
-		"small enough at all angles": {func(c *certificate) { c.Claim.Target = square + "+0.8*y"; c.Claim.Margin = "0.02" }, ""},
+		"margin just small enough":   {margin("0.3532"), ""},
+		"margin just too large":      {margin("0.353554"), tooClose},
+		"too large at another angle": {tilted("0.2"), tooClose},
+		"small enough at all angles": {tilted("0.02"), ""},
 		"even winding":               {cubed(2), "even winding number"},
 		"even winding called odd":    {cubed(3), "is 2, not 3"},
 		"other sense":                {func(c *certificate) { c.Proof.Chords.Winding = -1 }, "is 1, not -1"},
 		"injective":                  {target("x;y"), "is 0, not 1"},
 		"lifts":                      {target("x^2;y"), tooClose},
+		"jumps":                      {target("x^2-y^2+0.01*atan2(y,x-2);2*x*y"), "must be continuous"},
 		"undefined":                  {target("x^2-y^2+0*log(x^2+y^2);2*x*y"), "undefined"},
 		"pairs leave the box":        {domain("[-1,1]x[-0.9999,1]"), outside},
 		"pairs leave the disk":       {domain("[-1,1]^2 where x^2+y^2<=0.9999"), outside},
@@ -123,7 +131,10 @@ func TestChords(t *testing.T) {
 		"no width":                   {width(0), "common point"},
 		"three outputs":              {target(square + ";x"), "two outputs"},
 		"three inputs":               {domain("[-1,1]^3"), "two inputs"},
-		"boxes too":                  {func(c *certificate) { c.Claim.First = crossing.Box{{"0", "1"}} }, "no product or boxes"},
+		"boxes too": {
+			func(c *certificate) { c.Claim.First = crossing.Box{{"0", "1"}} },
+			"no product or boxes",
+		},
 	})
 }
 
@@ -131,14 +142,17 @@ func TestOneLoop(t *testing.T) {
 	mutate(t, loop, map[string]mutation{
 		"margin just small enough": {margin("0.7071067"), ""},
 		"margin just too large":    {margin("0.7071068"), "keep the margin"},
-		"winds once":               {func(c *certificate) { c.Claim.Target, c.Proof.Loops[0].Winding = "x;y", 1 }, "at least twice"},
-		"once called twice":        {target("x;y"), "is 1, not 2"},
-		"point outside":            {func(c *certificate) { c.Proof.Loops[0].Around[0] = "5" }, "is 0, not 2"},
-		"leaves the box":           {domain("[-1,0.9999]x[-1,1]"), "lie in the domain"},
-		"leaves a constraint":      {domain("[-1,1]^2 where x+y>=-1.414"), "lie in the domain"},
-		"round a hole":             {domain("[-1,1]^2 where x^2+y^2>=0.9"), ""},
-		"no loop":                  {func(c *certificate) { c.Proof.Loops = nil }, "at least twice"},
-		"width 3":                  {width(3), "does not serve"},
+		"winds once": {
+			func(c *certificate) { c.Claim.Target, c.Proof.Loops[0].Winding = "x;y", 1 },
+			"at least twice",
+		},
+		"once called twice":   {target("x;y"), "is 1, not 2"},
+		"point outside":       {func(c *certificate) { c.Proof.Loops[0].Around[0] = "5" }, "is 0, not 2"},
+		"leaves the box":      {domain("[-1,0.9999]x[-1,1]"), "lie in the domain"},
+		"leaves a constraint": {domain("[-1,1]^2 where x+y>=-1.414"), "lie in the domain"},
+		"round a hole":        {domain("[-1,1]^2 where x^2+y^2>=0.9"), ""},
+		"no loop":             {func(c *certificate) { c.Proof.Loops = nil }, "at least twice"},
+		"width 3":             {width(3), "does not serve"},
 	})
 }
 
@@ -148,7 +162,10 @@ func TestTwoLoops(t *testing.T) {
 		"margin just too large":    {margin("0.7071068"), "keep the margin"},
 		"same sense":               {func(c *certificate) { c.Proof.Loops[1] = c.Proof.Loops[0] }, "clockwise"},
 		"first alone":              {func(c *certificate) { c.Proof.Loops = c.Proof.Loops[:1] }, "clockwise"},
-		"second is false":          {func(c *certificate) { c.Claim.Target = "x;y"; c.Proof.Loops[1].Around[0] = "-2" }, "is 1, not -1"},
+		"second is false": {
+			func(c *certificate) { c.Claim.Target = "x;y"; c.Proof.Loops[1].Around[0] = "-2" },
+			"is 1, not -1",
+		},
 		// On two separate pieces, an injective map may have both orientations.
 		"domain in two pieces": {domain("[-3,3]^2 where abs(x)>=0.5"), "lie in the domain"},
 		"width 3":              {width(3), "does not serve"},

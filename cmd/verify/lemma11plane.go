@@ -20,7 +20,8 @@ func (b *crossingBoxes) writePlane(w io.Writer, margin string) {
 	writeRow(w, "margin", margin+" in the sup norm: any closer continuous map winds as the target does")
 	for _, loop := range b.Loops {
 		writeRow(w, "loop", describeEllipse(loop.Ellipse)+",")
-		writeRow(w, "", fmt.Sprintf("whose image has winding number %d round %s", loop.Winding, describePair(loop.Around)))
+		around := describePair(loop.Around)
+		writeRow(w, "", fmt.Sprintf("whose image has winding number %d round %s", loop.Winding, around))
 	}
 	if len(b.Loops) == 1 {
 		writeRow(w, "method", "no simple closed curve winds more than once")

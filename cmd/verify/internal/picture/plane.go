@@ -68,7 +68,8 @@ func (c Crossing) drawChords(p *Picture, inputs *panel, chords crossing.Chords) 
 	for i := 1; i < angles; i++ {
 		p.explain("other directions of u", gaps.line(differences(math.Pi*float64(i)/angles), solid(orange, 0.5)))
 	}
-	p.explain(typeset(fmt.Sprintf("horizontal u: winding number %d", chords.Winding)), gaps.line(differences(0), solid(blue, 1.8)))
+	name := typeset(fmt.Sprintf("horizontal u: winding number %d", chords.Winding))
+	p.explain(name, gaps.line(differences(0), solid(blue, 1.8)))
 	origin, gap := pointOf([]float64{0, 0}), times(fromRat(c.Margin), 2)
 	gaps.dots([]point{origin}, pin(vermilion))
 	p.explain("twice the margin, "+brief(gap), gaps.area(square(origin, gap), pale(vermilion)))
