@@ -35,6 +35,11 @@ func NewBuilder(inputs int) *Builder {
 	return &Builder{Graph{Nodes: []Node{{Kind: Input, Size: inputs}}}, map[nodeKey]ID{}}
 }
 
+// Extend starts from the nodes of a graph, which keep their places.
+func Extend(g *Graph) *Builder {
+	return &Builder{Graph{Nodes: slices.Clip(g.Nodes)}, map[nodeKey]ID{}}
+}
+
 // Input returns the node of the inputs.
 func (b *Builder) Input() ID { return 0 }
 

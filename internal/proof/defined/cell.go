@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/interval"
 )
 
 // condition says which signs a term may have.
@@ -22,11 +21,6 @@ type cell struct {
 	constraints []condition
 	prec        uint
 	ranges      map[*term]termRange
-}
-
-type termRange struct {
-	enclosure *interval.Interval
-	signs     signs
 }
 
 func (g *algebra) newCell(sides []*side, constraints []condition, prec uint) *cell {
@@ -90,12 +84,16 @@ func (c *cell) rangeOf(t *term) termRange {
 		cost *= 4 * cost
 	}
 	c.work += cost
-	if t.Op == expr.OpVar {
-		r.enclosure = c.sides[t.N].enclose(c.prec)
-	} else {
-		r.enclosure = t.Enclose(interval.New(c.prec), a.enclosure, b.enclosure)
+	switch {
+	case t.Op == expr.OpVar:
+		r = rangeIn(c.sides[t.N].enclose(c.prec))
+	case t.Op == opChoice:
+		r = chosen(a, c.rangeOf(t.b.a), c.rangeOf(t.b.b), c.prec)
+	case t.Op == opBranches:
+		r = rangeWith(anySign)
+	default:
+		r = operated(t.Node, a, b, c.prec)
 	}
-	r.signs = signsOf(r.enclosure) & resultSigns(t.Node, a.signs, b.signs)
 	c.ranges[t] = r
 	return r
 }

@@ -12,20 +12,16 @@ import (
 
 // Fault names an operation that is undefined somewhere, or may be.
 type Fault struct {
+	Subject      string // such as "the target"
 	Operation    string // such as "log(x)"
 	Need         string // such as "a positive argument"
 	Place        string // such as "at x = 0" or "near x = 1.41421356237"
-	InConstraint bool   // the operation belongs to a constraint, not to the target
+	InConstraint bool   // the operation belongs to a constraint
 }
 
-func (f Fault) subject() string {
-	if f.InConstraint {
-		return "a constraint"
-	}
-	return "the target"
-}
+const inConstraint = "a constraint"
 
-// UndefinedError reports a proof that the target, or a constraint, is undefined at some point.
+// UndefinedError reports a proof that an output, or a constraint, is undefined at some point.
 type UndefinedError struct {
 	Fault
 	Point       []expr.Const // lies in the domain or, for a constraint, meets the constraints before it
@@ -34,7 +30,7 @@ type UndefinedError struct {
 
 func (e *UndefinedError) Error() string {
 	return fmt.Sprintf("%s is undefined %s, where %s needs %s: change it or shrink the domain",
-		e.subject(), e.Place, e.Operation, e.Need)
+		e.Subject, e.Place, e.Operation, e.Need)
 }
 
 // UnknownError reports that an operation was shown neither to be defined everywhere nor to fail.
@@ -48,7 +44,7 @@ func (e *UnknownError) Error() string {
 		return fmt.Sprintf("stopped before showing that %s is defined %s: %v", e.Operation, e.Place, e.Cause)
 	}
 	return fmt.Sprintf("cannot tell whether %s is defined %s, where %s needs %s: shrink the domain, or make that plain with abs or max",
-		e.subject(), e.Place, e.Operation, e.Need)
+		e.Subject, e.Place, e.Operation, e.Need)
 }
 
 // Unwrap returns the Cause.
@@ -97,7 +93,7 @@ func (f *finding) String() string {
 
 func (f *finding) coordinate(i int, x expr.Const) string {
 	const digits, maxLength = 12, 60
-	if s := f.place.sides[i]; f.kind == suspect && (s.Lo == nil) != (s.Hi == nil) {
+	if s := f.place.sides[i]; f.kind == undecided && (s.Lo == nil) != (s.Hi == nil) {
 		if s.Lo == nil {
 			return "-inf"
 		}

@@ -15,17 +15,14 @@ type guard struct {
 }
 
 // isPartial reports whether the operation of a node may be undefined.
-func isPartial(p *expr.Program, n expr.Node) bool {
+func isPartial(n expr.Node) bool {
 	switch n.Op {
 	case expr.OpActivate:
 		return n.Act.Domain().Partial()
-	case expr.OpPow, expr.OpAtan2:
+	case expr.OpDiv, expr.OpPow, expr.OpAtan2:
 		return true
 	case expr.OpPowInt:
 		return n.N < 0
-	case expr.OpDiv:
-		divisor := p.Nodes[n.B]
-		return divisor.Op != expr.OpNumber || divisor.Value.Sign() == 0
 	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpNeg,
 		expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
 		return false
@@ -33,9 +30,8 @@ func isPartial(p *expr.Program, n expr.Node) bool {
 	panic("defined: unknown operation")
 }
 
-// guardOf returns the guard of a partial operation, given the terms of its program.
-func (g *algebra) guardOf(n expr.Node, terms []*term) guard {
-	a, b := terms[n.A], terms[n.B]
+// guardOf returns the guard of a partial operation on a and b.
+func (g *algebra) guardOf(n expr.Node, a, b *term) guard {
 	single := func(t *term, allowed signs, need string) guard { return guard{[][]condition{{{t, allowed}}}, need} }
 	switch {
 	case n.Op == expr.OpActivate:

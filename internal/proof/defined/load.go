@@ -1,30 +1,55 @@
 package defined
 
 import (
+	"context"
 	"math/big"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 )
 
-// load returns a term for each node of p. An input whose side is flat becomes its constant.
-func (g *algebra) load(p *expr.Program, sides []expr.Side) []*term {
-	terms := make([]*term, len(p.Nodes))
-	for i, n := range p.Nodes {
-		var operands [2]*term
-		for k, operand := range n.Operands() {
-			operands[k] = terms[operand]
-		}
-		switch {
-		case n.Op == expr.OpVar && sides[n.N].IsFlat():
-			terms[i] = g.constant(*sides[n.N].Lo)
-		case n.Op == expr.OpActivate:
-			terms[i] = g.activate(n.Act, operands[0])
-		default:
-			terms[i] = g.term(n, operands[0], operands[1])
+// loader is the [graph.Algebra] of terms. What it returns after its context has ended means nothing.
+type loader struct {
+	context.Context
+	*algebra
+}
+
+func (l loader) Constant(c expr.Const) *term { return l.constant(c) }
+
+func (l loader) Sum(row graph.Row, bias expr.Const, x []*term) *term {
+	total := l.constant(bias)
+	if l.Err() != nil {
+		return total
+	}
+	l.budget += workPerNode * len(row.Weights)
+	for k, w := range row.Weights {
+		if !w.IsZero() {
+			total = l.add(total, l.mul(l.constant(w), x[row.Column(k)]))
 		}
 	}
-	return terms
+	return total
+}
+
+func (l loader) Operate(operation expr.Node, a, b *term) *term { return l.operate(operation, a, b) }
+
+func (l loader) Choose(test, then, otherwise *term) *term {
+	return l.apply(opChoice, test, l.apply(opBranches, then, otherwise))
+}
+
+// operate ignores the operands beyond the arity.
+func (g *algebra) operate(n expr.Node, a, b *term) *term {
+	switch {
+	case n.Op == expr.OpActivate:
+		return g.activate(n.Act, a)
+	case n.Op == expr.OpMul && a == b:
+		return g.power(a, 2)
+	case n.Op.Arity() == 0:
+		return g.term(n, nil, nil)
+	case n.Op.Arity() == 1:
+		return g.term(n, a, nil)
+	}
+	return g.term(n, a, b)
 }
 
 // activate spells a function that has a kink with abs, min and max, whose branches a proof can follow.
@@ -52,8 +77,15 @@ func (g *algebra) activate(act activation.Activation, x *term) *term {
 }
 
 func (g *algebra) constant(c expr.Const) *term {
+	if r, ok := c.Rat(); ok {
+		return g.number(r)
+	}
 	p := c.Program()
-	return g.load(p, nil)[p.Outputs[0]]
+	terms := make([]*term, len(p.Nodes))
+	for i, n := range p.Nodes {
+		terms[i] = g.operate(n, terms[n.A], terms[n.B])
+	}
+	return terms[p.Outputs[0]]
 }
 
 func (g *algebra) spell(f activation.Formula, x *term) *term {

@@ -19,6 +19,9 @@ func (g *algebra) normal(t *term) *term {
 // of normal operands, and whatever is too large to multiply out.
 func (g *algebra) expand(t *term) polynomial {
 	p, known := g.polynomials[t]
+	if t.isChoice() {
+		return atomPolynomial(t, 1)
+	}
 	if !known {
 		// The budget is tested on the way back up, where the work is done.
 		for _, operand := range []*term{t.a, t.b}[:t.Op.Arity()] {

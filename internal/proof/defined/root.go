@@ -17,7 +17,7 @@ func (s *search) rootAmong(factor *term, points []*cell) *finding {
 		return slices.IndexFunc(points, func(p *cell) bool { return p.signsOn(factor) == sign && s.coordinates(p) != nil })
 	}
 	i, j := withSign(negative), withSign(positive)
-	if i < 0 || j < 0 || len(points[i].findWhere([]*term{factor}, (*term).Jumps)) > 0 {
+	if i < 0 || j < 0 || len(points[i].findWhere([]*term{factor}, (*term).jumps)) > 0 {
 		return nil
 	}
 	below, above := points[i], points[j]

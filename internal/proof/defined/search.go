@@ -29,11 +29,29 @@ type findingKind int
 const (
 	failsAt   findingKind = iota // the place is a point
 	failsNear                    // the place is a point within a tiny distance of a failure
-	suspect                      // the place is a cell that could not be decided
+	undecided                    // the place is a cell that could not be decided
 )
 
 // The prover's allowance: generous on the first cell, where identities succeed if they ever will.
 const firstCellWork, cellWork = 100_000, 3_000
+
+func newSearch(g guard, whole *cell) *search {
+	return &search{
+		guard:     g,
+		variables: whole.variables(g.terms()...),
+		factors:   g.fatalFactors(),
+		periodic:  len(whole.findWhere(g.terms(), (*term).isTrigonometric)) > 0,
+	}
+}
+
+// refuteIn seeks a failure of the guard in the part of a region that has these sides, if there are any.
+func refuteIn(ctx context.Context, g guard, region *cell, sides []*side) *finding {
+	if sides == nil || ctx.Err() != nil {
+		return nil
+	}
+	s, c := newSearch(g, region), region.newCell(sides, region.constraints, region.prec)
+	return s.refute(c, c.pin(s.variables, func(_ int, s *side) expr.Const { return s.centre() }))
+}
 
 // decide returns nil if the guard holds on the whole cell.
 func decide(ctx context.Context, g guard, whole *cell) *finding {
@@ -43,12 +61,7 @@ func decide(ctx context.Context, g guard, whole *cell) *finding {
 	if isPlain(whole) {
 		return nil
 	}
-	s := search{
-		guard:     g,
-		variables: whole.variables(g.terms()...),
-		factors:   g.fatalFactors(),
-		periodic:  len(whole.findWhere(g.terms(), (*term).isTrigonometric)) > 0,
-	}
+	s := newSearch(g, whole)
 	// Breadth first, so that a cell that can never be decided does not hide a failure elsewhere.
 	allowance := firstCellWork
 	for queue := []*cell{whole}; len(queue) > 0; queue = queue[1:] {
@@ -58,7 +71,7 @@ func decide(ctx context.Context, g guard, whole *cell) *finding {
 			continue
 		}
 		if c.work > c.budget || ctx.Err() != nil {
-			return &finding{suspect, c, s.variables}
+			return &finding{undecided, c, s.variables}
 		}
 		centre := c.pin(s.variables, func(_ int, s *side) expr.Const { return s.centre() })
 		if found := s.refute(c, centre); found != nil {
@@ -69,7 +82,7 @@ func decide(ctx context.Context, g guard, whole *cell) *finding {
 			continue
 		}
 		if len(s.variables) == 0 {
-			return &finding{suspect, c, s.variables}
+			return &finding{undecided, c, s.variables}
 		}
 		queue, allowance = append(queue, s.split(c)...), cellWork
 	}

@@ -16,6 +16,20 @@ type term struct {
 	id        int
 }
 
+// A choice is opChoice of its test and of opBranches, which holds the branches and is no number itself.
+// No rule looks into either, except to substitute.
+const (
+	opChoice expr.Op = -1 - iota
+	opBranches
+)
+
+func (t *term) isChoice() bool { return t.Op < 0 }
+
+func (t *term) jumps() bool { return t.isChoice() || t.Jumps() }
+
+// The work allowed to a whole check: about a second, and more for a long expression.
+const baseWork, workPerNode = 1_000_000, 20
+
 // algebra makes terms, remembers what was derived from them, and counts the work done.
 type algebra struct {
 	terms       map[termKey]*term
@@ -43,8 +57,15 @@ func newAlgebra(budget int) *algebra {
 
 // term returns the operation of n on a and b, folding rational constants.
 func (g *algebra) term(n expr.Node, a, b *term) *term {
-	if value := n.Exact(a.rational(), b.rational()); value != nil {
-		n, a, b = expr.Node{Op: expr.OpNumber, Value: value}, nil, nil
+	switch {
+	case n.Op == opChoice && a.Value != nil && a.Value.Sign() >= 0:
+		return b.a
+	case n.Op == opChoice && a.Value != nil:
+		return b.b
+	case n.Op >= 0:
+		if value := n.Exact(a.rational(), b.rational()); value != nil {
+			n, a, b = expr.Node{Op: expr.OpNumber, Value: value}, nil, nil
+		}
 	}
 	g.work++
 	key := termKey{op: n.Op, a: a, b: b, n: n.N}
@@ -83,6 +104,10 @@ func (t *term) is(n int64) bool { return t.Value != nil && t.Value.Cmp(big.NewRa
 
 func (g *algebra) number(r *big.Rat) *term {
 	return g.term(expr.Node{Op: expr.OpNumber, Value: r}, nil, nil)
+}
+
+func (g *algebra) variable(i int) *term {
+	return g.term(expr.Node{Op: expr.OpVar, N: int64(i)}, nil, nil)
 }
 
 func (g *algebra) integer(n int64) *term { return g.number(big.NewRat(n, 1)) }
