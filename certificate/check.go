@@ -15,6 +15,7 @@ import (
 	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/internal/proof/exact"
 	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/taylor"
 )
 
 // InvalidError reports a proof that does not establish its claim, which may or may not be true.
@@ -129,10 +130,10 @@ func (c *checker) proveFromBelow(ctx context.Context, definedEverywhere bool) er
 	return c.proveUnbounded(ctx)
 }
 
-// proveDefined shows that the target is defined on the whole domain or, unless that is needed,
+// proveDefined shows that network and target are defined on the whole domain or, unless that is needed,
 // at the witness. Algebra cannot stand in for this: it takes 0*log(0) for 0.
 func (c *checker) proveDefined(ctx context.Context, everywhere bool) error {
-	err := defined.Check(ctx, c.Target, c.Domain)
+	err := defined.Distance(ctx, taylor.NewBig(MinPrecision), c.Network, c.Target, c.Domain)
 	_, unknown := errors.AsType[*defined.UnknownError](err)
 	switch {
 	case err == nil:
@@ -140,7 +141,7 @@ func (c *checker) proveDefined(ctx context.Context, everywhere bool) error {
 	case everywhere || !unknown:
 		return invalid("%v", err)
 	case c.Witness != nil && c.Lower.Sign() > 0 && !c.DefinedAt(ctx, c.Witness):
-		return invalid("the target is not shown to be defined at the witness")
+		return invalid("the network or the target is not shown to be defined at the witness")
 	}
 	return nil
 }

@@ -46,12 +46,13 @@ func (s *Statement) errorAt(ctx context.Context, point []expr.Const, bits uint, 
 	}
 }
 
-// DefinedAt reports whether interval arithmetic shows every output of the target to exist at the
-// point. [Problem.ErrorAt] does not: one output is enough for its lower bound.
+// DefinedAt reports whether interval arithmetic shows every output of network and target to exist at
+// the point. [Problem.ErrorAt] does not: one output is enough for its lower bound.
 func (p Problem) DefinedAt(ctx context.Context, point []expr.Const) bool {
 	isDoubtful := func(v expr.Value) bool { return !v.Enclosure.Defined() }
 	for bits := uint(128); ctx.Err() == nil; bits = min(4*bits, interval.MaxPrec) {
-		if !slices.ContainsFunc(p.Target.At(point, bits), isDoubtful) {
+		outputs, err := p.Network.Graph().ValuesAt(ctx, point, bits)
+		if err == nil && !slices.ContainsFunc(append(outputs, p.Target.At(point, bits)...), isDoubtful) {
 			return true
 		}
 		if bits == interval.MaxPrec {

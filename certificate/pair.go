@@ -10,8 +10,10 @@ import (
 	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/taylor"
 )
 
 // AgainstZero returns the problem whose error is the size of a network's outputs.
@@ -49,6 +51,11 @@ func (c *checker) provePair(ctx context.Context) error {
 	}
 	if c.Unbounded {
 		return errNotUnbounded
+	}
+	for _, net := range []graph.Function{c.Network, c.Against} {
+		if err := defined.Network(ctx, taylor.NewBig(MinPrecision), net, c.Domain); err != nil {
+			return invalid("%v", err)
+		}
 	}
 	if err := c.proveLower(ctx); err != nil || c.Upper == nil {
 		return err

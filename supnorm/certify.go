@@ -6,6 +6,7 @@ import (
 
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/proof/defined"
+	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -55,7 +56,8 @@ func solve(ctx context.Context, problem Problem, options Options, rec *recorder)
 	if final {
 		return chained, nil
 	}
-	if err := defined.Check(ctx, problem.Target, problem.Domain); err != nil {
+	arithmetic := vector.New(vector.Best())
+	if err := defined.Distance(ctx, arithmetic, problem.Network, problem.Target, problem.Domain); err != nil {
 		if _, unknown := errors.AsType[*defined.UnknownError](err); !unknown {
 			return nil, err
 		}
@@ -83,7 +85,7 @@ func solve(ctx context.Context, problem Problem, options Options, rec *recorder)
 	return r.result(ctx)
 }
 
-// refuteOnly is for when the target may be undefined somewhere: nothing bounds it from
+// refuteOnly is for when network or target may be undefined somewhere: nothing bounds it from
 // above, but a point at which it is defined can still refute a claim.
 func refuteOnly(ctx context.Context, problem Problem, options Options, reason Reason) (*Result, error) {
 	r := newRun(problem, options)

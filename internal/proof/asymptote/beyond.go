@@ -7,7 +7,6 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
-	"github.com/minwidth/minwidth/network"
 )
 
 // Tail is what is proved on a half-line about the error, the largest |network - target|
@@ -23,23 +22,20 @@ type Tail struct {
 }
 
 // Beyond bounds the error on the closed half-line from start towards +∞ if direction is
-// positive, and otherwise towards -∞. The target must be defined there. Intervals have prec
-// bits, and the time is linear in the sizes of network and target.
+// positive, and otherwise towards -∞. Network and target must be defined there. Intervals have
+// prec bits, and the time is linear in the sizes of network and target.
 //
 // Unless both have one input and as many outputs, the bound is +Inf.
 func Beyond(f graph.Function, target *expr.Program, start *big.Rat, direction int, prec uint) Tail {
-	net, err := network.Chain(f)
-	if err != nil {
-		return Tail{Upper: new(big.Float).SetInf(false)}
-	}
+	net := f.Graph()
 	tail := Tail{Upper: new(big.Float).SetInf(false)}
 	if net.Inputs() != 1 || target.Inputs != 1 || len(target.Outputs) != net.Outputs() {
 		return tail
 	}
 	h, x := newHalfLine(start, direction, prec)
-	wanted := h.program(target, x)
+	wanted := h.outputs(graph.FromProgram(target), x)
 	upper, exactUpper := new(big.Float), new(big.Rat)
-	for i, output := range h.network(net, x) {
+	for i, output := range h.outputs(net, x) {
 		difference := h.sub(output, wanted[i])
 		if h.unbounded(difference) {
 			tail.Unbounded = true
@@ -69,26 +65,6 @@ func newHalfLine(start *big.Rat, direction int, prec uint) (*halfLine, expansion
 	h.t = h.interval().Add(h.rat(h.start), h.between(0, math.Inf(1)))
 	shift := new(big.Rat).Sub(start, mulRats(sign, h.start))
 	return h, h.add(single(exactly(sign), linear), constant(shift))
-}
-
-func (h *halfLine) network(net *network.Network, x expansion) []expansion {
-	h.coarse = true
-	values := []expansion{x}
-	for i := range net.Layers {
-		layer := &net.Layers[i]
-		outputs := make([]expansion, layer.Outputs)
-		for row := range outputs {
-			sum := single(h.coefficientOf(layer.Bias[row]), level)
-			for column, weight := range layer.Row(row) {
-				if !weight.IsZero() {
-					sum = h.add(sum, h.scale(values[column], h.coefficientOf(weight)))
-				}
-			}
-			outputs[row] = h.activate(layer.Activation(row), sum)
-		}
-		values = outputs
-	}
-	return values
 }
 
 // supAbs bounds |f|. The exact part of f's limit is kept out of the rounding.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/interval"
 )
@@ -41,7 +42,7 @@ func TestExpansionsHoldTheirFunctions(t *testing.T) {
 		direction := 2*rng.IntN(2) - 1
 		start := big.NewRat(int64(direction)*[]int64{-7, 0, 7, 25, 200}[rng.IntN(5)], 2)
 		h, x := newHalfLine(start, direction, 64)
-		f := h.program(target, x)[0]
+		f := h.outputs(graph.FromProgram(target), x)[0]
 		whole := h.values(f)
 		for _, step := range []int64{0, 1, 9, 1000} {
 			at := interval.New(prec).SetRat(addRats(h.start, big.NewRat(step, 1)))

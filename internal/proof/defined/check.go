@@ -35,6 +35,16 @@ func Network[T any](ctx context.Context, arithmetic taylor.Arithmetic[T], f grap
 	return check(ctx, p, "the network", searchWith(arithmetic))
 }
 
+// Distance proves both sides of |network - target| defined.
+func Distance[T any](
+	ctx context.Context, arithmetic taylor.Arithmetic[T], net graph.Function, target *expr.Program, domain *expr.Domain,
+) error {
+	if err := Check(ctx, target, domain); err != nil {
+		return err
+	}
+	return Network(ctx, arithmetic, net, domain)
+}
+
 // Problem returns nil only if it proves that each constraint is defined on the box as cut by the
 // constraints before it, and every other output where they all hold. The terms of a conjunction that
 // is a constraint count as constraints in turn. The arithmetic serves for Taylor models, if any are needed.

@@ -2,6 +2,7 @@ package exact
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/big"
 
@@ -95,4 +96,14 @@ func bitsOf(r *big.Rat) int {
 
 func positivePart() *piecewise.Func {
 	return piecewise.Identity().Max(piecewise.Constant(new(big.Rat)))
+}
+
+var errGaveUp = errors.New("there is no exact answer within the allowance")
+
+// errIf ends a walk that has failed.
+func errIf(failed bool) error {
+	if failed {
+		return errGaveUp
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 	"strconv"
@@ -8,12 +9,11 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/piecewise"
 )
 
 // ConstantDifference returns net - target in each output, if it can show by algebra that
-// this is one rational on the whole domain. The target must be defined there: log(x) - log(x)
+// this is one rational on the whole domain. Both must be defined there: log(x) - log(x)
 // counts as 0.
 //
 // Both sides are brought to sums of the same atoms. That uses the identities among the
@@ -21,11 +21,9 @@ import (
 // and the signs that the domain's box fixes. It returns false if something is left over, if
 // ctx ends, or after some tens of milliseconds of work; it takes up to a second only if the
 // difference looks constant at a few points.
-func ConstantDifference(ctx context.Context, f graph.Function, target *expr.Program, domain *expr.Domain) ([]*big.Rat, bool) {
-	net, err := network.Chain(f)
-	if err != nil {
-		return nil, false
-	}
+func ConstantDifference(
+	ctx context.Context, net graph.Function, target *expr.Program, domain *expr.Domain,
+) ([]*big.Rat, bool) {
 	if !sizesAgree(net, target, domain) {
 		return nil, false
 	}
@@ -36,21 +34,23 @@ func ConstantDifference(ctx context.Context, f graph.Function, target *expr.Prog
 	return differenceByAlgebra(ctx, net, target, domain, work)
 }
 
-func differenceByAlgebra(ctx context.Context, net *network.Network, target *expr.Program, domain *expr.Domain, maxWork int) ([]*big.Rat, bool) {
+func differenceByAlgebra(
+	ctx context.Context, net graph.Function, target *expr.Program, domain *expr.Domain, maxWork int,
+) ([]*big.Rat, bool) {
 	a := &algebra{atoms: map[string]*atom{}, maxWork: maxWork}
+	w := walker{a, ctx}
 	values := make([]form, len(domain.Sides))
 	for i, side := range domain.Sides {
 		if side.IsFlat() {
-			values[i] = a.constant(*side.Lo)
+			values[i] = w.Constant(*side.Lo)
 		} else {
 			values[i] = a.intern("x"+strconv.Itoa(i), cover(side)).form()
 		}
 	}
-	wanted := a.program(target, values)
-	for i := range net.Layers {
-		if values = a.layer(&net.Layers[i], values); a.failed || ctx.Err() != nil {
-			return nil, false
-		}
+	wanted, targetErr := graph.Walk(graph.FromProgram(target), w, values)
+	values, err := graph.Walk(net.Graph(), w, values)
+	if targetErr != nil || err != nil {
+		return nil, false
 	}
 	differences := make([]*big.Rat, len(values))
 	for i, value := range values {
@@ -63,62 +63,56 @@ func differenceByAlgebra(ctx context.Context, net *network.Network, target *expr
 	return differences, true
 }
 
-func (a *algebra) layer(layer *network.Layer, inputs []form) []form {
-	outputs := make([]form, layer.Outputs)
-	for row := 0; row < len(outputs) && !a.failed; row++ {
-		parts := []form{a.constant(layer.Bias[row])}
-		for i, weight := range layer.Row(row) {
-			if !weight.IsZero() && !a.failed {
-				parts = append(parts, a.mul(a.constant(weight), inputs[i]))
-			}
-		}
-		outputs[row] = a.activate(layer.Activation(row), a.sum(parts...))
-	}
-	return outputs
+// walker is the [graph.Algebra] of forms.
+type walker struct {
+	*algebra
+	ctx context.Context
 }
 
-// constant spells an irrational c as a target would, so that the two can cancel.
-func (a *algebra) constant(c expr.Const) form {
+func (w walker) Err() error { return cmp.Or(errIf(w.failed), w.ctx.Err()) }
+
+// Constant spells an irrational c as a target would, so that the two can cancel.
+func (w walker) Constant(c expr.Const) form {
 	if r, ok := c.Rat(); ok {
 		return constant(r)
 	}
-	return a.program(c.Program(), nil)[0]
+	p := c.Program()
+	switch p.Nodes[p.Outputs[0]].Op {
+	case expr.OpPi:
+		return w.pi()
+	case expr.OpE:
+		return w.exp(integer(1))
+	}
+	b := graph.NewBuilder(1)
+	values, err := graph.Walk(b.Finish(b.Program(p, b.Input())...), w, []form{integer(0)})
+	if err != nil {
+		return w.fail()
+	}
+	return values[0]
 }
 
-func (a *algebra) program(p *expr.Program, inputs []form) []form {
-	values := make([]form, len(p.Nodes))
-	for i, node := range p.Nodes {
-		switch {
-		case !a.afford(node.Value):
-			values[i] = a.fail()
-		case node.Op.Arity() == 0:
-			values[i] = a.leaf(node, inputs)
-		case node.Op.Arity() == 1:
-			values[i] = a.unary(node, values[node.A])
-		default:
-			values[i] = a.binary(node, values[node.A], values[node.B])
+func (w walker) Sum(row graph.Row, bias expr.Const, x []form) form {
+	parts := []form{w.Constant(bias)}
+	for k, weight := range row.Weights {
+		if !weight.IsZero() && !w.failed {
+			parts = append(parts, w.mul(w.Constant(weight), x[row.Column(k)]))
 		}
 	}
-	outputs := make([]form, len(p.Outputs))
-	for i, node := range p.Outputs {
-		outputs[i] = values[node]
-	}
-	return outputs
+	return w.sum(parts...)
 }
 
-func (a *algebra) leaf(node expr.Node, inputs []form) form {
-	switch node.Op { //nolint:exhaustive // the operations without operands; any other fails
-	case expr.OpNumber:
-		return constant(node.Value)
-	case expr.OpVar:
-		return inputs[node.N]
-	case expr.OpPi:
-		return a.pi()
-	case expr.OpE:
-		return a.exp(integer(1))
+func (w walker) Operate(operation expr.Node, u, v form) form {
+	switch {
+	case !w.afford(nil):
+		return w.fail()
+	case operation.Op.Arity() == 1:
+		return w.unary(operation, u)
 	}
-	return a.fail()
+	return w.binary(operation, u, v)
 }
+
+// Choose fails. An atom's values are recorded for the whole domain, on which a branch need not be defined.
+func (w walker) Choose(_, _, _ form) form { return w.fail() }
 
 func (a *algebra) pi() form { return a.intern("pi", spanAround(interval.New(spanPrec).SetPi())).form() }
 

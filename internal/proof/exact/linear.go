@@ -4,64 +4,77 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/piecewise"
 )
 
 // Every function in this file is right on the span it is given, and arbitrary outside it.
 
-// network returns the outputs of net, which has one input.
-func (b *budget) network(net *network.Network, span piecewise.Span) []*piecewise.Func {
-	var stretches [][]network.Layer
-	first := 0
-	for i, layer := range net.Layers {
-		for _, act := range layer.Activations {
+// outputs returns those of a graph with one input, or nil if it fails.
+func (b *budget) outputs(g *graph.Graph, span piecewise.Span) []*piecewise.Func {
+	for i := range g.Nodes {
+		for _, act := range g.Nodes[i].Functions {
 			if _, ok := act.Linear(); !ok {
-				return []*piecewise.Func{b.fail()}
+				b.fail()
+				return nil
 			}
 		}
-		if layer.Outputs == 1 || i == len(net.Layers)-1 {
-			stretches, first = append(stretches, net.Layers[first:i+1]), i+1
-		}
 	}
-	return b.chain(stretches, span)
+	return b.chain(g.Stretches(), span)
 }
 
-// chain composes stretches of layers, each with one input. A balanced tree touches each knot
+// chain composes stretches, each with one input. A balanced tree touches each knot
 // logarithmically often, where going layer by layer would take quadratic time.
-func (b *budget) chain(stretches [][]network.Layer, span piecewise.Span) []*piecewise.Func {
+func (b *budget) chain(stretches []*graph.Graph, span piecewise.Span) []*piecewise.Func {
 	if len(stretches) == 1 {
-		values := []*piecewise.Func{piecewise.Identity()}
-		for i := 0; i < len(stretches[0]) && !b.failed; i++ {
-			values = b.layer(&stretches[0][i], values, span)
-		}
-		return values
+		outputs, _ := graph.Walk(stretches[0], linear{b, span}, []*piecewise.Func{piecewise.Identity()})
+		return outputs
 	}
 	half := len(stretches) / 2
-	inner := b.chain(stretches[:half], span)[0]
+	inner := b.chain(stretches[:half], span)
 	if !b.afford(0, max(bitsOf(span.Lo), bitsOf(span.Hi))) {
-		return []*piecewise.Func{inner}
+		return nil
 	}
-	outputs := b.chain(stretches[half:], shorten(inner.Range(span)))
+	outputs := b.chain(stretches[half:], shorten(inner[0].Range(span)))
 	for i, outer := range outputs {
-		outputs[i] = b.compose(outer, inner).Restrict(span)
+		outputs[i] = b.compose(outer, inner[0]).Restrict(span)
 	}
 	return outputs
 }
 
-func (b *budget) layer(layer *network.Layer, inputs []*piecewise.Func, span piecewise.Span) []*piecewise.Func {
-	outputs := make([]*piecewise.Func, layer.Outputs)
-	for row := range outputs {
-		terms := []*piecewise.Func{piecewise.Constant(b.rational(layer.Bias[row]))}
-		for i, weight := range layer.Row(row) {
-			if !weight.IsZero() && !b.failed {
-				terms = append(terms, b.scale(inputs[i], b.rational(weight)))
-			}
+// linear is the [graph.Algebra] of piecewise-linear functions on a span.
+type linear struct {
+	*budget
+	span piecewise.Span
+}
+
+func (l linear) Err() error { return errIf(l.failed) }
+
+func (l linear) Constant(c expr.Const) *piecewise.Func { return piecewise.Constant(l.rational(c)) }
+
+func (l linear) Sum(row graph.Row, bias expr.Const, x []*piecewise.Func) *piecewise.Func {
+	terms := []*piecewise.Func{l.Constant(bias)}
+	for k, weight := range row.Weights {
+		if !weight.IsZero() && !l.failed {
+			terms = append(terms, l.scale(x[row.Column(k)], l.rational(weight)))
 		}
-		act, _ := layer.Activation(row).Linear()
-		outputs[row] = b.compose(act, b.sum(terms)).Restrict(span)
 	}
-	return outputs
+	return l.sum(terms)
+}
+
+func (l linear) Operate(operation expr.Node, f, g *piecewise.Func) *piecewise.Func {
+	return l.operate(operation, f, g, l.span).Restrict(l.span)
+}
+
+// Choose serves a test of one sign, since a piecewise-linear function cannot jump.
+func (l linear) Choose(test, then, otherwise *piecewise.Func) *piecewise.Func {
+	switch values := test.Range(l.span); {
+	case values.Lo != nil && values.Lo.Sign() >= 0:
+		return then
+	case values.Hi != nil && values.Hi.Sign() < 0:
+		return otherwise
+	}
+	return l.fail()
 }
 
 func (b *budget) rational(c expr.Const) *big.Rat {
@@ -72,34 +85,8 @@ func (b *budget) rational(c expr.Const) *big.Rat {
 	return new(big.Rat)
 }
 
-// program returns the outputs of p, which has one input.
-func (b *budget) program(p *expr.Program, span piecewise.Span) []*piecewise.Func {
-	values := make([]*piecewise.Func, len(p.Nodes))
-	for i, node := range p.Nodes {
-		if values[i] = b.node(node, values, span).Restrict(span); b.failed {
-			return nil
-		}
-	}
-	outputs := make([]*piecewise.Func, len(p.Outputs))
-	for i, node := range p.Outputs {
-		outputs[i] = values[node]
-	}
-	return outputs
-}
-
-func (b *budget) node(node expr.Node, values []*piecewise.Func, span piecewise.Span) *piecewise.Func {
-	var f, g *piecewise.Func
-	if node.Op.Arity() > 0 {
-		f = values[node.A]
-	}
-	if node.Op.Arity() > 1 {
-		g = values[node.B]
-	}
+func (b *budget) operate(node expr.Node, f, g *piecewise.Func, span piecewise.Span) *piecewise.Func {
 	switch node.Op {
-	case expr.OpNumber:
-		return piecewise.Constant(node.Value)
-	case expr.OpVar:
-		return piecewise.Identity()
 	case expr.OpAdd:
 		return b.add(f, g)
 	case expr.OpSub:
@@ -133,7 +120,6 @@ func (b *budget) node(node expr.Node, values []*piecewise.Func, span piecewise.S
 		if act, ok := node.Act.Linear(); ok {
 			return b.compose(act, f)
 		}
-	case expr.OpPi, expr.OpE, expr.OpPow:
 	}
 	return b.fail()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/piecewise"
 )
 
@@ -16,7 +17,7 @@ func Piecewise(ctx context.Context, p *expr.Program) (*piecewise.Func, bool) {
 		return nil, false
 	}
 	b := &budget{ctx: ctx, left: MaxWork}
-	outputs := b.program(p, piecewise.Span{})
+	outputs := b.outputs(graph.FromProgram(p), piecewise.Span{})
 	if b.failed {
 		return nil, false
 	}

@@ -4,8 +4,8 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
-	"github.com/minwidth/minwidth/network"
 )
 
 // The work allowed to the algebra, counted in terms, and long ones several times.
@@ -17,7 +17,7 @@ const (
 // workWorthDoing looks at net - target in a few points of the box. Nearly always it visibly
 // varies, and no algebra is needed. If it visibly stays put, only algebra can settle the
 // problem, which is worth more time.
-func workWorthDoing(net *network.Network, target *expr.Program, sides []expr.Side) int {
+func workWorthDoing(net graph.Function, target *expr.Program, sides []expr.Side) int {
 	const maxParameters, maxNeurons, prec = 100_000, 3000, 128
 	if net.Parameters() > maxParameters || net.Width()*net.Depth() > maxNeurons {
 		return briefWork

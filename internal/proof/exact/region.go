@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/piecewise"
 )
 
@@ -29,7 +30,7 @@ func (b *budget) region(domain *expr.Domain) (*region, bool) {
 	all := piecewise.Constant(big.NewRat(-1, 1))
 	strict := all
 	if domain.Where != nil {
-		for i, constraint := range b.program(domain.Where, span) {
+		for i, constraint := range b.outputs(graph.FromProgram(domain.Where), span) {
 			all = b.max(all, constraint, span)
 			if domain.Strict[i] {
 				strict = b.max(strict, constraint, span)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/piecewise"
 )
 
@@ -28,14 +27,16 @@ type Answer struct {
 // [MaxWork], if the domain is empty, and if the error is largest only where a strict
 // constraint or an irrational end leaves no rational witness.
 func Sup(ctx context.Context, f graph.Function, target *expr.Program, domain *expr.Domain, beyond *big.Rat) (*Answer, bool) {
-	net, err := network.Chain(f)
-	if err != nil {
+	if f.Inputs() != 1 || !sizesAgree(f, target, domain) {
 		return nil, false
 	}
-	if net.Inputs() != 1 || !sizesAgree(net, target, domain) {
-		return nil, false
+	net := f.Graph()
+	b := &budget{ctx: ctx, left: MaxWork}
+	for i := range net.Nodes {
+		if net.Nodes[i].Kind == graph.Affine {
+			b.left += WorkPerLayer
+		}
 	}
-	b := &budget{ctx: ctx, left: MaxWork + WorkPerLayer*int64(len(net.Layers))}
 	region, ok := b.region(domain)
 	if !ok {
 		return nil, false
@@ -66,19 +67,18 @@ func Sup(ctx context.Context, f graph.Function, target *expr.Program, domain *ex
 	return answer, true
 }
 
-func sizesAgree(net *network.Network, target *expr.Program, domain *expr.Domain) bool {
+func sizesAgree(net graph.Function, target *expr.Program, domain *expr.Domain) bool {
 	return target.Inputs == net.Inputs() && len(domain.Sides) == net.Inputs() && len(target.Outputs) == net.Outputs()
 }
 
 // worstError returns the error as a function on span, and the count for [Answer.Pieces].
-func (b *budget) worstError(net *network.Network, target *expr.Program, span piecewise.Span) (*piecewise.Func, int) {
-	wanted := b.program(target, span)
+func (b *budget) worstError(net *graph.Graph, target *expr.Program, span piecewise.Span) (*piecewise.Func, int) {
+	wanted := b.outputs(graph.FromProgram(target), span)
 	if b.failed {
 		return b.fail(), 0
 	}
-	var worst *piecewise.Func
-	pieces := 0
-	for i, output := range b.network(net, span) {
+	worst, pieces := piecewise.Identity(), 0
+	for i, output := range b.outputs(net, span) {
 		if b.failed {
 			return b.fail(), 0
 		}

@@ -6,42 +6,11 @@ import (
 	"github.com/minwidth/minwidth/expr"
 )
 
-// Program returns p in float64.
-func Program(p *expr.Program) Map {
-	values, operations := make([]float64, len(p.Nodes)), make([]func(a, b float64) float64, len(p.Nodes))
-	for i := range p.Nodes {
-		if node := &p.Nodes[i]; node.Op != expr.OpVar {
-			operations[i] = Operation(node)
-		}
-	}
-	return func(x []float64) []float64 {
-		for i := range p.Nodes {
-			if node := &p.Nodes[i]; node.Op == expr.OpVar {
-				values[i] = x[node.N]
-			} else {
-				values[i] = operations[i](values[node.A], values[node.B])
-			}
-		}
-		y := make([]float64, len(p.Outputs))
-		for k, i := range p.Outputs {
-			y[k] = values[i]
-		}
-		return y
-	}
-}
-
 // Operation returns a node's function of its operands. It ignores those beyond its arity.
-// The node must not be a variable.
+// The node must have an operand.
 func Operation(node *expr.Node) func(a, b float64) float64 {
-	constant := func(c float64) func(_, _ float64) float64 { return func(_, _ float64) float64 { return c } }
 	n := float64(node.N)
 	switch node.Op {
-	case expr.OpNumber:
-		return constant(Rat(node.Value))
-	case expr.OpPi:
-		return constant(math.Pi)
-	case expr.OpE:
-		return constant(math.E)
 	case expr.OpAdd:
 		return func(a, b float64) float64 { return a + b }
 	case expr.OpSub:

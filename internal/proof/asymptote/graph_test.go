@@ -1,0 +1,32 @@
+package asymptote_test
+
+import (
+	"math/big"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/internal/proof/asymptote"
+)
+
+func TestAChoiceTakesTheBranchOfItsTail(t *testing.T) {
+	b := graph.NewBuilder(1)
+	parse := func(text string) *expr.Program {
+		p, err := expr.ParseFormula(text, 1)
+		require.NoError(t, err)
+		return p
+	}
+	node := func(text string) graph.ID { return b.Gather(b.Program(parse(text), b.Input())...) }
+	g := b.Finish(graph.Entry{Node: b.Choose(node("x-20"), node("x+1/sqrt(x-16)"), node("log(20-x)^0/3"))})
+	upper := func(target string, start int64, direction int) float64 {
+		x, _ := asymptote.Beyond(g, parse(target), big.NewRat(start, 1), direction, 128).Upper.Float64()
+		return x
+	}
+	assert.InDelta(t, 0.5, upper("x", 20, +1), 1e-9)
+	assert.InDelta(t, 1.0/3, upper("0", -10, -1), 1e-9)
+	assert.Greater(t, upper("x", 19, +1), 18.0)
+	assert.Greater(t, upper("0", 20, -1), 20.0)
+}
