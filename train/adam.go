@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/minwidth/minwidth/train/internal/model"
-	"github.com/minwidth/minwidth/train/internal/optimize"
 	"github.com/minwidth/minwidth/train/internal/start"
+	"github.com/minwidth/minwidth/train/internal/stepper"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 // adamCourse trains one start as the paper does.
 type adamCourse struct {
 	*problem
-	adam          *optimize.Adam
+	adam          *stepper.Adam
 	tape          *model.Tape
 	current, best *candidate
 }
@@ -27,7 +27,7 @@ type adamCourse struct {
 func newAdamCourse(p *problem, depth int) *adamCourse {
 	shape, random := p.shape(depth), p.stream(depth, 0)
 	return &adamCourse{
-		problem: p, adam: optimize.NewAdam(shape, p.Act, p.Threads), tape: model.NewTape(shape, p.Act),
+		problem: p, adam: stepper.NewAdam(shape, p.Act, p.Threads), tape: model.NewTape(shape, p.Act),
 		current: &candidate{net: start.Uniform(shape, random), random: random},
 	}
 }

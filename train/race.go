@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/minwidth/minwidth/internal/parallel"
-	"github.com/minwidth/minwidth/train/internal/optimize"
 	"github.com/minwidth/minwidth/train/internal/start"
+	"github.com/minwidth/minwidth/train/internal/stepper"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // crew holds an optimizer for each thread, for the depth in hand.
-type crew []*optimize.LM
+type crew []*stepper.LM
 
 // lmCourse runs races of Levenberg-Marquardt starts at one depth.
 type lmCourse struct {
@@ -45,10 +45,10 @@ func (l *lmCourse) spent(afterSuccess bool) bool {
 
 func (l *lmCourse) standing() (*candidate, int) { return l.best, l.starts }
 
-func (l *lmCourse) optimizer(thread int) *optimize.LM {
+func (l *lmCourse) optimizer(thread int) *stepper.LM {
 	o := &(*l.crew)[thread]
 	if *o == nil || (*o).Depth != l.depth {
-		*o = optimize.NewLM(l.shape(l.depth), l.Act)
+		*o = stepper.NewLM(l.shape(l.depth), l.Act)
 	}
 	return *o
 }

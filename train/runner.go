@@ -6,7 +6,7 @@ import (
 
 	"github.com/minwidth/minwidth/train/dataset"
 	"github.com/minwidth/minwidth/train/internal/model"
-	"github.com/minwidth/minwidth/train/internal/optimize"
+	"github.com/minwidth/minwidth/train/internal/stepper"
 )
 
 const (
@@ -37,11 +37,11 @@ type runner struct {
 
 // curvedBlocks returns enough blocks to give the Jacobian a few rows for each parameter.
 func (p *problem) curvedBlocks(s model.Shape) int {
-	return 1 + rowsPerParameter*min(s.Size(), optimize.MaxFree)/(s.Outputs*model.Lanes)
+	return 1 + rowsPerParameter*min(s.Size(), stepper.MaxFree)/(s.Outputs*model.Lanes)
 }
 
 func (p *problem) newRunner(c candidate, parent *candidate) *runner {
-	r := &runner{candidate: c, damping: optimize.FirstDamping, blocks: 2 * p.curvedBlocks(c.net.Shape)}
+	r := &runner{candidate: c, damping: stepper.FirstDamping, blocks: 2 * p.curvedBlocks(c.net.Shape)}
 	r.score = math.Inf(1)
 	if parent != nil {
 		// A variant starts near a minimum.
@@ -51,7 +51,7 @@ func (p *problem) newRunner(c candidate, parent *candidate) *runner {
 }
 
 // advance takes about that many steps, and stops sooner under the aim or when told to.
-func (p *problem) advance(r *runner, o *optimize.LM, steps int, stop func() bool) {
+func (p *problem) advance(r *runner, o *stepper.LM, steps int, stop func() bool) {
 	if math.IsInf(r.score, 1) {
 		p.measure(&r.candidate, o.Tape)
 	}
@@ -76,10 +76,10 @@ func (p *problem) advance(r *runner, o *optimize.LM, steps int, stop func() bool
 }
 
 // objective returns what a runner's next steps are to lower.
-func (p *problem) objective(r *runner, tape *model.Tape) optimize.Objective {
+func (p *problem) objective(r *runner, tape *model.Tape) stepper.Objective {
 	curved, loss := p.curvedBlocks(r.net.Shape), min(p.scaling.loss(r.TrainMSE), 0.01)
 	if r.squarings == 0 {
-		return optimize.Objective{Points: p.points[:min(r.blocks, len(p.points))], Curved: max(curved, r.blocks/8), Decay: decay * loss}
+		return stepper.Objective{Points: p.points[:min(r.blocks, len(p.points))], Curved: max(curved, r.blocks/8), Decay: decay * loss}
 	}
 	even := p.points[:min(2*curved, len(p.training.Inputs)/model.Lanes)]
 	r.exchange(pointErrors(tape, r.net, p.points), even.Len(), 4*curved*model.Lanes)
@@ -89,7 +89,7 @@ func (p *problem) objective(r *runner, tape *model.Tape) optimize.Objective {
 	}
 	points := slices.Concat(even, p.scaling.points(hard))
 	norm := model.Norm{Squarings: r.squarings, Unit: r.Worst / p.scaling.unit()}
-	return optimize.Objective{Points: points, Curved: len(points), Norm: norm, Decay: supDecay * loss}
+	return stepper.Objective{Points: points, Curved: len(points), Norm: norm, Decay: supDecay * loss}
 }
 
 // exchange chooses count hard points among those from an index on. It favours the present ones,

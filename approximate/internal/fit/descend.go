@@ -8,8 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/minwidth/minwidth/approximate/internal/sample"
-	"github.com/minwidth/minwidth/internal/dense"
-	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/internal/optimize"
 )
 
 // descent lowers the sum of |error|^power, plus a small multiple of the squared pushes, which
@@ -17,17 +16,16 @@ import (
 // readout's coefficients of the registers that are read and its constants, and then for each
 // free unit the normal and offset, if sides move, and the push.
 type descent struct {
-	kernels *dense.Kernels
-	points  []sample.Point
-	power   int     // even
-	unit    float64 // near the largest error, so that no power overflows
-	decay   float64
+	points []sample.Point
+	power  int     // even
+	unit   float64 // near the largest error, so that no power overflows
+	decay  float64
 
 	// column has the index of each unit's first parameter, or -1 if the unit is held.
 	column []int
 	// side is the number of parameters in a unit's side, or 0 if sides are held.
 	side, order int
-	solver      *dense.Cholesky
+	optimizer   *optimize.LM
 }
 
 // over returns d for these parameters.
@@ -38,8 +36,8 @@ func (d descent) over(f *Flow, free []int, side int) *descent {
 		d.column[j] = d.order
 		d.order += side + f.Width - f.Write
 	}
-	d.order = dense.RoundUp(d.order, dense.Block)
-	d.solver = d.kernels.NewCholesky(d.order)
+	d.order = optimize.Order(d.order)
+	d.optimizer = optimize.NewLM(d.order, optimize.Schedule{Least: 4e-14, Most: 1e4, Relief: 6})
 	return &d
 }
 
@@ -48,7 +46,7 @@ func (d descent) over(f *Flow, free []int, side int) *descent {
 // for anew after each trial: a side can then move without waiting for them to follow.
 func descend(ctx context.Context, f *Flow, free []int, points []sample.Point, power, steps int) *Flow {
 	const decay, stall = 5e-5, 0.005
-	base := descent{kernels: dense.New(vector.Best()), points: points, power: power, unit: slices.Max(f.errors(points))}
+	base := descent{points: points, power: power, unit: slices.Max(f.errors(points))}
 	if !(base.unit > 0) {
 		return f
 	}
@@ -56,29 +54,45 @@ func descend(ctx context.Context, f *Flow, free []int, points []sample.Point, po
 	if f.Smooth { // its pushes are curvatures, and so larger
 		base.decay /= 10
 	}
-	d, linear := base.over(f, free, f.Read+1), base.over(f, free, 0)
-	loss, damping := d.loss(f), 1e-3
+	t := &trials{descent: base.over(f, free, f.Read+1), linear: base.over(f, free, 0), flow: f}
+	loss, damping := t.loss(f), 1e-3
 	for ; steps > 0 && ctx.Err() == nil; steps-- {
-		system, before := d.linearise(f), loss
-		for ; loss == before && damping < 1e4; damping *= 4 {
-			g := d.step(f, system, damping)
-			after := d.loss(g)
-			if f.Write > 0 {
-				h := linear.step(g, linear.linearise(g), 1e-11)
-				if solved := d.loss(h); solved < after {
-					g, after = h, solved
-				}
-			}
-			if after < loss {
-				f, loss, damping = g, after, max(damping/24, 1e-14)
-			}
-		}
-		if loss == before || loss > before*(1-stall*float64(power)/2) && damping < 1e-3 {
+		t.system = t.linearise(t.flow)
+		t.system.Value = loss
+		lower, moved := t.optimizer.Step(t, t.system.System, &damping)
+		if !moved || lower > loss*(1-stall*float64(power)/2) && damping < 1e-3 {
 			break
 		}
+		loss = lower
 	}
-	return f
+	return t.flow
 }
+
+// trials is a descent as an [optimize.Problem].
+type trials struct {
+	*descent
+	linear      *descent // holds the sides
+	flow, trial *Flow
+	system      system
+}
+
+func (t *trials) Try(move, _ []float64) float64 {
+	t.trial = t.moved(t.flow, t.system, move)
+	loss := t.loss(t.trial)
+	if t.flow.Write == 0 {
+		return loss
+	}
+	s := t.linear.linearise(t.trial)
+	if move := t.linear.optimizer.Move(s.System, 1e-11); move != nil {
+		solved := t.linear.moved(t.trial, s, move)
+		if lower := t.loss(solved); lower < loss {
+			t.trial, loss = solved, lower
+		}
+	}
+	return loss
+}
+
+func (t *trials) Accept() { t.flow = t.trial }
 
 // pushes returns the sum of the squared pushes.
 func (f *Flow) pushes() (sum float64) {
@@ -124,7 +138,7 @@ func (d *descent) loss(f *Flow) (sum float64) {
 
 // linearise forms the lower triangle of JᵀJ, and Jᵀr, for the weighted residuals r.
 func (d *descent) linearise(f *Flow) system {
-	sums := newProducts(d.kernels, d.order, 1)
+	sums := newProducts(d.order, 1)
 	p, byRegister, after := f.newPass(), make([]float64, f.Width), make([]float64, f.Width)
 	byNormal := make([]float64, f.Read)
 	for _, point := range d.points {
@@ -168,7 +182,10 @@ func (d *descent) linearise(f *Flow) system {
 }
 
 // system is the Gauss-Newton system of a descent, with each parameter divided by its scale.
-type system struct{ matrix, gradient, scales []float64 }
+type system struct {
+	optimize.System
+	scales []float64
+}
 
 // scaledSystem adds the decay, and scales the parameters so that one damping serves them all.
 func (d *descent) scaledSystem(f *Flow, matrix, gradient []float64) system {
@@ -208,21 +225,16 @@ func (d *descent) scaledSystem(f *Flow, matrix, gradient []float64) system {
 		}
 	}
 	floats.Mul(gradient, scales)
-	return system{matrix, gradient, scales}
+	return system{optimize.System{Matrix: matrix, Gradient: gradient, Terms: 1}, scales}
 }
 
-// step returns f after one step, or f itself if the damping is too small to solve for one.
-func (d *descent) step(f *Flow, s system, damping float64) *Flow {
-	if !d.solver.Factor(s.matrix, damping) {
-		return f
-	}
-	g, step := f.clone(), slices.Clone(s.gradient)
-	d.solver.Solve(step)
-	floats.Mul(step, s.scales)
+// moved returns f after a move of the scaled parameters.
+func (d *descent) moved(f *Flow, s system, move []float64) *Flow {
+	g, step := f.clone(), floats.MulTo(make([]float64, d.order), move, s.scales)
 	for k, row := range g.Readout {
 		own := step[k*(f.Read+1):]
-		floats.Sub(row[:f.Read], own[:f.Read])
-		row[f.Width] -= own[f.Read]
+		floats.Add(row[:f.Read], own[:f.Read])
+		row[f.Width] += own[f.Read]
 	}
 	for j, column := range d.column {
 		if column < 0 {
@@ -233,10 +245,10 @@ func (d *descent) step(f *Flow, s system, damping float64) *Flow {
 			if f.Smooth {
 				floats.AddScaled(own[:f.Read], -floats.Dot(own[:f.Read], u.Normal), u.Normal)
 			}
-			floats.Sub(u.Normal, own[:f.Read])
-			u.Offset -= own[f.Read]
+			floats.Add(u.Normal, own[:f.Read])
+			u.Offset += own[f.Read]
 		}
-		floats.Sub(u.Push, own[d.side:][:len(u.Push)])
+		floats.Add(u.Push, own[d.side:][:len(u.Push)])
 		g.tidy(u)
 	}
 	return g

@@ -9,8 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/minwidth/minwidth/approximate/internal/sample"
-	"github.com/minwidth/minwidth/internal/dense"
-	"github.com/minwidth/minwidth/internal/vector"
 )
 
 // A heavily damped step is short, so the loss must fall by what the gradient predicts.
@@ -36,13 +34,13 @@ func TestGradientPredictsTheLoss(t *testing.T) {
 			f.Units = append(f.Units, u)
 		}
 		const power, damping = 4, 1e11
-		d := descent{kernels: dense.New(vector.Best()), points: points, power: power, unit: 2, decay: 0.01}.over(f, []int{0, 1, 2}, f.Read+1)
+		d := descent{points: points, power: power, unit: 2, decay: 0.01}.over(f, []int{0, 1, 2}, f.Read+1)
 		s := d.linearise(f)
 		predicted := 0.0
-		for _, g := range s.gradient {
+		for _, g := range s.Gradient {
 			predicted += 2 * (power / 2) * (power / 2) * g * g / (damping * d.unit * d.unit)
 		}
-		assert.InEpsilon(t, predicted, d.loss(f)-d.loss(d.step(f, s, damping)), 1e-2, "%+v", shape)
+		assert.InEpsilon(t, predicted, d.loss(f)-d.loss(d.moved(f, s, d.optimizer.Move(s.System, damping))), 1e-2, "%+v", shape)
 	}
 }
 

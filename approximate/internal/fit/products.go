@@ -1,6 +1,9 @@
 package fit
 
-import "github.com/minwidth/minwidth/internal/dense"
+import (
+	"github.com/minwidth/minwidth/internal/dense"
+	"github.com/minwidth/minwidth/internal/vector"
+)
 
 const (
 	// lanes is the number of rows of a least-squares problem that are held at a time.
@@ -17,9 +20,9 @@ type products struct {
 	block, gram, moment []float64
 }
 
-func newProducts(kernels *dense.Kernels, order, sides int) *products {
+func newProducts(order, sides int) *products {
 	return &products{
-		kernels: kernels, order: order, sides: sides,
+		kernels: dense.New(vector.Best()), order: order, sides: sides,
 		block: make([]float64, (order+sides)*stride), gram: make([]float64, order*order), moment: make([]float64, order*sides),
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/minwidth/minwidth/approximate/internal/sample"
 	"github.com/minwidth/minwidth/internal/dense"
-	"github.com/minwidth/minwidth/internal/vector"
 )
 
 // prune keeps that many of the units and candidates for a flow of couplings, with the pushes and
@@ -79,8 +78,8 @@ func (f *Flow) weigh(weights [][]float64) {
 // output. Both are nil if the matrix is singular.
 func (f *Flow) leastSquares(points []sample.Point, candidates []Unit) (inverse, weights [][]float64) {
 	size, outputs := len(f.Units)+len(candidates)+f.Read+1, len(f.Readout)
-	order, kernels := dense.RoundUp(size, dense.Block), dense.New(vector.Best())
-	sums := newProducts(kernels, order, outputs)
+	order := dense.RoundUp(size, dense.Block)
+	sums := newProducts(order, outputs)
 	p, features := f.newPass(), make([]float64, size)
 	for _, point := range points {
 		f.features(features, p, point.U, candidates)
@@ -93,7 +92,7 @@ func (f *Flow) leastSquares(points []sample.Point, candidates []Unit) (inverse, 
 		}
 	}
 	gram, moments := sums.result()
-	solver := kernels.NewCholesky(order)
+	solver := sums.kernels.NewCholesky(order)
 	// The ridge is a little below what sets a unit apart from its neighbours.
 	ridge := 0.1 / math.Pow(float64(size), 3)
 	if f.Smooth {
