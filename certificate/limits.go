@@ -110,6 +110,9 @@ func checkLayout(claim composed.Claim, layout *composed.Proof) error {
 	if 2*intervals*floatBytes(min(layout.Precision, interval.MaxPrec)) > MaxModelBytes {
 		return errModelsTooLarge
 	}
+	if layout.Spare != nil {
+		return checkLayout(claim, &layout.Spare.First)
+	}
 	return nil
 }
 

@@ -38,8 +38,9 @@ type Result struct {
 	Proof composed.Proof
 }
 
-// To returns a network of the same width, made of the activation to, that is within eps of net
-// on the domain. The error is ctx's, or says why the request cannot be met and what can.
+// To returns a network made of the activation to that is within eps of net on the domain. It has the
+// same width or, where no construction is known for that, one neuron more.
+// The error is ctx's, or says why the request cannot be met and what can.
 func To(ctx context.Context, net *network.Network, to activation.Family, domain *expr.Domain, eps *big.Rat, options Options) (*Result, error) {
 	j, err := newJob(net, domain, eps, options)
 	if err != nil {
@@ -50,6 +51,9 @@ func To(ctx context.Context, net *network.Network, to activation.Family, domain 
 		budget = scaled(eps, 7, 8)
 	}
 	d, err := j.replace(ctx, to, budget)
+	if errors.Is(err, errNeedsSpare) {
+		return j.withSpare(ctx, to)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -156,6 +160,10 @@ func (j *job) finish(ctx context.Context, d *draft) (*Result, error) {
 			return nil, err
 		}
 	}
+	return j.result(ctx, d)
+}
+
+func (j *job) result(ctx context.Context, d *draft) (*Result, error) {
 	r := &Result{Network: d.net, Construction: strings.Join(d.names, "; "), Claim: j.claim(d), Proof: d.proof}
 	r.Method = certificate.Composed.Description()
 	r.Upper = d.upper

@@ -252,10 +252,8 @@ func TestPadAndFullRank(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for _, c := range [][4]string{
-		{"leakyrelu:0.1", "elu:1", "0.1", "a kink that can be undone"},
-		{"tanh", "relu", "0.1", "a kink that can be undone"},
+		{"leakyrelu:0.1", "tanh", "0.1", "no known construction"},
 		{"gelu", "leakyrelu", "0.1", "not increasing"},
-		{"leakyrelu:-1", "elu", "0.1", "the family leakyrelu, which keeps it"},
 		{"relu", "leakyrelu:1", "0.1", "no known construction"},
 		{"relu", "elu", "0", "not exact"},
 		{"leakyrelu:0.3", "leakyrelu:0.1", "1e-7", "raise eps to about 1e-6"},

@@ -21,13 +21,6 @@ type imitation struct {
 
 // checkRoute says why no chain of the family imitates act, and what does.
 func checkRoute(act activation.Activation, to activation.Family) error {
-	if !act.Monotone() {
-		fix := "train a new network in its place, or change only the padding, the rank or the file format"
-		if act.Kind() == activation.LeakyReLU {
-			fix = "convert to the family leakyrelu, which keeps it"
-		}
-		return fmt.Errorf("%s is not increasing, so no known construction converts it at the same width; %s", act, fix)
-	}
 	makesReLU := construct.MakesLeaky(to)
 	switch {
 	case makesReLU:
@@ -39,15 +32,18 @@ func checkRoute(act activation.Activation, to activation.Family) error {
 		makesReLU = toClamp || toExponential || to.Fixed.ApproachesReLU()
 	}
 	_, _, isClamp := clampOf(act)
+	_, isLinear := act.Linear()
 	switch {
-	case construct.MakesLeaky(to), isClamp && makesReLU:
+	case !act.Monotone() && !isLinear:
+		return fmt.Errorf("%s is not increasing, so no known construction converts it; "+
+			"train a new network in its place, or change only the padding, the rank or the file format", act)
+	case act.Monotone() && construct.MakesLeaky(to), isClamp && makesReLU:
 		return nil
-	case isClamp:
-		return fmt.Errorf("no known construction makes %s out of %s at the same width; "+
-			"convert to leakyrelu (with a positive slope other than 1), elu, celu, selu or softplus", act, to)
+	case makesReLU:
+		return errNeedsSpare
 	}
-	return fmt.Errorf("no known construction makes %s out of %s at the same width, since that needs a kink that can be undone; "+
-		"convert to the family elu, selu or leakyrelu, or to a member with such a kink, as elu:0.5 and leakyrelu:0.1 are", act, to)
+	return fmt.Errorf("no known construction makes %s out of %s; "+
+		"convert to leakyrelu (with a positive slope other than 1), relu, elu, celu, selu or softplus", act, to)
 }
 
 // clampOf is Clamp, for leakyrelu:0 too.

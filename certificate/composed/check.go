@@ -61,6 +61,9 @@ func DistanceAt(ctx context.Context, claim Claim, prec uint) (*big.Float, error)
 // Bound returns the upper bound, perhaps +Inf, that the proof gives for the claim's networks
 // and domain.
 func Bound(ctx context.Context, claim Claim, proof Proof) (*big.Float, error) {
+	if proof.Spare != nil {
+		return boundWithSpare(ctx, claim, proof)
+	}
 	old, layers, err := align(claim, proof)
 	if err != nil {
 		return nil, err
@@ -99,24 +102,34 @@ func Largest(box []*interval.Interval) *big.Float {
 	return largest
 }
 
+// validate checks what does not depend on the blocks.
+func validate(claim Claim, proof Proof) error {
+	old := claim.Old
+	if old == nil || claim.New == nil || claim.Domain == nil {
+		return errors.New("the claim needs two networks and a domain")
+	}
+	if err := cmp.Or(old.Validate(), claim.New.Validate()); err != nil {
+		return err
+	}
+	switch {
+	case proof.Precision < 32 || proof.Precision > interval.MaxPrec:
+		return fmt.Errorf("the precision must lie between 32 and %d", interval.MaxPrec)
+	case proof.Generators < 0 || proof.Generators > MaxGenerators:
+		return fmt.Errorf("the count of generators must lie between 0 and %d", MaxGenerators)
+	case old.Inputs() != claim.New.Inputs() || old.Outputs() != claim.New.Outputs() || old.Inputs() != len(claim.Domain.Sides):
+		return errors.New("the networks and the domain differ in their numbers of inputs or outputs")
+	}
+	return nil
+}
+
 // align checks the sizes. It returns the old network, padded to the sizes of the blocks, and
 // the layers of the new one. Both end with an affine map.
 func align(claim Claim, proof Proof) (*network.Network, []network.Layer, error) {
-	if claim.Old == nil || claim.New == nil || claim.Domain == nil {
-		return nil, nil, errors.New("the claim needs two networks and a domain")
-	}
-	if err := cmp.Or(claim.Old.Validate(), claim.New.Validate()); err != nil {
+	if err := validate(claim, proof); err != nil {
 		return nil, nil, err
 	}
 	old, layers := Closed(claim.Old), Closed(claim.New).Layers
-	switch {
-	case proof.Precision < 32 || proof.Precision > interval.MaxPrec:
-		return nil, nil, fmt.Errorf("the precision must lie between 32 and %d", interval.MaxPrec)
-	case proof.Generators < 0 || proof.Generators > MaxGenerators:
-		return nil, nil, fmt.Errorf("the count of generators must lie between 0 and %d", MaxGenerators)
-	case old.Inputs() != claim.New.Inputs() || old.Outputs() != claim.New.Outputs() || old.Inputs() != len(claim.Domain.Sides):
-		return nil, nil, errors.New("the networks and the domain differ in their numbers of inputs or outputs")
-	case len(proof.Blocks) != hidden(old):
+	if len(proof.Blocks) != hidden(old) {
 		return nil, nil, errors.New("the proof needs one block for each layer of the old network but its closing affine map")
 	}
 	sizes, next := make([]int, len(proof.Blocks)), 0

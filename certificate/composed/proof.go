@@ -33,6 +33,9 @@ type Proof struct {
 	// Blocks has one entry for each layer of the old network, scaling layers included, but
 	// none for its closing affine map.
 	Blocks []Block `json:"blocks"`
+	// Spare, if set, leads to the network that the blocks take for the old one. They may be left out
+	// if that is the new one.
+	Spare *Spare `json:"spare,omitempty"`
 }
 
 // Block is a run of layers of the new network, of which all but the first are diagonal.

@@ -26,12 +26,13 @@ func init() { register(convertCommand) }
 func convertCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "convert",
-		Usage:     "change a network's activation at the same width, or its file format",
+		Usage:     "change a network's activation, or its file format",
 		UsageText: "verify convert NET [--to A --domain D --eps E] [--method compact|paper] [--pad W] [--full-rank] --out FILE",
 		ArgsUsage: "NET",
-		Description: `With --to, rebuilds NET out of the activation A at the same width, and proves
-that it moves by at most E on D. --pad and --full-rank work with or without it.
-With none of the three, only the file format changes.
+		Description: `With --to, rebuilds NET out of the activation A, and proves that it moves by at
+most E on D. The width stays, or grows by one where A is ReLU or a variant that
+cannot undo a bend. --pad and --full-rank work with or without --to. With none
+of the three, only the file format changes.
 
 Example:
   verify bound --act relu --target relu --eps 0.1 --interval -9,9 --out net.json
