@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
-	"time"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -31,10 +29,12 @@ type job struct {
 	// points are spread over the domain in random order. missed are those at which
 	// certification refuted a network.
 	points, missed []sample.Point
-	// nearest is the network that missed by least, as far as samples show.
-	nearest *draft
+	// nearest is the network with the least proved error.
+	nearest *Result
 	// obstacle says why the last route to give a reason failed.
 	obstacle supnorm.Reason
+	// pastLimit is set when a route finds that eps takes too many layers.
+	pastLimit bool
 }
 
 // draft is a network that has not been certified.
@@ -48,27 +48,35 @@ type draft struct {
 // network that it returns. If none gets there, or ctx ends, the verdict is undecided. An error
 // means that the request is ill-posed or past a limit.
 func Build(ctx context.Context, r Request) (*Result, error) {
+	ctx = cutoff.Unhurried(ctx)
 	j, err := newJob(ctx, r)
 	if err != nil {
 		return nil, err
 	}
+	if ctx.Err() != nil {
+		return j.giveUp(ctx), nil
+	}
 	if refuted, err := j.refute(ctx); refuted != nil || err != nil {
 		return refuted, err
 	}
-	search, cancel := leavingTime(ctx)
-	defer cancel()
-	for _, route := range j.routes() {
-		if result, err := j.follow(search, route); result != nil || err != nil {
+	if result, err := j.follow(ctx, j.affine()); result != nil || err != nil {
+		return result, err
+	}
+	// Training reaches an easy target in far fewer layers than a sum of terms does.
+	if j.dialect.Style == machine.Curved && j.inputs <= 3 {
+		if result, err := j.train(ctx, shallowTraining); result != nil || err != nil {
 			return result, err
 		}
 	}
-	if result, err := j.train(search); result != nil || err != nil {
+	for _, route := range j.routes() {
+		if result, err := j.follow(ctx, route); result != nil || err != nil {
+			return result, err
+		}
+	}
+	if result, err := j.train(ctx, lastTraining); result != nil || err != nil {
 		return result, err
 	}
-	if search.Err() != nil {
-		j.obstacle = "the time limit or an interrupt ended the search"
-	}
-	return j.giveUp(ctx)
+	return j.giveUp(ctx), nil
 }
 
 func newJob(ctx context.Context, r Request) (*job, error) {
@@ -87,12 +95,12 @@ func newJob(ctx context.Context, r Request) (*job, error) {
 	if j.target, err = sample.New(r.Target, r.Domain); err != nil {
 		return nil, err
 	}
-	j.points = j.target.Scatter(min(4000*j.inputs*j.inputs*j.inputs, 60_000))
+	j.points = j.target.Scatter(ctx, min(4000*j.inputs*j.inputs*j.inputs, 60_000))
 	for _, p := range j.points {
 		j.size = max(j.size, floats.Norm(p.Y, math.Inf(1)))
 	}
 	const resolution, largest = 1e-13, 1e100
-	if len(j.points) == 0 || j.size > largest {
+	if len(j.points) == 0 && ctx.Err() == nil || j.size > largest {
 		return nil, sample.ErrOverflow
 	}
 	if j.eps = min(estimate.Rat(r.Eps), 1e200); j.eps <= resolution*j.size {
@@ -101,41 +109,33 @@ func newJob(ctx context.Context, r Request) (*job, error) {
 	return j, nil
 }
 
-// leavingTime ends a little before ctx's deadline, so that the nearest miss can be certified.
-func leavingTime(ctx context.Context) (context.Context, context.CancelFunc) {
-	if deadline, ok := ctx.Deadline(); ok {
-		return context.WithDeadline(ctx, deadline.Add(-time.Until(deadline)/8))
-	}
-	return context.WithCancel(ctx)
-}
-
 // follow fits, compiles and certifies along one route, a little more tightly after each
 // refutation. It returns nil if the route does not get there.
 func (j *job) follow(ctx context.Context, r route) (*Result, error) {
-	const attempts = 8
+	const attempts, huge = 8, 20_000
+	var last *draft
 	tol := j.eps * j.share()
-	for attempt := 0; attempt < attempts && ctx.Err() == nil; attempt++ {
-		plan := r.fit(ctx, tol)
-		if plan == nil {
+	for attempt := range attempts {
+		j.pastLimit = false
+		d := j.draft(ctx, r, tol, j.eps)
+		if attempt == 0 && (j.pastLimit && d == nil || d != nil && d.net.Depth() > huge) {
+			if result, err := j.settle(ctx, r); result != nil || err != nil {
+				return result, err
+			}
+		}
+		if d == nil {
 			break
 		}
-		d := j.compile(ctx, r, plan)
-		if d != nil && plan.convert != nil {
-			d.net = plan.convert(d.net)
-		}
-		if d == nil || d.net == nil {
-			break
-		}
-		if j.keep(d); d.miss > j.eps {
+		if last = d; d.miss > j.eps {
 			break
 		}
 		result, err := j.certify(ctx, d, supnorm.Options{Eps: j.Eps})
 		if err != nil || result.Verdict == supnorm.Proved {
 			return result, err
 		}
-		if result.Verdict != supnorm.Refuted {
+		if j.consider(result); result.Verdict != supnorm.Refuted {
 			j.obstacle = "certification stopped: " + result.Reason
-			break
+			return nil, nil
 		}
 		d.miss, _ = result.Lower.Float64()
 		if p, ok := j.target.At(j.target.Unit(result.Witness)); ok {
@@ -143,7 +143,29 @@ func (j *job) follow(ctx context.Context, r route) (*Result, error) {
 		}
 		tol *= 0.92
 	}
-	return nil, nil
+	if last == nil {
+		return nil, nil
+	}
+	return j.keep(ctx, last)
+}
+
+// draft plans for tol and compiles for eps. It returns nil if there is no network.
+func (j *job) draft(ctx context.Context, r route, tol, eps float64) *draft {
+	if ctx.Err() != nil {
+		return nil
+	}
+	plan := r.fit(ctx, tol)
+	if plan == nil {
+		return nil
+	}
+	d := j.compile(ctx, r, plan, eps)
+	if d != nil && plan.convert != nil {
+		d.net = plan.convert(d.net)
+	}
+	if d == nil || d.net == nil || math.IsNaN(d.miss) {
+		return nil
+	}
+	return d
 }
 
 // share is the part of eps that a fit may use up. The rest is for what the samples miss and
@@ -159,21 +181,15 @@ func (j *job) share() float64 {
 	}
 }
 
-func (j *job) keep(d *draft) {
-	if j.nearest == nil || d.miss < j.nearest.miss {
-		j.nearest = d
-	}
-}
-
 // compile runs the plan with ever finer hinges, until that no longer changes the network's
 // values, and takes the coarsest that will do, since its weights are the most moderate.
-func (j *job) compile(ctx context.Context, r route, p *plan) *draft {
-	probes := slices.Concat(j.points[:min(len(j.points), 300*j.inputs*j.inputs)], j.missed, p.probes)
+func (j *job) compile(ctx context.Context, r route, p *plan, eps float64) *draft {
+	probes := slices.Concat(j.points[:min(len(j.points), 300*j.inputs*j.inputs, 10_000)], j.missed, p.probes)
 	var best *draft
 	var last *network.Network
 	var lastValues [][]float64
 	for fineness := 1e-2; fineness > 1e-14 && ctx.Err() == nil; fineness /= 10 {
-		m := machine.New(r.dialect, j.Width, fineness, j.target, probes)
+		m := machine.New(ctx, r.dialect, j.Width, fineness, j.target, probes)
 		net, values := m.Finish(p.run(m))
 		if net == nil {
 			break
@@ -183,7 +199,7 @@ func (j *job) compile(ctx context.Context, r route, p *plan) *draft {
 			change = max(change, floats.Distance(value, values[i], math.Inf(1)))
 			miss = max(miss, floats.Distance(value, probes[i].Y, math.Inf(1)))
 		}
-		if last != nil && change <= max(j.eps, p.miss)/40 {
+		if last != nil && change <= max(eps, p.miss)/40 {
 			return &draft{last, r.name, miss}
 		}
 		if last != nil && (best == nil || miss < best.miss) {
@@ -196,7 +212,10 @@ func (j *job) compile(ctx context.Context, r route, p *plan) *draft {
 }
 
 func (j *job) certify(ctx context.Context, d *draft, options supnorm.Options) (*Result, error) {
-	options.Threads, options.Progress = j.Threads, j.Progress
+	options.Threads = j.Threads
+	if options.Progress == nil {
+		options.Progress = j.Progress
+	}
 	if j.Record {
 		options.Record = new(supnorm.Recording)
 	}
@@ -206,26 +225,4 @@ func (j *job) certify(ctx context.Context, d *draft, options supnorm.Options) (*
 		return nil, err
 	}
 	return &Result{Result: *result, Problem: problem, Network: d.net, Options: options, Width: j.Width, Route: d.route}, nil
-}
-
-// giveUp encloses the error of the nearest miss, and says what would work.
-func (j *job) giveUp(ctx context.Context) (*Result, error) {
-	const patience = 20 * time.Second
-	result := &Result{Result: supnorm.Result{Lower: new(big.Float), Upper: new(big.Float).SetInf(false)}, Width: j.Width}
-	if j.nearest != nil {
-		ctx, cancel := cutoff.Briefly(ctx, patience)
-		defer cancel()
-		var err error
-		if result, err = j.certify(ctx, j.nearest, supnorm.Options{Eps: j.Eps, Tol: big.NewRat(1, 20)}); err != nil || result.Verdict == supnorm.Proved {
-			return result, err
-		}
-	}
-	result.Verdict = supnorm.Undecided
-	result.Reason = cmp.Or(j.obstacle, "no route reached eps at this width")
-	var reached *big.Float
-	if !result.Upper.IsInf() && result.Upper.Cmp(new(big.Float).Add(result.Lower, result.Lower)) <= 0 {
-		reached = result.Upper
-	}
-	result.Advice = j.advice(reached)
-	return result, nil
 }

@@ -21,6 +21,8 @@ const (
 	square  = "[-1,1]^2"
 	paperG  = "min(10*x-1,2,max(7-10*x,0));min(max(0,10*x-3),2,9-10*x)"
 	trefoil = "sin(x)+2*sin(2*x);cos(x)-2*cos(2*x);-sin(3*x)"
+	swirl   = "x*cos(x^2+y^2)-y*sin(x^2+y^2);x*sin(x^2+y^2)+y*cos(x^2+y^2)"
+	surface = "x*y;x^2-y;sin(x-y);y^2+x;cos(x+y)"
 	twisted = "x*exp(0.2*y)+0.3*y^2;y+0.3*sin(2*x)"
 )
 
@@ -39,12 +41,14 @@ func request(t *testing.T, target, domain, act, eps string, width int) approxima
 	return r
 }
 
+type routeCase struct {
+	target, domain, act, eps string
+	asked, width, maxDepth   int
+	route                    string
+}
+
 func TestRoutes(t *testing.T) {
-	for _, c := range []struct {
-		target, domain, act, eps string
-		asked, width, maxDepth   int
-		route                    string
-	}{
+	checkRoutes(t, false, []routeCase{
 		{"exp(x)", "-2,2", "leakyrelu", "1e-4", 1, 1, 130, "monotone polyline"},
 		{"-relu(x)-max(x-1,0)^2", "-2,2", "selu", "1e-2", 1, 1, 8, "monotone polyline"},
 		{"exp(x)", "-1,1", "leakyrelu:0.5", "1e-2", 1, 1, 32, "zigzag"},
@@ -66,18 +70,57 @@ func TestRoutes(t *testing.T) {
 		{"rot:2", "disk", "elu", "0.02", 0, 4, 30, "additive couplings"},
 		{"x*y", square, "leakyrelu", "0.02", 0, 3, 10, "additive couplings"},
 		{"x*y", square, "elu:1", "0.01", 0, 3, 10, "smooth hinges"},
-		{twisted, square, "leakyrelu", "0.05", 2, 2, 14, "Theorem 8"},
-		{twisted, square, "leakyrelu:0.1", "0.05", 2, 2, 30, "Theorem 8"},
+		{twisted, square, "leakyrelu", "0.05", 2, 2, 14, "fitted flow"},
+		{twisted, square, "leakyrelu:0.1", "0.05", 2, 2, 30, "fitted flow"},
 		{"x;y+sin(3*x)", square, "leakyrelu", "0.001", 2, 2, 45, "affine couplings"},
 		{"x^2-x*0.1-y*exp(x);-exp(x)", square, "leakyrelu:0.5", "0.05", 2, 2, 300, "affine couplings"},
-		{"x+0.3*y+0.3*x^3;y+0.2*x^2", square, "leakyrelu:0.5", "0.05", 2, 2, 400, "Theorem 8"},
-		{"sin(x);y*cos(x);x*y;x^2-y;exp(y)/3", square, "leakyrelu", "0.05", 0, 5, 25, "embedding"},
+		{"x+0.3*y+0.3*x^3;y+0.2*x^2", square, "leakyrelu:0.5", "0.05", 2, 2, 400, "isotopy"},
+		{"sin(x);y*cos(x);x*y;x^2-y;exp(y)/3", square, "leakyrelu", "0.05", 0, 5, 25, "fitted flow"},
 		{"x^2", "-1,1", "tanh", "0.01", 0, 3, 2, "training"},
 		{"2*x-y+1", "[0,1]x[3,3]", "sigmoid", "1e-9", 0, 0, 0, "affine"},
-	} {
+	})
+}
+
+// Each case is too narrow for an easier route.
+func TestConstructions(t *testing.T) {
+	checkRoutes(t, true, []routeCase{
+		{"sin(20*x)", "-1,1", "tanh", "1e-3", 0, 3, 200, "sum of terms"},
+		{"abs(x);x^3", "-1,1", "sigmoid", "1e-2", 6, 6, 20, "sum of terms"},
+		{"sin(3*x)", "-1,1", "leakyrelu:-1", "1e-2", 0, 3, 50, "sum of terms"},
+		{"sin(3*x)", "-1,1", "clip:-inf,1", "1e-2", 0, 3, 50, "sum of terms"},
+		{"sin(4*x)*cos(3*y)", square, "sigmoid", "0.02", 0, 4, 150, "ridge functions"},
+		{"exp(-3*(x^2+y^2))", square, "leakyrelu", "0.01", 0, 3, 150, "ridge functions"},
+		{"x*y", square, "relu", "0.01", 4, 4, 100, "ridge functions"},
+		{surface, square, "leakyrelu", "0.1", 0, 5, 200, "overwrite"},
+		{surface, square, "softplus", "0.1", 0, 6, 200, "overwrite"},
+		{surface, square, "tanh", "0.1", 0, 7, 200, "overwrite"},
+		{swirl, square, "leakyrelu", "0.03", 2, 2, 200, "isotopy"},
+		{swirl, square, "elu:1", "0.05", 3, 3, 200, "isotopy"},
+		{swirl, square, "sigmoid", "0.05", 4, 4, 200, "isotopy"},
+		{twisted, square, "leakyrelu:0.5", "0.1", 2, 2, 200, "isotopy"},
+		{"x;y+0.3*sin(3*y)*cos(2*x)", square, "leakyrelu", "0.05", 2, 2, 300, "Lemma 10"},
+		{"x;-y-abs(y-x)/2", square, "leakyrelu:0.5", "0.1", 2, 2, 800, "Lemma 10"},
+		{"x;y+0.3*sin(3*y)*cos(2*x)", square, "relu", "0.05", 3, 3, 300, "slice by slice"},
+		{"(2+cos(5*x))*cos(2*x);(2+cos(5*x))*sin(2*x);sin(5*x)", "0,2*pi", "elu", "0.01", 0, 3, 300, "polygon"},
+	})
+}
+
+func TestAMissReportsWhatARouteReaches(t *testing.T) {
+	// A polyline of n edges misses x² by 1/(8n²) on [0,1], so 1e-7 takes about 1,100 and 1e-12 too many.
+	result, err := approximate.Build(t.Context(), request(t, "x^2", "0,1", "relu", "1e-12", 0))
+	require.NoError(t, err)
+	assert.Equal(t, supnorm.Undecided, result.Verdict)
+	assert.Negative(t, result.Upper.Cmp(big.NewFloat(2e-7)))
+	assert.Contains(t, result.Advice, "was reached")
+}
+
+func checkRoutes(t *testing.T, noFits bool, cases []routeCase) {
+	t.Helper()
+	for _, c := range cases {
 		t.Run(c.target+" "+c.act, func(t *testing.T) {
 			t.Parallel()
 			r := request(t, c.target, c.domain, c.act, c.eps, c.asked)
+			r.NoFits = noFits
 			result, err := approximate.Build(t.Context(), r)
 			require.NoError(t, err)
 			require.Equal(t, supnorm.Proved, result.Verdict, result.Reason)
@@ -89,7 +132,7 @@ func TestRoutes(t *testing.T) {
 				require.Len(t, layer.Activations, 1)
 				require.Equal(t, r.Act.Kind, layer.Activations[0].Kind())
 				require.True(t, r.Act.Fixed == nil || r.Act.Fixed.Equal(layer.Activations[0]))
-				require.True(t, r.Act.Kind != activation.LeakyReLU || layer.Activations[0].Injective())
+				require.True(t, r.Act.Kind != activation.LeakyReLU || r.Act.Fixed != nil || layer.Activations[0].Injective())
 			}
 			assertCloseAtPoints(t, r, result)
 		})
@@ -171,14 +214,14 @@ func TestInterruptIsUndecided(t *testing.T) {
 }
 
 func TestDefaultWidth(t *testing.T) {
-	// The upper bounds of Theorems 17 and 21, and of Kidger and Lyons.
-	sizes := [][2]int{{1, 1}, {1, 2}, {1, 3}, {2, 1}, {2, 2}, {2, 3}, {2, 4}, {3, 3}}
+	// The upper bounds of Theorems 17 and 21, of Kidger and Lyons, and of Hwang.
+	sizes := [][2]int{{1, 1}, {1, 2}, {1, 3}, {2, 1}, {2, 2}, {2, 3}, {2, 4}, {3, 3}, {2, 5}}
 	for act, widths := range map[string][]int{
-		"leakyrelu": {2, 3, 3, 3, 4, 5, 5, 6},
-		"elu:0.5":   {2, 3, 3, 3, 4, 5, 5, 6},
-		"elu:1":     {2, 3, 4, 3, 4, 5, 6, 6},
-		"softplus":  {2, 3, 4, 3, 4, 5, 6, 6},
-		"tanh":      {3, 4, 5, 4, 5, 6, 7, 7},
+		"leakyrelu": {2, 3, 3, 3, 4, 5, 5, 6, 5},
+		"elu:0.5":   {2, 3, 3, 3, 4, 5, 5, 6, 5},
+		"elu:1":     {2, 3, 4, 3, 4, 5, 6, 6, 6},
+		"softplus":  {2, 3, 4, 3, 4, 5, 6, 6, 6},
+		"tanh":      {3, 4, 5, 4, 5, 6, 7, 7, 7},
 	} {
 		family, err := activation.ParseFamily(act)
 		require.NoError(t, err)

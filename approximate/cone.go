@@ -39,6 +39,14 @@ func (k cone) normals() (normals [][]float64) {
 	return normals
 }
 
+// steepness is about the length of the cone over its thickness.
+func (k cone) steepness() (steepness float64) {
+	for _, form := range k {
+		steepness = max(steepness, floats.Norm(form.Linear(), 2))
+	}
+	return steepness
+}
+
 // walls returns one normal more than there are directions across. Together they hold what is ahead
 // of the front within about 1/steep of the flat that is orthogonal to those directions.
 func walls(front []float64, steep float64, across [][]float64) [][]float64 {

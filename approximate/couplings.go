@@ -51,9 +51,9 @@ func (j *job) affine() route {
 // couplings keeps the inputs, and adds to the outputs a sum of up to limit hinges of them.
 func (j *job) couplings(d machine.Dialect, limit int) route {
 	name := map[machine.Style]string{
-		machine.Kink:      "additive couplings (Hwang's Lemma 13; Theorem 21)",
-		machine.Smooth:    "additive couplings with smooth hinges (Theorem 21)",
-		machine.Rectifier: "hinges in spare neurons (Theorem 21)",
+		machine.Kink:      "fitted additive couplings",
+		machine.Smooth:    "additive couplings with smooth hinges",
+		machine.Rectifier: "hinges in spare neurons",
 	}[d.Style]
 	grow := j.grower(j.couplingShape(d), span(0, j.outputs), limit)
 	return route{name, d, func(ctx context.Context, tol float64) *plan { return j.couplingPlan(grow(ctx, tol)) }}
@@ -61,10 +61,10 @@ func (j *job) couplings(d machine.Dialect, limit int) route {
 
 // spline is couplings for smooth hinges of one input, if it takes fewer than a polyline has knots.
 func (j *job) spline(d machine.Dialect, limit int) route {
-	return route{"a spline of smooth hinges (Theorem 21)", d, func(ctx context.Context, tol float64) *plan {
-		knots := len(fit.Polyline(j.trace(tol), tol, math.Inf(-1))) - 1
+	return route{"a spline of smooth hinges", d, func(ctx context.Context, tol float64) *plan {
+		knots := len(fit.Polyline(j.trace(ctx, tol), tol, math.Inf(-1))) - 1
 		// A smooth error is well sampled by a coarser trace.
-		flow, miss := fit.Spline(ctx, j.couplingShape(d), j.trace(50*tol), tol, min(limit, knots-1))
+		flow, miss := fit.Spline(ctx, j.couplingShape(d), j.trace(ctx, 50*tol), tol, min(limit, knots-1))
 		if flow == nil {
 			return nil
 		}
@@ -91,27 +91,45 @@ func (j *job) addFlow(m *machine.Machine, flow *fit.Flow, outputs, spares []int)
 	for k, part := range j.affineParts(m, flow) {
 		m.Add(outputs[k], part)
 	}
-	j.couple(m, flow.Units, outputs, spares, false)
+	j.couple(m, flow.Units, outputs, spares, nothingFollows)
 }
+
+// sequel says how many hinges will read the registers after a coupling.
+type sequel int
+
+const (
+	nothingFollows sequel = iota
+	fewFollow
+	// manyFollow rules out large weights, through which a certifier's bounds on the registers swell.
+	manyFollow
+)
 
 // couple adds units of the inputs to the outputs. A layer makes one hinge in each spare
 // register, and a Kink makes as many in the inputs themselves as are independent. Those bend the
 // inputs, which Lemma 13 undoes in a second layer. A bend that is weak enough need not be undone,
 // at the price of large weights. The bend of a smooth hinge stays, and the fit has allowed for it.
-func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int, keepInputs bool) {
-	weak := m.Family.Fixed == nil && m.Family.Kind == activation.LeakyReLU && !j.Float32
-	ratio, inPlace := m.Strong(), j.inputs
+func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int, then sequel) {
+	if len(units) == 0 {
+		return
+	}
+	reads := len(units[0].Normal)
+	weak := m.Family.Fixed == nil && m.Family.Kind == activation.LeakyReLU && !j.Float32 && then != manyFollow
+	ratio, inPlace := m.Strong(), reads
 	switch {
 	case m.Style == machine.Rectifier:
 		ratio, inPlace = 0, 0
 	case m.Style == machine.Smooth:
 		ratio, inPlace = 1-fit.Softness/2, max(0, 1-len(spares))
-	case len(spares) >= j.inputs:
+	case len(spares) >= reads:
 		inPlace = 0
 	case weak:
 		ratio = 1 - m.Fineness
 	}
 	for units = slices.Clone(units); len(units) > 0; {
+		if m.Style == machine.Kink && m.Ratio == 0 && then == manyFollow {
+			// A bend a little weaker than the push keeps the layer well conditioned, and adds little to a bound.
+			ratio = 1 - min(max(floats.Norm(units[0].Push, 2)/16, 1e-4), 0.5)
+		}
 		var hinges, undoing []machine.Hinge
 		add := func(h machine.Hinge, u fit.Unit) {
 			for k, push := range u.Push {
@@ -140,24 +158,24 @@ func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int
 			undoing = append(undoing, m.Hinge(side, dual...))
 		}
 		m.Bend(ratio, hinges...)
-		if m.Style == machine.Kink && !weak && len(undoing) > 0 && (keepInputs || len(units) > 0) {
+		if m.Style == machine.Kink && !weak && len(undoing) > 0 && (then != nothingFollows || len(units) > 0) {
 			m.Bend(1/ratio, undoing...)
 		}
 	}
 }
 
-// independent takes up to count units whose normals are far from dependent.
+// independent takes up to count of the first units, whose normals are far from dependent. It
+// reorders the units.
 func independent(units []fit.Unit, count int) (taken, rest []fit.Unit) {
-	const apart = 0.25
+	const apart, window = 0.25, 200
 	var basis [][]float64
-	for _, u := range units {
-		if len(taken) < count {
-			if across := orthogonal(u.Normal, basis); floats.Norm(across, 2) >= apart {
-				taken, basis = append(taken, u), append(basis, unit(across))
-				continue
-			}
+	for i := 0; i < min(len(units), window) && len(basis) < count; i++ {
+		if across := orthogonal(units[i].Normal, basis); floats.Norm(across, 2) >= apart {
+			u := units[i]
+			copy(units[len(basis)+1:], units[len(basis):i])
+			units[len(basis)] = u
+			basis = append(basis, unit(across))
 		}
-		rest = append(rest, u)
 	}
-	return taken, rest
+	return units[:len(basis)], units[len(basis):]
 }

@@ -18,21 +18,15 @@ const flowUnits = 600
 // direction, and monotonically, so in a suitable basis it is a single-coordinate transformation.
 // With a fixed slope they are shears, each a bend and its undoing.
 func (j *job) invertible(d machine.Dialect, limit int) route {
-	name := "a fitted flow of single-coordinate transformations (Hwang's Lemmas 10, 13, 14 and Theorem 8)"
-	if j.Width > j.inputs {
-		name = "an embedding by a fitted flow of single-coordinate transformations (Hwang's Theorem 7; Theorem 17)"
-	}
-	grow := j.grower(fit.Invertible(j.Width, d.Ratio > 0), span(0, j.outputs), limit)
+	name := "a fitted flow of hinges" + extra(d, "")
+	grow := j.grower(fit.Invertible(j.Width-d.Spares(), d.Ratio > 0), span(0, j.outputs), limit)
 	return route{name, d, func(ctx context.Context, tol float64) *plan {
 		flow, miss := grow(ctx, tol)
-		return &plan{miss: miss, run: func(m *machine.Machine) (outputs []machine.Form) {
+		return &plan{miss: miss, run: func(m *machine.Machine) []machine.Form {
 			for _, u := range flow.Units {
 				m.Turn(m.Hinge(m.Form(u.Offset, u.Normal...), u.Push...))
 			}
-			for _, row := range flow.Readout {
-				outputs = append(outputs, row)
-			}
-			return outputs
+			return readOut(m, flow.Readout)
 		}}
 	}}
 }

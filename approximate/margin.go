@@ -1,6 +1,7 @@
 package approximate
 
 import (
+	"context"
 	"math/big"
 
 	"github.com/minwidth/minwidth/approximate/internal/sample"
@@ -11,8 +12,8 @@ import (
 
 // monotoneMargin returns a number such that no monotone function of one input is closer to the
 // target, with its proof, or else nils.
-func (j *job) monotoneMargin() (*big.Rat, *certificate.TurnProof) {
-	trace := j.trace(max(j.eps, j.size/1e4))
+func (j *job) monotoneMargin(ctx context.Context) (*big.Rat, *certificate.TurnProof) {
+	trace := j.trace(ctx, max(j.eps, j.size/1e4))
 	proof := &certificate.TurnProof{Fall: j.deepestFall(trace, 1), Rise: j.deepestFall(trace, -1)}
 	margin, err := proof.Margin(j.Target, j.Domain)
 	if err != nil {

@@ -25,7 +25,7 @@ const (
 // it as a running maximum of planes. Then the bowl is taken away, which uses up the inputs.
 func (j *job) planes(d machine.Dialect) route {
 	growers := make([]func(context.Context, float64) (*fit.Flow, float64), j.outputs)
-	return route{"a running maximum of planes (Theorem 21)", d, func(ctx context.Context, tol float64) *plan {
+	return route{"a running maximum of planes", d, func(ctx context.Context, tol float64) *plan {
 		bowl, planes := j.cover(ctx, tol*(1-bowlShare))
 		if planes == nil {
 			return nil
@@ -38,7 +38,7 @@ func (j *job) planes(d machine.Dialect) route {
 		if len(others) > 0 {
 			flow, miss = growers[bowl.Output](ctx, tol)
 		}
-		polylines := j.negated(bowl, tol*bowlShare/float64(j.inputs))
+		polylines := j.negated(ctx, bowl, tol*bowlShare/float64(j.inputs))
 		return &plan{miss: max(miss, tol), run: func(m *machine.Machine) []machine.Form {
 			last := j.Width - 1
 			j.addFlow(m, flow, span(j.inputs, last), []int{last})
@@ -58,16 +58,16 @@ func (j *job) planes(d machine.Dialect) route {
 	}}
 }
 
-func (j *job) newBowl(output int, sign, step float64) *fit.Bowl {
+func (j *job) newBowl(ctx context.Context, output int, sign, step float64) *fit.Bowl {
 	count := min(len(j.points), int(200/step))
-	return fit.NewBowl(j.target, slices.Concat(j.points[:count], j.missed), output, sign, step)
+	return fit.NewBowl(ctx, j.target, slices.Concat(j.points[:count], j.missed), output, sign, step)
 }
 
 // shallowestBowl chooses the output, and its sign, that needs the fewest planes.
-func (j *job) shallowestBowl() (best *fit.Bowl) {
+func (j *job) shallowestBowl(ctx context.Context) (best *fit.Bowl) {
 	for output := range j.outputs {
 		for _, sign := range []float64{1, -1} {
-			if b := j.newBowl(output, sign, coarsest); best == nil || b.Planes < best.Planes {
+			if b := j.newBowl(ctx, output, sign, coarsest); best == nil || b.Planes < best.Planes {
 				best = b
 			}
 		}
@@ -79,9 +79,9 @@ func (j *job) shallowestBowl() (best *fit.Bowl) {
 // and less until there are some. An output that is convex or concave as it is may need no bowl.
 func (j *job) cover(ctx context.Context, tol float64) (*fit.Bowl, [][]float64) {
 	const finest = 1.0 / 2048
-	for bowl := j.shallowestBowl(); bowl.Step >= finest && ctx.Err() == nil; bowl = j.newBowl(bowl.Output, bowl.Sign, bowl.Step/2) {
+	for bowl := j.shallowestBowl(ctx); bowl.Step >= finest && ctx.Err() == nil; bowl = j.newBowl(ctx, bowl.Output, bowl.Sign, bowl.Step/2) {
 		expected := int(min(bowl.Planes*math.Pow(2/tol, float64(j.inputs)/2)/2, maxPlanes))
-		for k := 0; k < 2*j.outputs && bowl.Step == coarsest; k++ {
+		for k := 0; k < 2*j.outputs && bowl.Step == coarsest && ctx.Err() == nil; k++ {
 			flat := fit.Flat(j.target, k/2, float64(1-2*(k%2)))
 			if planes := j.coverTwice(ctx, flat, tol, min(expected, 200), min(expected, 2000)); planes != nil {
 				return flat, planes
@@ -94,6 +94,7 @@ func (j *job) cover(ctx context.Context, tol float64) (*fit.Bowl, [][]float64) {
 			return bowl, planes
 		}
 	}
+	j.pastLimit = true
 	j.obstacle = cutoff.Reason(fmt.Sprintf("this eps needs more than the limit of %d planes; one more neuron would take far fewer layers", maxPlanes))
 	return nil, nil
 }
@@ -103,22 +104,22 @@ func (j *job) cover(ctx context.Context, tol float64) (*fit.Bowl, [][]float64) {
 func (j *job) coverTwice(ctx context.Context, bowl *fit.Bowl, tol float64, expected, limit int) [][]float64 {
 	const perPlane, most = 150, 500_000
 	count := min(perPlane*expected+5000, most)
-	planes := bowl.Cover(ctx, nil, j.freshPoints(count), 0.85*tol, limit)
+	planes := bowl.Cover(ctx, nil, j.freshPoints(ctx, count), 0.85*tol, limit)
 	if planes == nil {
 		return nil
 	}
-	return bowl.Cover(ctx, planes, j.freshPoints(min(3*count, most)), tol, limit)
+	return bowl.Cover(ctx, planes, j.freshPoints(ctx, min(3*count, most)), tol, limit)
 }
 
-func (j *job) freshPoints(count int) []sample.Point {
-	return append(j.target.Scatter(count), j.missed...)
+func (j *job) freshPoints(ctx context.Context, count int) []sample.Point {
+	return append(j.target.Scatter(ctx, count), j.missed...)
 }
 
 // negated returns a polyline for minus each term of the bowl.
-func (j *job) negated(bowl *fit.Bowl, tol float64) [][]fit.Edge {
+func (j *job) negated(ctx context.Context, bowl *fit.Bowl, tol float64) [][]fit.Edge {
 	polylines := make([][]fit.Edge, j.inputs)
 	for i := range polylines {
-		polylines[i] = fit.Polyline(line(func(u float64) float64 { return -bowl.Term(i, u) }, -1, 1, tol), tol, math.Inf(-1))
+		polylines[i] = fit.Polyline(line(ctx, func(u float64) float64 { return -bowl.Term(i, u) }, -1, 1, tol), tol, math.Inf(-1))
 	}
 	return polylines
 }

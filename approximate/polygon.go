@@ -14,34 +14,42 @@ import (
 // polygon draws a curve with no register to spare. The parameters that are still to come lie
 // on a straight tail at the tip, and each corner turns that tail and leaves the rest alone.
 // The tail must not run into the curve, so that part of the tolerance shakes the corners into
-// general position.
+// general position. Where it passes close by, the cones are steep and hard to certify, so this takes
+// the bluntest of several polygons.
 func (j *job) polygon(shake float64) route {
-	const tries = 6
-	return route{"the polygon construction (Hwang's Theorem 7; Theorem 17)", j.dialect, func(ctx context.Context, tol float64) *plan {
-		trace := j.trace(tol)
-		for try := 0; try == 0 || try < tries && shake > 0; try++ {
+	const mostTries, cornerPairs, blunt = 48, 1e6, 16
+	return route{"a polygon, turned corner by corner", j.dialect, func(ctx context.Context, tol float64) *plan {
+		trace := j.trace(ctx, tol)
+		end := trace[len(trace)-1].U[0]
+		var edges []fit.Edge
+		var turns []step
+		least := math.Inf(1)
+		for try, tries := 0, mostTries; try < tries && least > blunt && ctx.Err() == nil; try++ {
 			amplitude := shake * tol
-			edges := fit.Polyline(trace, tol-amplitude, math.Inf(-1))
-			if j.tooDeep(len(edges), trace) {
+			tried := fit.Polyline(trace, (tol-amplitude)*(1-float64(try)/(4*mostTries)), math.Inf(-1))
+			if j.tooDeep(len(tried), trace) {
 				break
 			}
-			end := trace[len(trace)-1].U[0]
-			edges = j.shaken(edges, end, amplitude)
-			if turns, ok := j.turnsOf(ctx, edges, end); ok {
-				return &plan{miss: tol, probes: probesAt(edges, trace), run: func(m *machine.Machine) []machine.Form {
-					var line, outputs []machine.Form
-					for k, constant := range edges[0].At(0) {
-						line, outputs = append(line, m.Form(constant, edges[0].Slope[k])), append(outputs, m.Register(k))
-					}
-					m.Map(line)
-					for _, turn := range turns {
-						turn(m)
-					}
-					return outputs
-				}}
+			tries = min(mostTries, 6+int(cornerPairs/float64(len(tried)*len(tried))))
+			tried = j.shaken(tried, end, amplitude)
+			if more, steepness := j.turnsOf(ctx, tried, end, least); steepness < least {
+				edges, turns, least = tried, more, steepness
 			}
 		}
-		return nil
+		if edges == nil {
+			return nil
+		}
+		return &plan{miss: tol, probes: probesAt(edges, trace), run: func(m *machine.Machine) []machine.Form {
+			var line, outputs []machine.Form
+			for k, constant := range edges[0].At(0) {
+				line, outputs = append(line, m.Form(constant, edges[0].Slope[k])), append(outputs, m.Register(k))
+			}
+			m.Map(line)
+			for _, turn := range turns {
+				turn(m)
+			}
+			return outputs
+		}}
 	}}
 }
 
@@ -75,24 +83,26 @@ type corner struct {
 }
 
 // turnsOf returns the cheapest way round each corner: in one layer if a plane parts the tail
-// from the curve, in three if a cone does, and otherwise in six.
-func (j *job) turnsOf(ctx context.Context, edges []fit.Edge, end float64) (turns []step, ok bool) {
+// from the curve, in three if a cone does, and otherwise in six. It also returns the greatest
+// steepness of a cone, which is infinite if it would reach the limit.
+func (j *job) turnsOf(ctx context.Context, edges []fit.Edge, end, limit float64) (turns []step, steepest float64) {
 	c := corner{Dialect: j.dialect}
 	for i, e := range edges[1:] {
 		c.at, c.from, c.to, c.rest = e.Start, edges[i].Slope, e.Slope, end-e.T
 		c.built = append(c.built, edges[i].Start)
-		var turn step
-		for _, way := range []func() step{c.byPlane, c.byCone, c.byShrinking} {
-			if turn == nil {
-				turn = way()
-			}
+		turn, steepness := c.byPlane(), 0.0
+		if turn == nil {
+			turn, steepness = c.byCone()
 		}
-		if turn == nil || ctx.Err() != nil {
-			return nil, false
+		if turn == nil {
+			turn, steepness = c.byShrinking()
 		}
-		turns = append(turns, turn)
+		if turn == nil || steepness >= limit || ctx.Err() != nil {
+			return nil, math.Inf(1)
+		}
+		turns, steepest = append(turns, turn), max(steepest, steepness)
 	}
-	return turns, true
+	return turns, steepest
 }
 
 // turn changes the velocity beyond the plane through at with that normal.
@@ -148,7 +158,7 @@ func commonSide(directions [][]float64) []float64 {
 }
 
 // byCone uses a flat cone at the corner that holds both velocities, the widest first.
-func (c corner) byCone() step {
+func (c corner) byCone() (step, float64) {
 	old, ahead := unit(c.from), unit(c.to)
 	angle := math.Acos(floats.Dot(old, ahead))
 	sides, across := duals([][]float64{c.from, c.to}), completed(old, ahead)[2:]
@@ -162,16 +172,16 @@ func (c corner) byCone() step {
 			return newCone(c.at, 0, append([][]float64{first}, walls(second, steep, across)...)...)
 		}, 300/opening)
 		if k != nil {
-			return c.loosened(k).turn(c.at, c.from, c.to)
+			return c.loosened(k).turn(c.at, c.from, c.to), k.steepness()
 		}
 	}
-	return nil
+	return nil, 0
 }
 
 // byShrinking first shrinks the tail inside a thin cone round it. A thin cone round the new
 // velocity, with the corner on one face, then holds the tail both before and after it turns.
-// Growing the tail again magnifies its errors, so it shrinks as little as it can.
-func (c corner) byShrinking() step {
+// Growing the tail again magnifies its errors, so it shrinks as little as a blunt cone allows.
+func (c corner) byShrinking() (step, float64) {
 	old, ahead := unit(c.from), unit(c.to)
 	aside := orthogonal(old, [][]float64{ahead})
 	cos, sin, basis := floats.Dot(old, ahead), floats.Norm(aside, 2), completed(ahead, unit(aside))
@@ -179,7 +189,7 @@ func (c corner) byShrinking() step {
 	first := c.bluntest(func(steep float64) cone { return newCone(c.at, 0, needle(completed(old), steep)...) }, maxSteepness)
 	var second cone
 	var shrink float64
-	for slack := 8 * length; first != nil && slack > length/maxSteepness && slack > shrink*length; slack /= 2 {
+	for slack := 8 * length; first != nil && slack > length/maxSteepness; slack /= 2 {
 		var room float64
 		k := c.bluntest(func(steep float64) cone {
 			// The old velocity must enter through the first face, and both hinges have allowed ratios.
@@ -188,18 +198,22 @@ func (c corner) byShrinking() step {
 			room = min(slack/(1.25*(steep*sin+1)*length), 0.5)
 			return newCone(c.at, slack, needle(basis, steep)...)
 		}, maxSteepness)
-		if k != nil && c.powerUpTo(room) > shrink {
-			second, shrink = k, c.powerUpTo(room)
+		if k == nil {
+			continue
 		}
+		if second != nil && k.steepness() >= second.steepness() {
+			break
+		}
+		second, shrink = k, c.powerUpTo(room)
 	}
 	if second == nil {
-		return nil
+		return nil, 0
 	}
 	first, slow := c.loosened(first), scaled(shrink, c.from)
 	return func(m *machine.Machine) {
 		first.turn(c.at, c.from, slow)(m)
 		second.turn(c.at, slow, c.to)(m)
-	}
+	}, max(first.steepness(), second.steepness())
 }
 
 // bluntest returns the first of ever steeper cones that misses the curve, or nil.

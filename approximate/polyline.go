@@ -19,15 +19,15 @@ import (
 const chordShare = 1.0 / 200
 
 // trace samples a target with one input.
-func (j *job) trace(tol float64) []sample.Point {
+func (j *job) trace(ctx context.Context, tol float64) []sample.Point {
 	var marks []float64
 	for _, p := range j.missed {
 		marks = append(marks, p.U[0])
 	}
-	if trace := sample.Trace(j.target.Within, tol*chordShare, marks); len(trace) > 0 {
+	if trace := sample.Trace(ctx, j.target.Within, tol*chordShare, marks); len(trace) > 0 {
 		return trace
 	}
-	return sample.Trace(j.target.At, tol*chordShare, marks)
+	return sample.Trace(ctx, j.target.At, tol*chordShare, marks)
 }
 
 // tooDeep reports whether that many layers are past the limit, and notes the obstacle if so.
@@ -35,6 +35,7 @@ func (j *job) tooDeep(layers int, trace []sample.Point) bool {
 	if layers < network.MaxDepth && len(trace) < sample.MaxTrace {
 		return false
 	}
+	j.pastLimit = true
 	j.obstacle = cutoff.Reason(fmt.Sprintf("this eps needs more than the limit of %d layers or %d samples", network.MaxDepth, sample.MaxTrace))
 	return true
 }
@@ -53,12 +54,12 @@ func probesAt(edges []fit.Edge, trace []sample.Point) []sample.Point {
 // polyline keeps the one input in a register, and adds every output's change of slope in the
 // same layer. No bend is undone, so a knot costs one layer, or less with spare registers.
 func (j *job) polyline(d machine.Dialect) route {
-	name := "a polyline by couplings (Hwang's Lemma 13; Theorem 21)"
+	name := "a polyline by couplings"
 	if d.Style == machine.Rectifier {
-		name = "a polyline that uses up the input (Theorem 21)"
+		name = "a polyline that uses up the input"
 	}
-	return route{name, d, func(_ context.Context, tol float64) *plan {
-		trace := j.trace(tol)
+	return route{name, d, func(ctx context.Context, tol float64) *plan {
+		trace := j.trace(ctx, tol)
 		edges := fit.Polyline(trace, tol, math.Inf(-1))
 		if j.tooDeep(len(edges), trace) {
 			return nil
@@ -68,7 +69,7 @@ func (j *job) polyline(d machine.Dialect) route {
 			switch spares := span(1+j.outputs, j.Width); {
 			case len(spares) > 1:
 				addEdge(m, edges[0], 0, outputs)
-				j.couple(m, knotsOf(edges), outputs, spares, false)
+				j.couple(m, knotsOf(edges), outputs, spares, nothingFollows)
 			case d.Style == machine.Rectifier:
 				useUp(m, [][]fit.Edge{edges}, outputs)
 			default:
@@ -140,10 +141,10 @@ func useUp(m *machine.Machine, polylines [][]fit.Edge, outputs []int) {
 func (j *job) monotone() route {
 	name := "a monotone polyline (Hwang's Lemma 11)"
 	if j.dialect.Ratio > 0 {
-		name = "a monotone zigzag (Hwang's Lemma 11; Theorem 14)"
+		name = "a monotone zigzag of one slope"
 	}
-	return route{name, j.dialect, func(_ context.Context, tol float64) *plan {
-		trace, sign := j.trace(tol), 1.0
+	return route{name, j.dialect, func(ctx context.Context, tol float64) *plan {
+		trace, sign := j.trace(ctx, tol), 1.0
 		_, fall := fit.Rising(trace, 1, 0)
 		if _, rise := fit.Rising(trace, -1, 0); rise < fall {
 			sign = -1
@@ -178,9 +179,19 @@ func (j *job) risingEdges(trace []sample.Point, sign, tol float64) ([]fit.Edge, 
 func climb(m *machine.Machine, register int, edges []fit.Edge, sign float64) {
 	m.Set(register, m.Line(register, edges[0].Slope[0], edges[0].At(0)[0]))
 	for i, e := range edges[1:] {
-		if ratio := e.Slope[0] / edges[i].Slope[0]; ratio != 1 {
-			m.Bend(ratio, m.Hinge(m.Line(register, 1, -e.Start[0]), m.Line(register, ratio-1, 0).Linear()...))
-		}
+		bendAt(m, register, e.Start[0], e.Slope[0]/edges[i].Slope[0])
 	}
 	m.Set(register, m.Line(register, sign, 0))
+}
+
+// bendAt multiplies a register's slope by a ratio above a height.
+func bendAt(m *machine.Machine, register int, height, ratio float64) {
+	h := m.Hinge(m.Line(register, 1, -height), m.Line(register, ratio-1, 0).Linear()...)
+	switch {
+	case math.Abs(ratio-1) < 1e-14:
+	case m.Style == machine.Kink && m.Ratio == 0:
+		m.Bend(ratio, h)
+	default:
+		m.Turn(h)
+	}
 }

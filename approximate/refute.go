@@ -44,7 +44,7 @@ func (j *job) refute(ctx context.Context) (*Result, error) {
 	}
 	if scalar {
 		r.Method = "the target both rises and falls, and networks of width 1 are monotone"
-		r.Margin, r.Turn = j.monotoneMargin()
+		r.Margin, r.Turn = j.monotoneMargin(ctx)
 	} else {
 		options := counterexample.Options{Width: j.Width, Above: j.Eps}
 		found, err := counterexample.MarginFor(ctx, j.Target, j.Domain, options)

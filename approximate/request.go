@@ -32,6 +32,8 @@ type Request struct {
 	// Float32 spends layers to keep the weights moderate and to leave part of Eps for
 	// rounding. It proves nothing about float32 by itself.
 	Float32 bool
+	// NoFits leaves out training and the fits of hinges, which take fewer layers when they succeed.
+	NoFits bool
 	// Record asks for the certificate of the network.
 	Record bool
 	// Threads and Progress are as in supnorm.Options.
@@ -67,18 +69,11 @@ type Result struct {
 
 // DefaultWidth returns the least width at which there is a route for every target of these sizes.
 func DefaultWidth(act activation.Family, inputs, outputs int) (int, error) {
-	switch machine.DialectOf(act).Style {
-	case machine.Kink:
-		return min(inputs+outputs, max(2*inputs+1, outputs)), nil
-	case machine.Rectifier, machine.Smooth:
-		return inputs + outputs, nil
-	case machine.None:
-	}
-	bounds, err := width.Bounds(act, inputs, outputs)
-	if err != nil {
+	if _, err := width.Bounds(act, inputs, outputs); err != nil {
 		return 0, err
 	}
-	return bounds.Upper, nil
+	spares := machine.DialectOf(act).Spares()
+	return min(inputs+outputs+max(spares-1, 0), max(2*inputs+1, outputs)+spares), nil
 }
 
 func (r Request) validate() error {

@@ -2,6 +2,7 @@ package approximate
 
 import (
 	"context"
+	"slices"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate/internal/fit"
@@ -30,34 +31,85 @@ type plan struct {
 	convert func(*network.Network) *network.Network
 }
 
-// routes lists the constructions that serve the request, the shallowest first.
+// The most hinges in a fit that goes before a construction. Past that it is slow and gains little.
+const (
+	shallowSum  = 160
+	shallowFlow = 48
+)
+
+// routes lists the ways that serve the request. Fits go first, while they are shallower than the
+// constructions behind them, and again last, since they cope with rough targets.
 func (j *job) routes() []route {
-	routes := []route{j.affine()}
 	d := j.dialect
-	switch roomy := j.Width >= j.inputs+j.outputs; {
-	case roomy && d.Style != machine.None:
-		routes = append(routes, j.smooth()...)
-		// From afar an ELU is a rectifier. Its kink shows only on a scale too fine for float32.
-		if _, elu := d.Member().Exponential(); d.Style == machine.Smooth || elu && j.Float32 {
-			d.Style = machine.Rectifier
-		}
-		return append(routes, j.direct(d))
-	case d.Style != machine.Kink || j.Width < max(j.inputs, j.outputs):
-		return routes
+	spares := j.Width - j.inputs - j.outputs
+	// From afar an ELU is a rectifier. Its kink shows only on a scale too fine for float32.
+	if _, elu := d.Member().Exponential(); d.Style == machine.Smooth || elu && j.Float32 && spares >= 0 {
+		d.Style = machine.Rectifier
+	}
+	if spares > 0 || spares == 0 && d.Style != machine.Curved {
+		return slices.Concat(j.fits(j.smooth()...), j.direct(d))
+	}
+	return j.narrow(d)
+}
+
+// fits returns routes that need not converge, unless only constructions are wanted.
+func (j *job) fits(routes ...route) []route {
+	if j.NoFits {
+		return nil
+	}
+	return routes
+}
+
+// direct lists the routes with a register for each input and output.
+func (j *job) direct(d machine.Dialect) []route {
+	switch {
+	case j.inputs == 1 && d.Style == machine.Curved:
+		return []route{j.terms()}
+	case j.inputs == 1:
+		return []route{j.polyline(d)}
+	case d.Style == machine.Curved:
+		return []route{j.ridgeSum(d)}
+	case d.Style == machine.Rectifier && j.Width == j.inputs+j.outputs:
+		return []route{j.planes(d)}
+	}
+	return slices.Concat(j.fits(j.couplings(d, shallowSum)), []route{j.ridgeSum(d)}, j.fits(j.couplings(d, fit.MaxUnits)))
+}
+
+// narrow lists the routes in which outputs take the place of inputs.
+func (j *job) narrow(d machine.Dialect) (routes []route) {
+	registers, needed := j.Width-d.Spares(), max(j.inputs, j.outputs)
+	overwrites := j.Width-min(d.Spares(), 1) >= max(j.outputs, 2*j.inputs) && j.inputs > 1
+	switch {
+	case registers < needed && overwrites:
+		return []route{j.overwrite(d)}
+	case registers < needed:
+		return nil
 	case j.Width == 1:
-		return append(routes, j.monotone())
+		return []route{j.monotone()}
 	case j.inputs == 1:
 		// A curve that must be shaken passes very near itself, which a fitted flow may avoid.
-		return append(routes, j.polygon(0), j.invertible(d, flowUnits/4), j.polygon(0.3))
+		return slices.Concat([]route{j.polygon(0)}, j.fits(j.invertible(d, flowUnits/4)), []route{j.polygon(0.3)})
 	}
-	// Where a construction is sure to get there, a fit is worth trying only while it is shallow.
-	if stages := j.stages(); stages != nil {
-		routes = append(routes, j.invertible(d, 24), j.triangular(stages))
+	var stages []stage
+	if d.Style != machine.Curved {
+		stages, routes = j.stages(), j.fits(j.invertible(d, shallowFlow))
 	}
-	if d.Ratio > 0 && j.Width == j.inputs {
-		return append(routes, j.invertible(d, flowUnits/4), j.converted())
+	if overwrites {
+		routes = append(routes, j.overwrite(d))
 	}
-	return append(routes, j.invertible(d, flowUnits))
+	if stages == nil {
+		routes = append(routes, j.isotopy(d))
+	} else {
+		// The slices are sure to get there, and the isotopy takes fewer layers.
+		routes = slices.Concat(routes, []route{j.triangular(d, stages, false)}, j.fits(j.isotopy(d)), []route{j.triangular(d, stages, true)})
+	}
+	switch {
+	case d.Style == machine.Curved:
+		return routes
+	case d.Ratio > 0 && j.Width == j.inputs:
+		return append(routes, j.fits(j.converted())...)
+	}
+	return append(routes, j.fits(j.invertible(d, flowUnits))...)
 }
 
 // smooth lists the route by smooth hinges if it may be the shallowest. Their error falls as the
@@ -76,18 +128,6 @@ func (j *job) smooth() []route {
 		return []route{j.couplings(d, limit)}
 	}
 	return nil
-}
-
-// direct is the route of a Kink or a Rectifier with a register for each input and output.
-func (j *job) direct(d machine.Dialect) route {
-	switch spares := j.Width - j.inputs - j.outputs; {
-	case j.inputs == 1:
-		return j.polyline(d)
-	case d.Style == machine.Rectifier && spares == 0:
-		return j.planes(d)
-	default:
-		return j.couplings(d, fit.MaxUnits)
-	}
 }
 
 // outputRegisters returns the registers that follow the inputs, one for each output.

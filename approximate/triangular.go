@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/minwidth/minwidth/approximate/internal/fit"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
@@ -46,16 +48,28 @@ func (j *job) stages() (stages []stage) {
 	return stages
 }
 
-// triangular serves stages of the form a(z)·φ(t) + h(z), with φ monotone and a never 0.
-func (j *job) triangular(stages []stage) route {
-	return route{"affine couplings (Hwang's Lemmas 11 and 13; Theorem 8)", j.dialect, func(ctx context.Context, tol float64) *plan {
+// triangular makes one stage after another. It serves those of the form a(z)·φ(t) + h(z), with φ
+// monotone and a never 0, and with sliced any that is monotone in t.
+func (j *job) triangular(d machine.Dialect, stages []stage, sliced bool) route {
+	name := "affine couplings" + extra(d, "Hwang's Lemma 13")
+	if sliced {
+		name = "single-coordinate transformations, slice by slice" + extra(d, "Hwang's Lemma 10, from Lemmas 13 and 14")
+	}
+	return route{name, d, func(ctx context.Context, tol float64) *plan {
 		var steps []step
+		anySliced := false
 		for _, s := range stages {
 			more := j.affineCoupling(ctx, s, tol)
-			if more == nil || slices.ContainsFunc(more, func(s step) bool { return s == nil }) {
+			if sliced && !complete(more) {
+				more, anySliced = []step{j.bySlices(ctx, s, tol)}, true
+			}
+			if !complete(more) {
 				return nil
 			}
 			steps = append(steps, more...)
+		}
+		if sliced && !anySliced {
+			return nil
 		}
 		return &plan{miss: tol, run: func(m *machine.Machine) []machine.Form {
 			for _, step := range steps {
@@ -68,6 +82,10 @@ func (j *job) triangular(stages []stage) route {
 			return outputs
 		}}
 	}}
+}
+
+func complete(steps []step) bool {
+	return steps != nil && !slices.ContainsFunc(steps, func(s step) bool { return s == nil })
 }
 
 // affineCoupling returns the steps of Lemma 13 for one stage: log φ, add log a, exp, add h. A step
@@ -90,7 +108,7 @@ func (j *job) affineCoupling(ctx context.Context, s stage, tol float64) []step {
 	for _, p := range j.points {
 		size := sign * a(p.U)
 		least, most = min(least, size), max(most, size)
-		if !(size > 0 && math.Abs(sign*size*phi(p.U[s.input])+h(p.U)-p.Y[s.output]) <= tol/100) {
+		if ctx.Err() != nil || !(size > 0 && math.Abs(sign*size*phi(p.U[s.input])+h(p.U)-p.Y[s.output]) <= tol/100) {
 			return nil
 		}
 	}
@@ -98,35 +116,35 @@ func (j *job) affineCoupling(ctx context.Context, s stage, tol float64) []step {
 		share := tol / 2
 		if len(s.others) == 0 {
 			share = tol
-		} else if len(fit.Polyline(line(phi, -1, 1, tol), tol/most/64, math.Inf(-1))) == 1 {
+		} else if len(fit.Polyline(line(ctx, phi, -1, 1, tol), tol/most/64, math.Inf(-1))) == 1 {
 			share = tol / 8 // φ is straight
 		}
 		return []step{
-			j.rise(s.input, func(t float64) float64 { return sign * baseA * phi(t) }, -1, 1, share, sign),
+			j.rise(ctx, s.input, func(t float64) float64 { return sign * baseA * phi(t) }, -1, 1, share, sign),
 			j.shift(ctx, s, h, max(tol-share, tol/100)),
 		}
 	}
 	// An error in the logarithm is a relative one.
 	relative, margin := tol/4/(most*(1+lift)), 0.05
 	return []step{
-		j.rise(s.input, func(t float64) float64 { return math.Log(phi(t)) }, -1, 1, relative, 1),
+		j.rise(ctx, s.input, func(t float64) float64 { return math.Log(phi(t)) }, -1, 1, relative, 1),
 		j.shift(ctx, s, func(u []float64) float64 { return math.Log(sign * a(u)) }, relative),
-		j.rise(s.input, math.Exp, math.Log(lift*least)-margin, math.Log((1+lift)*most)+margin, tol/4, sign),
+		j.rise(ctx, s.input, math.Exp, math.Log(lift*least)-margin, math.Log((1+lift)*most)+margin, tol/4, sign),
 		j.shift(ctx, s, h, tol/4),
 	}
 }
 
 // line traces f on [lo, hi], taken as [-1,1], for a fit to tol.
-func line(f func(float64) float64, lo, hi, tol float64) []sample.Point {
-	return sample.Trace(func(u []float64) (sample.Point, bool) {
+func line(ctx context.Context, f func(float64) float64, lo, hi, tol float64) []sample.Point {
+	return sample.Trace(ctx, func(u []float64) (sample.Point, bool) {
 		y := f(lo + (hi-lo)*(u[0]+1)/2)
 		return sample.Point{U: u, Y: []float64{y}}, !math.IsNaN(y - y)
 	}, tol*chordShare, nil)
 }
 
 // rise replaces a register's value in [lo, hi] with sign times a rising function of it.
-func (j *job) rise(register int, f func(float64) float64, lo, hi, tol, sign float64) step {
-	edges, miss := j.risingEdges(line(f, lo, hi, tol), 1, tol)
+func (j *job) rise(ctx context.Context, register int, f func(float64) float64, lo, hi, tol, sign float64) step {
+	edges, miss := j.risingEdges(line(ctx, f, lo, hi, tol), 1, tol)
 	if miss > tol*1.001 || len(edges) >= network.MaxDepth {
 		return nil
 	}
@@ -138,30 +156,53 @@ func (j *job) rise(register int, f func(float64) float64, lo, hi, tol, sign floa
 
 // shift adds a function of a stage's other inputs to its own.
 func (j *job) shift(ctx context.Context, s stage, f func(u []float64) float64, tol float64) step {
-	var flow *fit.Flow
-	switch len(s.others) {
+	flow := j.sumOfHinges(ctx, s, tol, func(u []float64) []float64 { return []float64{f(u)} })
+	if flow == nil {
+		return nil
+	}
+	return func(m *machine.Machine) { j.addToStage(m, s, flow, 0, fewFollow) }
+}
+
+// sumOfHinges returns couplings within tol of a function of a stage's other inputs, or nil.
+func (j *job) sumOfHinges(ctx context.Context, s stage, tol float64, f func(u []float64) []float64) *fit.Flow {
+	u := slices.Clone(j.points[0].U)
+	switch flow := new(fit.Flow); len(s.others) {
 	case 0:
-		flow = &fit.Flow{Readout: [][]float64{{f(j.points[0].U)}}}
+		for _, value := range f(u) {
+			flow.Readout = append(flow.Readout, []float64{value})
+		}
+		return flow
 	case 1:
-		u := slices.Clone(j.points[0].U)
-		edges := fit.Polyline(line(func(z float64) float64 { u[s.others[0]] = z; return f(u) }, -1, 1, tol), tol, math.Inf(-1))
-		flow = &fit.Flow{Units: knotsOf(edges), Readout: [][]float64{{edges[0].Slope[0], edges[0].At(0)[0]}}}
-	default:
-		var points []sample.Point
-		for _, p := range j.points {
-			points = append(points, sample.Point{U: picked(p.U, s.others), Y: []float64{f(p.U)}})
+		trace := sample.Trace(ctx, func(z []float64) (sample.Point, bool) {
+			u[s.others[0]] = z[0]
+			y := f(u)
+			return sample.Point{U: z, Y: y}, !math.IsNaN(0 * floats.Sum(y))
+		}, tol*chordShare, nil)
+		edges := fit.Polyline(trace, tol, math.Inf(-1))
+		for k, constant := range edges[0].At(0) {
+			flow.Readout = append(flow.Readout, []float64{edges[0].Slope[k], constant})
 		}
-		var miss float64
-		if flow, miss = fit.NewGrower(fit.Couplings(len(s.others), 1), points, j.target.Random).Reach(ctx, tol, fit.MaxUnits); miss > tol {
-			return nil
-		}
+		flow.Units = knotsOf(edges)
+		return flow
 	}
-	units, readout := slices.Clone(flow.Units), flow.Readout[0]
-	for i := range units {
-		units[i].Normal = spread(units[i].Normal, s.others, j.inputs)
+	var points []sample.Point
+	for i := 0; i < len(j.points) && (i == 0 || ctx.Err() == nil); i++ {
+		points = append(points, sample.Point{U: picked(j.points[i].U, s.others), Y: f(j.points[i].U)})
 	}
-	return func(m *machine.Machine) {
-		m.Add(s.input, m.Form(readout[len(readout)-1], spread(readout, s.others, j.inputs)...))
-		j.couple(m, units, []int{s.input}, span(j.inputs, j.Width), true)
+	shape := fit.Couplings(len(s.others), len(points[0].Y))
+	if flow, miss := fit.NewGrower(shape, points, j.target.Random).Reach(ctx, tol, fit.MaxUnits); miss <= tol {
+		return flow
 	}
+	return nil
+}
+
+// addToStage adds one output of couplings of a stage's other inputs to its own.
+func (j *job) addToStage(m *machine.Machine, s stage, flow *fit.Flow, output int, then sequel) {
+	var units []fit.Unit
+	for _, u := range flow.Units {
+		units = append(units, fit.Unit{Normal: spread(u.Normal, s.others, j.inputs), Offset: u.Offset, Push: u.Push[output:][:1]})
+	}
+	readout := flow.Readout[output]
+	m.Add(s.input, m.Form(readout[len(readout)-1], spread(readout, s.others, j.inputs)...))
+	j.couple(m, units, []int{s.input}, span(j.inputs, j.Width), then)
 }

@@ -43,6 +43,9 @@ Example:
 				Name: "width", Usage: "use `W` neurons in each hidden layer",
 				DefaultText: "the least with a route for every target",
 			},
+			&cli.BoolFlag{
+				Name: "no-fits", Usage: "take only constructions, and no training or fit of hinges", DisableDefaultText: true,
+			},
 			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
 			certificateFlag(),
 			plotFlag(),
@@ -103,7 +106,7 @@ func reportUnbuilt(c *cli.Context, asked question, result *approximate.Result, p
 }
 
 func readApproximateRequest(c *cli.Context) (r approximate.Request, err error) {
-	r.Threads = threads()
+	r.Threads, r.NoFits = threads(), c.Bool("no-fits")
 	if r.Act, err = parseFlag(c, "act", activation.ParseFamily); err != nil {
 		return r, err
 	}

@@ -54,10 +54,10 @@ func descend(ctx context.Context, f *Flow, free []int, points []sample.Point, po
 	if f.Smooth { // its pushes are curvatures, and so larger
 		base.decay /= 10
 	}
-	t := &trials{descent: base.over(f, free, f.Read+1), linear: base.over(f, free, 0), flow: f}
+	t := &trials{descent: base.over(f, free, f.Read+1), linear: base.over(f, free, 0), flow: f, ctx: ctx}
 	loss, damping := t.loss(f), 1e-3
 	for ; steps > 0 && ctx.Err() == nil; steps-- {
-		t.system = t.linearise(t.flow)
+		t.system = t.linearise(ctx, t.flow)
 		t.system.Value = loss
 		lower, moved := t.optimizer.Step(t, t.system.System, &damping)
 		if !moved || lower > loss*(1-stall*float64(power)/2) && damping < 1e-3 {
@@ -74,15 +74,19 @@ type trials struct {
 	linear      *descent // holds the sides
 	flow, trial *Flow
 	system      system
+	ctx         context.Context // of the descent that it is made for
 }
 
 func (t *trials) Try(move, _ []float64) float64 {
+	if t.ctx.Err() != nil {
+		return math.Inf(1)
+	}
 	t.trial = t.moved(t.flow, t.system, move)
 	loss := t.loss(t.trial)
 	if t.flow.Write == 0 {
 		return loss
 	}
-	s := t.linear.linearise(t.trial)
+	s := t.linear.linearise(t.ctx, t.trial)
 	if move := t.linear.optimizer.Move(s.System, 1e-11); move != nil {
 		solved := t.linear.moved(t.trial, s, move)
 		if lower := t.loss(solved); lower < loss {
@@ -136,12 +140,16 @@ func (d *descent) loss(f *Flow) (sum float64) {
 	return sum + d.decay*f.pushes()
 }
 
-// linearise forms the lower triangle of JᵀJ, and Jᵀr, for the weighted residuals r.
-func (d *descent) linearise(f *Flow) system {
+// linearise forms the lower triangle of JᵀJ, and Jᵀr, for the weighted residuals r. They are of
+// no use if ctx ends.
+func (d *descent) linearise(ctx context.Context, f *Flow) system {
 	sums := newProducts(d.order, 1)
 	p, byRegister, after := f.newPass(), make([]float64, f.Width), make([]float64, f.Width)
 	byNormal := make([]float64, f.Read)
 	for _, point := range d.points {
+		if ctx.Err() != nil {
+			break
+		}
 		f.run(p, point.U)
 		for k, y := range point.Y {
 			w := d.weight((p.out[k] - y) / d.unit)

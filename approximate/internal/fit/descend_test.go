@@ -35,7 +35,7 @@ func TestGradientPredictsTheLoss(t *testing.T) {
 		}
 		const power, damping = 4, 1e11
 		d := descent{points: points, power: power, unit: 2, decay: 0.01}.over(f, []int{0, 1, 2}, f.Read+1)
-		s := d.linearise(f)
+		s := d.linearise(t.Context(), f)
 		predicted := 0.0
 		for _, g := range s.Gradient {
 			predicted += 2 * (power / 2) * (power / 2) * g * g / (damping * d.unit * d.unit)
@@ -47,7 +47,7 @@ func TestGradientPredictsTheLoss(t *testing.T) {
 // The best line misses x² by h²/8 on a length h, so 10 edges are the fewest within 0.0051 on [-1,1].
 func TestPolylineIsNearlyShortest(t *testing.T) {
 	const tol = 0.0051
-	trace := sample.Trace(func(u []float64) (sample.Point, bool) { return sample.Point{U: u, Y: []float64{u[0] * u[0]}}, true }, 1e-7, nil)
+	trace := sample.Trace(t.Context(), func(u []float64) (sample.Point, bool) { return sample.Point{U: u, Y: []float64{u[0] * u[0]}}, true }, 1e-7, nil)
 	edges := Polyline(trace, tol, math.Inf(-1))
 	assert.Contains(t, []int{10, 11}, len(edges))
 	for _, p := range trace {

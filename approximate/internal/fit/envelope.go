@@ -25,7 +25,8 @@ type Bowl struct {
 
 // NewBowl makes the Hessian diagonally dominant at the points, with the least curvature in
 // each cell of each input. That curvature may be negative, so a separable target needs one plane.
-func NewBowl(t *sample.Target, points []sample.Point, output int, sign, step float64) *Bowl {
+// The bowl is of no use if ctx ends.
+func NewBowl(ctx context.Context, t *sample.Target, points []sample.Point, output int, sign, step float64) *Bowl {
 	b := &Bowl{Output: output, Sign: sign, Step: step, target: t}
 	cells := int(math.Round(2 / step))
 	needs, diagonals := make([][]float64, t.Inputs), make([][]float64, len(points))
@@ -35,6 +36,9 @@ func NewBowl(t *sample.Target, points []sample.Point, output int, sign, step flo
 	for s, p := range points {
 		diagonals[s] = make([]float64, t.Inputs)
 		for i, u := range p.U {
+			if ctx.Err() != nil {
+				break
+			}
 			need := 0.0
 			for j := range p.U {
 				if second := b.second(p.U, i, j); j == i {
@@ -139,6 +143,9 @@ func (b *Bowl) slopes(p sample.Point, reach float64) []float64 {
 // tol of the convex function at every point. It returns nil if the function is not convex enough
 // for that, past limit planes, and when ctx ends.
 func (b *Bowl) Cover(ctx context.Context, planes [][]float64, points []sample.Point, tol float64, limit int) [][]float64 {
+	if ctx.Err() != nil {
+		return nil
+	}
 	// Sweeping in order packs the cells more tightly than chance does.
 	points = slices.Clone(points)
 	slices.SortFunc(points, func(p, q sample.Point) int { return slices.Compare(p.U, q.U) })
@@ -151,6 +158,9 @@ func (b *Bowl) Cover(ctx context.Context, planes [][]float64, points []sample.Po
 		}
 	}
 	for _, plane := range planes {
+		if ctx.Err() != nil {
+			return nil
+		}
 		c.measure(plane[:len(c.columns)])
 		c.mark(plane[len(c.columns)])
 	}

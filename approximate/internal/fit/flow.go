@@ -72,10 +72,12 @@ type pass struct {
 	sides, states, last []float64
 }
 
-func (f *Flow) newPass() *pass {
+func (f *Flow) newPass() *pass { return f.Shape.newPass(len(f.Units), len(f.Readout)) }
+
+func (s *Shape) newPass(units, outputs int) *pass {
 	return &pass{
-		v: make([]float64, f.Width), out: make([]float64, len(f.Readout)),
-		sides: make([]float64, len(f.Units)), states: make([]float64, len(f.Units)*f.Read), last: make([]float64, f.Read),
+		v: make([]float64, s.Width), out: make([]float64, outputs),
+		sides: make([]float64, units), states: make([]float64, units*s.Read), last: make([]float64, s.Read),
 	}
 }
 

@@ -37,12 +37,9 @@ type Grower struct {
 func NewGrower(shape Shape, points []sample.Point, random *rand.Rand) *Grower {
 	g := &Grower{flow: &Flow{Shape: shape}, random: random, reached: math.Inf(1)}
 	inputs, outputs := len(points[0].U), len(points[0].Y)
+	g.scale = Radius(points)
 	for _, p := range points {
-		g.scale = max(g.scale, floats.Distance(p.Y, points[0].Y, math.Inf(1))/2)
-	}
-	g.scale = cmp.Or(g.scale, 1)
-	for _, p := range points {
-		g.pool = append(g.pool, g.scaled(p))
+		g.pool = append(g.pool, divided(p, g.scale))
 	}
 	for k := range outputs {
 		row := make([]float64, shape.Width+1)
@@ -58,13 +55,22 @@ func NewGrower(shape Shape, points []sample.Point, random *rand.Rand) *Grower {
 	return g
 }
 
-func (g *Grower) scaled(p sample.Point) sample.Point {
-	return sample.Point{U: p.U, Y: floats.ScaleTo(make([]float64, len(p.Y)), 1/g.scale, p.Y)}
+// Radius returns about half the range of the values at the points, or 1 if they are constant.
+func Radius(points []sample.Point) (radius float64) {
+	for _, p := range points {
+		radius = max(radius, floats.Distance(p.Y, points[0].Y, math.Inf(1))/2)
+	}
+	return cmp.Or(radius, 1)
+}
+
+func divided(p sample.Point, scale float64) sample.Point {
+	return sample.Point{U: p.U, Y: floats.ScaleTo(make([]float64, len(p.Y)), 1/scale, p.Y)}
 }
 
 // Join adds a point that the samples missed.
 func (g *Grower) Join(p sample.Point) {
-	g.pool, g.joined = append(g.pool, g.scaled(p)), append(g.joined, g.scaled(p))
+	p = divided(p, g.scale)
+	g.pool, g.joined = append(g.pool, p), append(g.joined, p)
 	g.reached = math.Inf(1)
 }
 
@@ -94,7 +100,7 @@ func (g *Grower) Reach(ctx context.Context, tol float64, limit int) (*Flow, floa
 			break
 		}
 		share := min(0.2, max(0.04, (worst/tol-1)/8))
-		g.grow(1 + int(share*float64(units)))
+		g.grow(ctx, 1+int(share*float64(units)))
 	}
 	flow := g.best.clone()
 	for _, row := range flow.Readout {
@@ -121,9 +127,12 @@ func (g *Grower) improve(ctx context.Context, power int) float64 {
 	const steps = 16
 	units, window := g.random.Perm(len(g.flow.Units)), max(1, maxFree/g.flow.unitSize())
 	rounds := 1 + len(units)/(window+1)
-	for i := range rounds {
+	for i := 0; i < rounds && ctx.Err() == nil; i++ {
 		free := units[i*len(units)/rounds : (i+1)*len(units)/rounds]
 		g.flow = descend(ctx, g.flow, free, g.points(), power, max(3, steps/rounds))
+	}
+	if ctx.Err() != nil && g.best != nil {
+		return g.reached
 	}
 	errors := g.flow.errors(g.pool)
 	worst := slices.Max(errors)
@@ -143,10 +152,10 @@ func (g *Grower) improve(ctx context.Context, power int) float64 {
 }
 
 // grow adds that many units. Couplings take many more, and then drop those that matter least.
-func (g *Grower) grow(count int) {
+func (g *Grower) grow(ctx context.Context, count int) {
 	f := g.flow
 	if f.Write == 0 {
-		for range count {
+		for ; count > 0 && ctx.Err() == nil; count-- {
 			g.insert()
 		}
 		return
@@ -163,8 +172,8 @@ func (g *Grower) grow(count int) {
 		}
 		candidates = append(candidates, u)
 	}
-	if f.prune(points, candidates, keep); f.Dragging { // the units that came and went have moved the others
-		f.prune(points, nil, keep)
+	if f.prune(ctx, points, candidates, keep); f.Dragging { // the units that came and went have moved the others
+		f.prune(ctx, points, nil, keep)
 	}
 }
 

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,15 +14,15 @@ import (
 // readout of least squares.
 // It drops one unit at a time, each time the one that the others replace best: with
 // the inverse H of the Gram matrix, dropping j costs |push_j|²/H_jj.
-func (f *Flow) prune(points []sample.Point, candidates []Unit, keep int) {
-	inverse, weights := f.leastSquares(points, candidates)
+func (f *Flow) prune(ctx context.Context, points []sample.Point, candidates []Unit, keep int) {
+	inverse, weights := f.leastSquares(ctx, points, candidates)
 	f.Units = append(f.Units, candidates...)
 	if inverse == nil {
 		f.Units = f.Units[:min(keep, len(f.Units))]
 		return
 	}
 	dropped := make([]bool, len(f.Units))
-	for range len(f.Units) - keep {
+	for left := len(f.Units); left > keep && ctx.Err() == nil; left-- {
 		j, least := 0, math.Inf(1)
 		for i := range f.Units {
 			if cost := floats.Dot(weights[i], weights[i]) / math.Abs(inverse[i][i]); !dropped[i] && (cost < least || dropped[j]) {
@@ -75,13 +76,16 @@ func (f *Flow) weigh(weights [][]float64) {
 }
 
 // leastSquares returns the inverse Gram matrix of the features, and the weight of each in every
-// output. Both are nil if the matrix is singular.
-func (f *Flow) leastSquares(points []sample.Point, candidates []Unit) (inverse, weights [][]float64) {
+// output. Both are nil if the matrix is singular, or ctx ends.
+func (f *Flow) leastSquares(ctx context.Context, points []sample.Point, candidates []Unit) (inverse, weights [][]float64) {
 	size, outputs := len(f.Units)+len(candidates)+f.Read+1, len(f.Readout)
 	order := dense.RoundUp(size, dense.Block)
 	sums := newProducts(order, outputs)
 	p, features := f.newPass(), make([]float64, size)
 	for _, point := range points {
+		if ctx.Err() != nil {
+			return nil, nil
+		}
 		f.features(features, p, point.U, candidates)
 		row := sums.next()
 		for i, value := range features {
@@ -102,6 +106,9 @@ func (f *Flow) leastSquares(points []sample.Point, candidates []Unit) (inverse, 
 		return nil, nil
 	}
 	for i := range size {
+		if ctx.Err() != nil {
+			return nil, nil
+		}
 		row := make([]float64, order)
 		row[i] = 1
 		solver.Solve(row)

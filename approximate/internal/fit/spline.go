@@ -72,6 +72,18 @@ func levelled(ends, shares []float64) []float64 {
 	return moved
 }
 
+// Project returns the couplings with the sides of these units that fit the points best, or nil.
+func Project(units []Unit, points []sample.Point) *Flow {
+	f := &Flow{Shape: Couplings(len(points[0].U), len(points[0].Y))}
+	for _, u := range units {
+		f.Units = append(f.Units, Unit{Normal: u.Normal, Offset: u.Offset})
+	}
+	if !f.solve(points) {
+		return nil
+	}
+	return f
+}
+
 // solve gives a flow of couplings the pushes and readout of least squares. It works by QR, since
 // the Gram matrix of a spline's units is too near singular.
 func (f *Flow) solve(points []sample.Point) bool {

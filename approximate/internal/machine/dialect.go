@@ -12,8 +12,9 @@ import (
 type Style int
 
 const (
-	// None is for an activation with no straight part, which cannot carry a register.
-	None Style = iota
+	// Curved is any other activation that is not affine. It makes no hinge, only terms: see
+	// [Machine.Apply].
+	Curved Style = iota
 	// Kink bends by a ratio of slopes, and can undo the bend: LeakyReLU, and ELU or SELU
 	// near a kink at 0.
 	Kink
@@ -48,6 +49,18 @@ func DialectOf(family activation.Family) Dialect {
 		d.Style = Rectifier
 	}
 	return d
+}
+
+// Spares returns the neurons that the dialect needs beside the registers to change one of them
+// monotonically: Hwang's α(σ).
+func (d Dialect) Spares() int {
+	switch d.Style {
+	case Kink:
+		return 0
+	case Curved:
+		return 2
+	}
+	return 1
 }
 
 // activation returns the member of the family that serves for a left slope.

@@ -126,9 +126,17 @@ func roundDown(x, room float64) float64 {
 	return math.Floor(x/unit) * unit
 }
 
-// Turn makes one hinge of a Kink, whose ratio must be positive, and a power of the dialect's
-// Ratio if it has one. It takes the fewest layers that keep the weights moderate.
+// Turn makes one hinge. A Rectifier makes it in the last register, which must be spare. For a Kink
+// the ratio must be positive, and a power of the dialect's Ratio if it has one; it takes the
+// fewest layers that keep the weights moderate.
 func (m *Machine) Turn(h Hinge) {
+	if spare := m.Width - 1; m.Style == Rectifier {
+		m.Set(spare, h.Side)
+		h = m.Hinge(m.Register(spare), h.Push...)
+		h.Push[spare] = -1
+		m.Bend(0, h)
+		return
+	}
 	const weakest = 0.005
 	ratio := 1 + floats.Dot(h.Side.Linear(), h.Push)
 	steps := []float64{ratio}

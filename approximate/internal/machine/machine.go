@@ -11,6 +11,7 @@
 package machine
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -50,12 +51,14 @@ type Machine struct {
 	probes    [][]float64 // those neurons at each probe
 	layers    []network.Layer
 	broken    bool
+	// done is closed when the work is to end.
+	done <-chan struct{}
 }
 
 // New returns a machine whose first registers hold the unit coordinates of the input, and
-// the others 0. The probes must spread over the domain.
-func New(d Dialect, width int, fineness float64, target *sample.Target, probes []sample.Point) *Machine {
-	m := &Machine{Dialect: d, Width: width, Fineness: fineness, inputs: target.Inputs}
+// the others 0. The probes must spread over the domain. The machine breaks down when ctx ends.
+func New(ctx context.Context, d Dialect, width int, fineness float64, target *sample.Target, probes []sample.Point) *Machine {
+	m := &Machine{Dialect: d, Width: width, Fineness: fineness, inputs: target.Inputs, done: ctx.Done()}
 	for i := range max(width, m.inputs) {
 		register := make(Form, m.inputs+1)
 		if i < m.inputs && target.Radius[i] > 0 {
@@ -120,8 +123,11 @@ func (m *Machine) resolveAll(forms []Form) []Form {
 // The network is nil if a weight was lost to rounding or overflow, or it is past a limit.
 func (m *Machine) Finish(outputs []Form) (*network.Network, [][]float64) {
 	m.emit(m.resolveAll(outputs), activation.Activation{})
+	if m.broken {
+		return nil, nil
+	}
 	net, err := network.New(m.layers)
-	if m.broken || err != nil {
+	if err != nil {
 		return nil, nil
 	}
 	return net, m.probes
@@ -141,12 +147,26 @@ func (m *Machine) emit(rows []Form, act activation.Activation) {
 		layer.Bias = append(layer.Bias, decimal(row[layer.Inputs]))
 	}
 	m.layers = append(m.layers, layer)
+	m.broken = len(m.layers)*len(layer.Weights) > 2*network.MaxWeights
 	apply, next := act.Estimate(), make([]float64, len(rows))
 	for i, probe := range m.probes {
+		if i%64 == 0 && m.interrupted() {
+			m.broken = true
+			return
+		}
 		for j, row := range rows {
 			next[j] = apply(row.At(probe))
 		}
 		m.probes[i] = append(slices.Grow(probe[:0], len(next)), next...)
+	}
+}
+
+func (m *Machine) interrupted() bool {
+	select {
+	case <-m.done:
+		return true
+	default:
+		return false
 	}
 }
 

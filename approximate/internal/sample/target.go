@@ -4,10 +4,13 @@
 package sample
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/estimate"
@@ -78,16 +81,33 @@ func (t *Target) At(u []float64) (Point, bool) {
 	return Point{u, y}, !slices.ContainsFunc(y, func(v float64) bool { return !(math.Abs(v) < huge) })
 }
 
+// Jacobian returns the columns of the derivative near a point, by differences. A column is 0 where
+// the target has no value.
+func (t *Target) Jacobian(p Point) (columns [][]float64) {
+	for i, u := range p.U {
+		step := -math.Copysign(1.0/64, u)
+		moved := slices.Clone(p.U)
+		moved[i] += step
+		column := make([]float64, t.Outputs)
+		if q, ok := t.At(moved); ok {
+			floats.Scale(1/step, floats.SubTo(column, q.Y, p.Y))
+		}
+		columns = append(columns, column)
+	}
+	return columns
+}
+
 func (t *Target) inside(u []float64) bool {
 	return t.where == nil || !slices.ContainsFunc(t.where(t.Place(u)), func(v float64) bool { return !(v <= 0) })
 }
 
 // Scatter returns up to count points of the domain in random order, with extra weight on its
-// boundary, where errors peak. A domain too thin to be hit is replaced by its box.
-func (t *Target) Scatter(count int) []Point {
+// boundary, where errors peak. A domain too thin to be hit is replaced by its box. There are
+// fewer if ctx ends.
+func (t *Target) Scatter(ctx context.Context, count int) []Point {
 	const reach, patience = 1.06, 50
 	var points, outside []Point
-	for try := 0; len(points) < count && try < patience*count; try++ {
+	for try := 0; len(points) < count && try < patience*count && ctx.Err() == nil; try++ {
 		u := make([]float64, t.Inputs)
 		for i := range u {
 			if t.Radius[i] > 0 {

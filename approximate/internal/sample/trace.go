@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"context"
 	"math"
 	"slices"
 )
@@ -10,8 +11,8 @@ const MaxTrace = 2_000_000
 
 // Trace samples a curve on [-1,1] in increasing order, so finely that the chords seem to stay
 // within tol of it. The marks are among the points. Where at reports no value, a chord bridges
-// the gap.
-func Trace(at func(u []float64) (Point, bool), tol float64, marks []float64) []Point {
+// the gap. It grows no finer once ctx ends.
+func Trace(ctx context.Context, at func(u []float64) (Point, bool), tol float64, marks []float64) []Point {
 	const start, finest = 1024, 1e-15
 	places := slices.Clone(marks)
 	for i := range start + 1 {
@@ -23,7 +24,7 @@ func Trace(at func(u []float64) (Point, bool), tol float64, marks []float64) []P
 	var points []Point
 	var refine func(u0, u1 float64, y0, y1 []float64)
 	refine = func(u0, u1 float64, y0, y1 []float64) {
-		if u1-u0 < finest || len(points) >= MaxTrace {
+		if u1-u0 < finest || len(points) >= MaxTrace || ctx.Err() != nil {
 			return
 		}
 		u := (u0 + u1) / 2
