@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate"
@@ -24,10 +25,10 @@ func (d design) commandLine(out string) string {
 	return commandLine("approximate", "target", d.target, "domain", d.domain, "act", d.act, "width", d.width, "eps", d.eps, "out", out)
 }
 
-func (d design) build(ctx context.Context) (net *network.Network, found string, err error) {
+func (d design) build(ctx context.Context, noFits bool) (r *approximate.Result, found string, err error) {
 	target, domain := d.parse()
-	r, err := approximate.Build(ctx, approximate.Request{
-		Target: target, Domain: domain, Act: must(activation.ParseFamily(d.act)), Eps: rat(d.eps), Width: d.width,
+	r, err = approximate.Build(ctx, approximate.Request{
+		Target: target, Domain: domain, Act: must(activation.ParseFamily(d.act)), Eps: rat(d.eps), Width: d.width, NoFits: noFits,
 	})
 	if err == nil {
 		found, err = sup{eps: d.eps}.confirm(&r.Result)
@@ -35,25 +36,56 @@ func (d design) build(ctx context.Context) (net *network.Network, found string, 
 	if err != nil {
 		return nil, "", err
 	}
-	net = r.Network
-	return net, shape(net) + ", " + found, isMadeOf(net, d.act, d.width)
+	return r, shape(r.Network) + ", " + found, isMadeOf(r.Network, d.act, d.width)
 }
 
+func (d design) subject() string { return "a network of " + d.act + " built for " + d.String() }
+
 func (d design) check() *check {
-	return &check{subject: "a network of " + d.act + " built for " + d.String(), command: d.commandLine(""), run: func(ctx context.Context) (string, error) {
-		_, found, err := d.build(ctx)
+	return &check{subject: d.subject(), command: d.commandLine(""), run: func(ctx context.Context) (string, error) {
+		_, found, err := d.build(ctx, false)
 		return found, err
 	}}
+}
+
+// by checks that a construction, whose name has these words, builds the network without any fit
+// going before it.
+func (d design) by(route string) *check {
+	return &check{subject: d.subject(), command: d.commandLine("") + " --no-fits", run: func(ctx context.Context) (string, error) {
+		r, found, err := d.build(ctx, true)
+		if err != nil {
+			return "", err
+		}
+		if !strings.Contains(r.Route, route) {
+			return same(r.Route, route)
+		}
+		return found + ", by " + r.Route, nil
+	}}
+}
+
+// gainsNeuron checks that the network of d is exactly one of ReLUs with one neuron more.
+func (d design) gainsNeuron() *check {
+	subject := fmt.Sprintf("a network of %s for %s, rebuilt of relu with one neuron more", d.act, d.problem)
+	command := commandLine("convert net.json --eps 0", "to", "relu", "domain", d.domain, "out", "new.json")
+	return d.then(subject, command, func(ctx context.Context, net *network.Network) (string, error) {
+		_, domain := d.parse()
+		r, err := convert.To(ctx, net, must(activation.ParseFamily("relu")), domain, rat("0"), convert.Options{})
+		if err != nil {
+			return "", err
+		}
+		found, err := sup{eps: "0", exact: "0"}.confirm(&r.Result)
+		return shape(r.Network) + ", " + found, errors.Join(err, isMadeOf(r.Network, "relu", d.width+1))
+	})
 }
 
 // then returns a check of the network that d builds. The command reads it from net.json.
 func (d design) then(subject, command string, run func(context.Context, *network.Network) (string, error)) *check {
 	return &check{subject: subject, command: d.commandLine("net.json") + " && " + command, run: func(ctx context.Context) (string, error) {
-		net, _, err := d.build(ctx)
+		r, _, err := d.build(ctx, false)
 		if err != nil {
 			return "", err
 		}
-		return run(ctx, net)
+		return run(ctx, r.Network)
 	}}
 }
 

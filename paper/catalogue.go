@@ -37,7 +37,14 @@ var (
 	loop   = problem{"sin(2*x);sin(x)", "[-1,4]"}
 	helix  = problem{"cos(x);sin(x);x/3", "[0,6]"}
 	wave   = problem{"sin(3*x)", "[-1,1]"}
+	// No output of these is affine, or reads only one input.
+	swirl   = problem{"x*cos(x^2+y^2)-y*sin(x^2+y^2);x*sin(x^2+y^2)+y*cos(x^2+y^2)", "[-0.8,0.8]^2"}
+	surface = problem{"x*y;x^2-y;sin(x-y);y^2+x;cos(x+y)", "[-1,1]^2"}
+	sheet   = problem{"x*y;x^2-y;sin(x-y);cos(x+y)", "[-1,1]^2"}
 )
+
+// overwriting names the route to width max(2m+1, n) for two or more inputs.
+const overwriting = "overwrite the inputs"
 
 // substitution is the step from one activation to a whole network.
 const substitution = "Replacing each activation of a network by a close enough imitation moves its outputs little on a compact set, " +

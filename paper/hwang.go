@@ -11,40 +11,49 @@ import (
 
 // hwangClaims keeps m for the inputs and n for the outputs, which Hwang has the other way round.
 func hwangClaims(s shared) []entry {
-	const affineFails = "An affine activation meets Condition 1, and by the first check its networks stay 3/2 from the diffeomorphism x³+x on [0,2]. "
-	shears := problem{"x+y^2/2;y+sin(x+y^2/2)", "[0,1]^2"}
-	flow := design{shears, "leakyrelu", 2, "0.05"}.check()
+	const affineFails = "The activation must not be affine: such a one meets Condition 1, and by the first check its networks " +
+		"stay 3/2 from the diffeomorphism x³+x on [0,2]. "
+	const isotopy = "isotopy"
+	flow := design{swirl, "leakyrelu", 2, "0.1"}.by(isotopy)
 	return []entry{{
 		title: "Table 1", topic: "survey of width bounds", status: Cited,
 		statement: "A survey of bounds on the minimum width for uniform approximation.",
 		finding:   "The rows are only checked against each other. Those for STEP, FLOOR, UOE and polynomial activations are not checked at all.",
 		checks:    []*check{s.widths},
 	}, {
-		title: "Theorem 7", topic: "universal widths; an affine σ refutes it", status: False,
+		title: "Theorem 7", topic: "universal widths, if σ is not affine", status: Repaired,
 		statement: "From R^m to R^n, width max(2m+1, n) is universal for LeakyReLU, one more for ReLU, and two more for any continuous activation with Condition 1.",
-		finding:   affineFails + "The other three cases are checked on one curve.",
+		finding: affineFails + "Each case is built for a map from R² to R⁵, at a width too small to keep both inputs " +
+			"beside the outputs, so outputs must overwrite inputs.",
 		checks: []*check{
-			s.affine, design{helix, "leakyrelu", 3, "0.05"}.check(), design{helix, "relu", 4, "0.05"}.check(), design{helix, "gelu", 5, "0.05"}.check(),
+			s.affine,
+			design{surface, "leakyrelu", 5, "0.2"}.by(overwriting),
+			design{surface, "relu", 6, "0.2"}.by(overwriting),
+			design{surface, "tanh", 7, "0.2"}.by(overwriting),
 		},
 	}, {
-		title: "Theorem 8", topic: "diffeomorphisms; an affine σ refutes it", status: False,
+		title: "Theorem 8", topic: "diffeomorphisms, if σ is not affine", status: Repaired,
 		statement: "Width d approximates every C² diffeomorphism of R^d for LeakyReLU, d+1 for ReLU, and d+2 for any continuous activation with Condition 1.",
-		finding:   affineFails + "The other three cases are checked on one diffeomorphism each.",
+		finding: affineFails + "Each case is built for a swirl of the plane, whose outputs both read both inputs, " +
+			"with no room to keep the inputs beside them.",
 		checks: []*check{
-			s.affine, flow, design{problem{"x^3+x", "[0,2]"}, "relu", 2, "0.05"}.check(), design{problem{"x^3+x", "[0,2]"}, "gelu", 3, "0.05"}.check(),
+			s.affine, flow,
+			design{swirl, "relu", 3, "0.1"}.by(isotopy),
+			design{swirl, "leakyrelu", 2, "0.1"}.gainsNeuron(),
+			design{swirl, "tanh", 4, "0.1"}.by(isotopy),
 		},
 	}, {
 		title: "Lemma 9", topic: "diffeomorphisms, one coordinate at a time", status: Cited,
 		statement: "Invertible affine maps and smooth changes of one coordinate, composed, approximate every C² diffeomorphism.",
-		finding:   "It is taken from Teshima et al., and only asserts existence. The check illustrates it and is no test of it.",
+		finding:   "It is taken from Teshima et al., and only asserts existence. The check builds one such composition, and is no test of the lemma.",
 		checks:    []*check{flow},
 	}, {
 		title: "Lemma 10", topic: "changes of one coordinate", status: Repaired,
 		statement: "LeakyReLU networks of width d approximate every smooth, compactly supported diffeomorphism of R^d that moves one coordinate.",
 		finding: "In (24) F should be τ, the slice after it should be at i/N and not 1/N, and the base case comes from Lemma 13. " +
-			"One such change of coordinate is checked on a box.",
+			"The induction is carried out for one such change of coordinate, on a box.",
 		argument: "The induction over slices, by Lemmas 13 and 14.",
-		checks:   []*check{design{problem{"x;y+x*y^2/2", "[0,1]^2"}, "leakyrelu", 2, "0.02"}.check()},
+		checks:   []*check{design{problem{"x;y+sin(2*x)*y^2/2", "[0,1]^2"}, "leakyrelu", 2, "0.02"}.by("Lemma 10")},
 	}, {
 		title: "Lemma 11", topic: "increasing functions at width 1", status: Repaired,
 		statement: "LeakyReLU networks of width 1 approximate every continuous increasing function.",
@@ -52,8 +61,8 @@ func hwangClaims(s shared) []entry {
 		argument:  "Adding a tiny multiple of x makes a polyline strictly increasing, and such polylines are dense among increasing functions on a compact set.",
 		checks: []*check{
 			{subject: "equation (35), once for each corner of a polyline with slopes 2, 1/3, 5, 1/7, 1", run: bendPolyline},
-			design{problem{"tanh(x)", "[-3,3]"}, "leakyrelu", 1, "0.01"}.check(),
-			design{problem{"hardtanh", "[-3,3]"}, "leakyrelu", 1, "0.01"}.check(),
+			design{problem{"tanh(x)", "[-3,3]"}, "leakyrelu", 1, "0.01"}.by("Lemma 11"),
+			design{problem{"hardtanh", "[-3,3]"}, "leakyrelu", 1, "0.01"}.by("Lemma 11"),
 		},
 	}, {
 		title: "Corollary 12", topic: "LeakyReLU imitates increasing activations", status: OnInstances,
@@ -109,7 +118,7 @@ func lemma13() entry {
 			certifies("(37) to (40) for y + LR_1/2(x) on [-1,1]², with no shift", coupling("0"), hinge, sup{eps: "0.25", exceeded: true}),
 			certifies("the same with y shifted by 2", coupling("2"), hinge, sup{exact: "0"}),
 			evaluates("(44) less the flow (8), at s = 1, t = 0 and a last coordinate of 1", "exp(log(1)+log(1))-exp(1)*1", decimal("-1.71828")),
-			design{problem{"x;exp(x/2)*y+x^2", "[0,1]^2"}, "leakyrelu", 2, "0.02"}.check(),
+			design{problem{"x;exp(x/2)*y+x^2", "[0,1]^2"}, "leakyrelu", 2, "0.02"}.by("Lemma 13"),
 		},
 	}
 }

@@ -21,20 +21,35 @@ func upperBounds(s shared) []entry {
 	return []entry{{
 		title: "Theorem 17", topic: "width max(2m+1, n) suffices", status: OnInstances,
 		statement: "Width max(2m+1, n) is universal for ELU, for SELU, and for LeakyReLU with a fixed slope other than 1.",
-		finding: "Curves in R³ and R⁴ are built at that width, which is less than m+n. The proof rests on Hwang's Theorem 7, cited as his Theorem 20. " +
+		finding: "Curves in R³ and R⁴ and a surface in R⁵ are built at that width, which is less than m+n. " +
+			"The proof rests on Hwang's Theorem 7, cited as his Theorem 20. " +
 			"It does not cover the fixed ELU_1: see yzz-fixed-elu.",
 		checks: []*check{
 			design{trefoil, "leakyrelu:0.2", 3, "0.1"}.check(),
 			design{helix, "elu", 3, "0.05"}.check(),
 			design{helix, "selu", 3, "0.05"}.check(),
 			design{problem{"cos(x);sin(x);cos(2*x);sin(2*x)", "[0,5]"}, "elu", 4, "0.1"}.check(),
+			design{surface, "leakyrelu:0.5", 5, "0.2"}.by(overwriting),
+			design{surface, "elu", 5, "0.2"}.by(overwriting),
+			design{surface, "selu", 5, "0.2"}.by(overwriting),
 		},
 	}, {
 		title: "Theorem 18", topic: "width 2m+1 is exact for n = 2m", status: OnInstances,
 		statement: "For those activations, and LeakyReLU with free slopes, the minimum width from R^m to R^2m is exactly 2m+1.",
-		finding:   "For m = 1, width 2 stays 1/2 from g and width 3 reaches it. The upper bound for all maps is Theorem 17's.",
-		argument:  narrowIsInjective,
-		checks:    append([]*check{s.marginOfG}, withEach(design{problem: polygon, width: 3, eps: "0.01"}, "leakyrelu", "leakyrelu:0.2", "elu", "selu")...),
+		finding: "For m = 1, width 2 stays 1/2 from g and width 3 reaches it. For m = 2, width 4 stays 1/2 from g, " +
+			"and a surface in R⁴ is built at width 5, which is less than m+n. The upper bound for all maps is Theorem 17's.",
+		argument: narrowIsInjective,
+		checks: slices.Concat(
+			[]*check{s.marginOfG},
+			withEach(design{problem: polygon, width: 3, eps: "0.01"}, "leakyrelu", "leakyrelu:0.2", "elu", "selu"),
+			[]*check{
+				marginOfG(2, 4),
+				design{sheet, "leakyrelu", 5, "0.2"}.by(overwriting),
+				design{sheet, "leakyrelu:0.5", 5, "0.2"}.by(overwriting),
+				design{sheet, "elu", 5, "0.2"}.by(overwriting),
+				design{sheet, "selu", 5, "0.2"}.by(overwriting),
+			},
+		),
 	}, lemma19(), {
 		title: "Theorem 20", topic: "variants of ReLU imitate each other", status: Repaired,
 		statement: "At any given width, CELU and Softplus approximate all that ReLU does, and LeakyReLU, ELU and SELU all that those two do.",
