@@ -67,6 +67,11 @@ type Arithmetic[T any] interface {
 	Select(dst, a, b, then, otherwise []T)
 	// AllLessEqual reports whether a ≤ b in every lane. Either operand may repeat.
 	AllLessEqual(a, b []T) bool
+	// Exceeding appends the lanes in which a ≤ b fails, NaN included. The operand b may repeat.
+	Exceeding(lanes []int32, a, b []T) []int32
+	// Gather sets entry k of each row r of dst to src[r*stride + columns[k]]. No length need be a
+	// multiple of Block, and dst overlaps no operand.
+	Gather(dst, src []T, columns []int32, stride int)
 
 	// Rounded to nearest, lane by lane. MulAdd is a*b+c, rounded once or twice.
 	Add(dst, a, b []T)

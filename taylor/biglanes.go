@@ -69,6 +69,23 @@ func (b *Big) AllLessEqual(x, y []big.Float) bool {
 	return true
 }
 
+// Exceeding implements [Arithmetic].
+func (b *Big) Exceeding(lanes []int32, x, y []big.Float) []int32 {
+	for i := range x {
+		if !atMost(&x[i], lane(y, i)) {
+			lanes = append(lanes, int32(i))
+		}
+	}
+	return lanes
+}
+
+// Gather implements [Arithmetic].
+func (b *Big) Gather(dst, src []big.Float, columns []int32, stride int) {
+	for i := range dst {
+		b.Set(&dst[i], &src[i/len(columns)*stride+int(columns[i%len(columns)])])
+	}
+}
+
 // Add implements [Arithmetic].
 func (b *Big) Add(dst, x, y []big.Float) { b.each(interval.AddRounded, big.ToNearestEven, dst, x, y) }
 

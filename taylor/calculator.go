@@ -14,7 +14,6 @@ type calculator[T any] struct {
 	blame, errors []T
 }
 
-
 // formula models an operation that takes several steps. All of its error counts as its own.
 func (m *machine[T]) formula(operation expr.Node, a, b Model[T]) (y traced[T]) {
 	c, lanes := calculator[T]{machine: m}, a.lanes()

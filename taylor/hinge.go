@@ -6,7 +6,12 @@ package taylor
 type chord[T any] struct{ below, above, width, share, gap []T }
 
 func (m *machine[T]) chord(x ball[T]) chord[T] {
-	c := chord[T]{below: m.max(m.subUp(x.rad, x.mid), m.tiny), above: m.max(m.upper(x), m.zero)}
+	return m.chordOn(m.subUp(x.rad, x.mid), m.upper(x))
+}
+
+// chordOn is for the numbers from -below to above.
+func (m *machine[T]) chordOn(below, above []T) chord[T] {
+	c := chord[T]{below: m.max(below, m.tiny), above: m.max(above, m.zero)}
 	// Rounding is monotone, so width is at least either end, and share at most 1.
 	c.width = m.add(c.below, c.above)
 	c.share = m.div(c.above, c.width)

@@ -8,6 +8,29 @@ import (
 	"github.com/minwidth/minwidth/graph"
 )
 
+// RandomPiecewiseLinear draws a graph with about that many operations, all piecewise linear.
+func RandomPiecewiseLinear(random *rand.Rand, inputs, outputs, operations int) *graph.Graph {
+	d := graphDraw{random, graph.NewBuilder(inputs), []graph.ID{0}}
+	for range operations {
+		d.nodes = append(d.nodes, d.piecewiseLinearOperation())
+	}
+	return d.Finish(d.Entries(d.affine(d.recent(), outputs))...)
+}
+
+func (d graphDraw) piecewiseLinearOperation() graph.ID {
+	x := d.recent()
+	size := d.Node(x).Size
+	switch d.IntN(8) {
+	case 0:
+		return d.Arithmetic([]expr.Op{expr.OpMul, expr.OpDiv}[d.IntN(2)], x, d.Constant(d.numbers(size, 2)...))
+	case 1, 2:
+		return d.Arithmetic([]expr.Op{expr.OpAdd, expr.OpSub, expr.OpMax, expr.OpMin}[d.IntN(4)], x, d.ofSize(size))
+	}
+	names := []string{"relu", "relu", "relu", "leakyrelu:0.1", "leakyrelu:-2", "hardtanh", "clip:-inf,1/3"}
+	a, _ := activation.Parse(names[d.IntN(len(names))])
+	return d.Apply(d.affine(x, []int{1, 2, 3, 5, 9, 12}[d.IntN(6)]), a)
+}
+
 // RandomGraph draws a graph with about that many operations, of every kind of node. It is defined
 // everywhere, and continuous unless it may jump.
 func RandomGraph(random *rand.Rand, inputs, outputs, operations int, mayJump bool) *graph.Graph {
