@@ -20,6 +20,10 @@ type Big struct {
 	prec          uint
 	result, term  big.Float
 	arg, enclosed *interval.Interval
+
+	// These serve sums in words.
+	scaled               big.Float
+	left, right, factors []word
 }
 
 // NewBig returns the arithmetic with prec ≥ 53 bits.

@@ -158,6 +158,9 @@ func (b *Big) AbsSumUp(dst, rows []big.Float) {
 
 // MatMul implements [Arithmetic].
 func (b *Big) MatMul(dst, w, src []big.Float, rows, cols, lanes int) {
+	if b.matMulInWords(dst, w, src, rows, cols, lanes) {
+		return
+	}
 	for k := range len(dst) / lanes {
 		sum, weights, matrix := row(dst, k, lanes), row(w, k%rows, cols), row(src, k/rows, cols*lanes)
 		b.Mul(sum, weights[:1], matrix[:lanes])
@@ -169,6 +172,9 @@ func (b *Big) MatMul(dst, w, src []big.Float, rows, cols, lanes int) {
 
 // Convolve implements [Arithmetic].
 func (b *Big) Convolve(dst, x, y []big.Float, lanes int, plan *Plan) {
+	if b.convolveInWords(dst, x, y, lanes, plan) {
+		return
+	}
 	start := int32(0)
 	for k, end := range plan.ends {
 		sum, first := row(dst, k, lanes), plan.pairs[start]
