@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/internal/proof/chain"
 	"github.com/minwidth/minwidth/internal/proof/defined"
@@ -31,6 +32,8 @@ type Options struct {
 	Threads int
 	// Progress, if set, is told a few times a second how many of the leaves are done.
 	Progress func(done, total int64)
+	// Net and Against, if set, are for [Check] to confirm as the claim's first and second network.
+	Net, Against graph.Function
 }
 
 const progressPeriod = 250 * time.Millisecond
@@ -54,11 +57,15 @@ func (c *checker) about(s *Statement, proof *Proof) *checker {
 // proof falls short, and ctx's if that ends first; in both cases the statement is returned too,
 // unproved. Any other error means that the certificate is damaged or past the limits.
 func (s *Sup) Check(ctx context.Context, options Options) (*Statement, error) {
+	return s.check(ctx, options, new(tally))
+}
+
+func (s *Sup) check(ctx context.Context, options Options, progress *tally) (*Statement, error) {
 	statement, err := s.Claim.Statement()
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{statement, &s.Proof, cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), new(tally)}
+	c := &checker{statement, &s.Proof, cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), progress}
 	// One step of a proof can be long, so the deadline is kept here.
 	outcome := make(chan error, 1)
 	parallel.Go(func() { outcome <- parallel.Try(func() error { return c.prove(ctx) }) })

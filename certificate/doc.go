@@ -1,4 +1,6 @@
-// Package certificate is the format of proofs, and the checker of those about a sup norm.
+// Package certificate has the formats of proofs, their checker, and the rule that gives every verdict.
+//
+// [Check] proves any [File] again. [Question.Verdict] turns true bounds into a verdict.
 //
 // A [File] holds a claim and a proof of some kind. The claim stands alone: a [Sup] carries the
 // network, the target, the domain, two bounds and a witness. [Sup.Check] proves it again in big

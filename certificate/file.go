@@ -34,8 +34,8 @@ type Kind string
 // The kinds.
 const (
 	KindSup      Kind = "sup"      // a [Claim] and a [Proof]
-	KindFit      Kind = "fit"      // the Claim and Proof of package fit
-	KindCrossing Kind = "crossing" // the Claim and Proof of package crossing
+	KindFit      Kind = "fit"      // a [FitClaim] and the Proof of package fit
+	KindCrossing Kind = "crossing" // a [CrossingClaim] and a [CrossingProof]
 	KindTurn     Kind = "turn"     // a [TurnClaim] and a [TurnProof]
 )
 

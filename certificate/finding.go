@@ -144,6 +144,16 @@ func (c *Claim) State(f Finding) {
 	}
 }
 
+// Restate replaces the bounds by those that were printed with a verdict, unless they cannot be read
+// or, beside an allowance, have too few digits to show it.
+func (c *Claim) Restate(verdict Verdict, lower, upper string) {
+	printed := *c
+	printed.Lower, printed.Upper = lower, upper
+	if f, err := printed.Finding(); err == nil && (f.Verdict() == verdict || f.Allowance == nil) {
+		*c = printed
+	}
+}
+
 // shortened writes a bound, which is nil if infinite, with about that many digits at most.
 func shortened(bound *big.Rat, digits int, mode big.RoundingMode) string {
 	if bound == nil {

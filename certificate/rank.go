@@ -59,7 +59,7 @@ func (s *Sup) Finished() bool {
 
 // Finished is as [Sup.Finished].
 func (f Finding) Finished() bool {
-	return f.Verdict() != Undecided && (f.Tol == nil || f.Unbounded || f.IsTight())
+	return f.Question().IsAnswered(f.Bounds())
 }
 
 // answers reports whether the bounds of f would finish the question of other.

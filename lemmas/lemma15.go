@@ -7,12 +7,13 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/certificate/fit"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
-	"github.com/minwidth/minwidth/supnorm"
 )
 
 // Request asks how close a network of width 1 with Depth hidden layers of LeakyReLU_Slope can
@@ -36,9 +37,9 @@ func PaperRequest() Request {
 
 // Result holds bounds on the least distance that have passed [fit.Check].
 type Result struct {
-	Verdict      supnorm.Verdict
+	Verdict      certificate.Verdict
 	Lower, Upper *fit.Surd // nil is infinite
-	Reason       string    // why the bounds are further apart than the tolerance, if they are
+	Reason       Reason    // why the bounds are further apart than the tolerance, if they are
 	Claim        fit.Claim
 	Proof        fit.Proof
 	Problem      *fit.Problem
@@ -165,33 +166,33 @@ func (s *search) lowerBound(ctx context.Context, upper *fit.Surd, eps, tol *big.
 	return &zero, nil
 }
 
-// Verdict decides from bounds, where nil is infinite, whether the distance is at least eps, or
-// is positive if eps is nil.
-func Verdict(lower, upper *fit.Surd, eps *big.Rat) supnorm.Verdict {
-	meets := func(bound *fit.Surd) bool {
-		return bound == nil || eps == nil && bound.Sign() > 0 || eps != nil && bound.Cmp(fit.Rat(eps)) >= 0
-	}
-	switch {
-	case meets(lower):
-		return supnorm.Proved
-	case !meets(upper):
-		return supnorm.Refuted
-	}
-	return supnorm.Undecided
-}
+// Reason says why the work ended before its goal.
+type Reason = cutoff.Reason
+
+// The reasons.
+const (
+	ReasonTimeLimit          = cutoff.TimeLimit
+	ReasonInterrupted Reason = "interrupted"
+	ReasonFolded      Reason = "a negative slope folds the line, and past one layer the bounds need not meet"
+	ReasonPrecision   Reason = "the precision was exhausted"
+)
 
 func (r *Result) judge(ctx context.Context, eps, tol *big.Rat) {
-	r.Verdict = Verdict(r.Lower, r.Upper, eps)
-	tight := r.Exact() || r.Upper != nil && r.Lower.Cmp(r.Upper.Mul(fit.Int(1).Sub(fit.Rat(tol)))) >= 0
+	question := certificate.DistanceQuestion(eps)
+	question.Tol = tol
+	bounds := certificate.Bounds{
+		Lower: certificate.SurdBound(r.Lower), Upper: certificate.SurdBound(r.Upper), Unbounded: r.Lower == nil,
+	}
+	r.Verdict = question.Verdict(bounds)
 	switch {
-	case tight && r.Verdict != supnorm.Undecided:
+	case question.IsAnswered(bounds):
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		r.Reason = "the time limit was reached"
+		r.Reason = ReasonTimeLimit
 	case ctx.Err() != nil:
-		r.Reason = "interrupted"
+		r.Reason = ReasonInterrupted
 	case folds(r.Problem):
-		r.Reason = "a negative slope folds the line, and past one layer the bounds need not meet"
+		r.Reason = ReasonFolded
 	default:
-		r.Reason = "the precision was exhausted"
+		r.Reason = ReasonPrecision
 	}
 }

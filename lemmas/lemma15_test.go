@@ -147,6 +147,6 @@ func TestStoppedEarly(t *testing.T) {
 	result, err := lemmas.Lemma15(ctx, lemmas.PaperRequest())
 	require.NoError(t, err)
 	assert.Equal(t, supnorm.Undecided, result.Verdict)
-	assert.Equal(t, "interrupted", result.Reason)
+	assert.Equal(t, "interrupted", string(result.Reason))
 	assert.NoError(t, fit.Check(t.Context(), result.Claim, result.Proof))
 }

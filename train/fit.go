@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
@@ -44,7 +45,7 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	reason := "not found " + whyStopped(training, request.Optimizer)
+	reason := whyStopped(training, request.Optimizer)
 
 	result := p.report(best)
 	proof, err := p.enclose(ctx, best, result.Network)
@@ -53,7 +54,8 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 	}
 	result.Result, result.Attempts = *proof, s.attempts()
 	if !result.Found {
-		result.Verdict, result.Reason = supnorm.Undecided, supnorm.Reason(reason)
+		// The request has two parts: the goal, which is open, and the bounds.
+		result.Verdict, result.Reason = certificate.Overall(supnorm.Undecided, proof.Verdict), reason
 	}
 	return result, nil
 }
@@ -76,16 +78,16 @@ func (p *problem) enclose(ctx context.Context, c *candidate, net *network.Networ
 	return closer, err
 }
 
-func whyStopped(training context.Context, optimizer Optimizer) string {
+func whyStopped(training context.Context, optimizer Optimizer) supnorm.Reason {
 	switch {
 	case errors.Is(training.Err(), context.DeadlineExceeded):
-		return "within the time limit"
+		return ReasonTimeLimit
 	case training.Err() != nil:
-		return "before the interruption"
+		return ReasonInterrupted
 	case optimizer == Adam:
-		return "in the steps allowed"
+		return ReasonSteps
 	}
-	return "in the starts allowed"
+	return ReasonStarts
 }
 
 // withReserve returns a context whose deadline, if any, comes earlier.

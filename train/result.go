@@ -29,6 +29,14 @@ type Result struct {
 	Attempts []Attempt
 }
 
+// The reasons for which training ends without meeting its goal.
+const (
+	ReasonTimeLimit   supnorm.Reason = "not found within the time limit"
+	ReasonInterrupted supnorm.Reason = "not found before the interruption"
+	ReasonSteps       supnorm.Reason = "not found in the steps allowed"
+	ReasonStarts      supnorm.Reason = "not found in the starts allowed"
+)
+
 // Checkpoint is the state of a network after some steps of the optimizer.
 type Checkpoint struct {
 	Steps, Depth            int

@@ -42,29 +42,36 @@ type Step struct {
 
 // Check returns nil only if the proof establishes the claim. If ctx ends first, the error wraps its own.
 func Check(ctx context.Context, claim Claim, proof Proof) error {
+	_, err := Replay(ctx, claim, proof)
+	return err
+}
+
+// Replay is like [Check], and also counts the cells that it finished.
+func Replay(ctx context.Context, claim Claim, proof Proof) (done int, err error) {
 	slope, errSlope := number.ParseRat(claim.Slope)
 	targetSlope, errTarget := number.ParseRat(claim.TargetSlope)
 	domain, errDomain := expr.ParseDomain(claim.Interval)
 	if err := cmp.Or(errSlope, errTarget, errDomain); err != nil {
-		return fmt.Errorf("the claim: %w", err)
+		return 0, fmt.Errorf("the claim: %w", err)
 	}
 	problem, err := NewProblem(slope, targetSlope, domain, claim.Depth)
 	if err != nil {
-		return fmt.Errorf("the claim: %w", err)
+		return 0, fmt.Errorf("the claim: %w", err)
 	}
 	c := checker{Problem: problem}
 	if err := c.upper(ctx, claim.Upper, proof.Witness); err != nil {
-		return fmt.Errorf("the upper bound: %w", err)
+		return 0, fmt.Errorf("the upper bound: %w", err)
 	}
 	if err := c.lower(ctx, claim.Lower, proof.Cells); err != nil {
-		return fmt.Errorf("the lower bound: %w", err)
+		return c.done, fmt.Errorf("the lower bound: %w", err)
 	}
-	return nil
+	return c.done, nil
 }
 
 type checker struct {
 	*Problem
 	radicand *big.Int // the one that all irrational numbers share, once it is seen
+	done     int      // cells
 }
 
 func (c *checker) finite(text string) (Surd, error) {
@@ -122,6 +129,7 @@ func (c *checker) lower(ctx context.Context, text string, proofs [][]Step) error
 		if lower == nil {
 			return errors.New("it is infinite, but the tails of a network can be parallel to the target")
 		}
+		c.done = count
 		if count++; count > len(proofs) {
 			return fmt.Errorf("cell %d is missing", count)
 		}

@@ -1,11 +1,12 @@
 package main
 
 import (
-	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math/big"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -48,7 +49,7 @@ func check(c *cli.Context) error {
 	// The deadline holds even while a checker reads a long claim, or takes a long step.
 	path := c.Args().First()
 	o, err := readInTime(c.Context, func(path string) (o outcome, err error) {
-		named, err := readNamedNetworks(c)
+		options, err := readNamedNetworks(c)
 		if err != nil {
 			return o, err
 		}
@@ -56,10 +57,19 @@ func check(c *cli.Context) error {
 		if err != nil {
 			return o, err
 		}
-		if o.answer, o.status, err = checkKind(c, file, named); err != nil {
+		options.Threads = threads()
+		update, erase := watchProgress(c.App.ErrWriter)
+		defer erase()
+		if update != nil {
+			options.Progress = func(done, total int64) {
+				update(supnorm.Progress{Lower: new(big.Float), Upper: new(big.Float).SetInf(false), Boxes: done, Open: total - done})
+			}
+		}
+		report, err := certificate.Check(c.Context, file, options)
+		if err != nil {
 			return o, fmt.Errorf("%s: %w", path, err)
 		}
-		return o, nil
+		return outcome{reportAnswer(report), statusOf(report.Conclusion())}, nil
 	}, path)
 	if invalid, ok := errors.AsType[*certificate.InvalidError](err); ok {
 		o = outcome{&verdictOnly{"invalid", invalid.Reason}, fail(c.App.ErrWriter, fmt.Errorf("%s: invalid certificate: %w", printable(path), invalid))}
@@ -69,22 +79,46 @@ func check(c *cli.Context) error {
 	return printAnswer(c, o.answer, o.status)
 }
 
-// checkKind also confirms that the claim is about the named networks.
-func checkKind(c *cli.Context, file *certificate.File, named namedNetworks) (answer, status, error) {
-	switch file.Kind {
-	case certificate.KindSup:
-		return checkSup(c, file, named)
-	case certificate.KindFit:
-		return checkFit(c, file, named)
-	case certificate.KindCrossing:
-		return checkCrossing(c, file, named)
-	case certificate.KindTurn:
-		return checkTurn(file, named)
+// readNamedNetworks reads --net and --against.
+func readNamedNetworks(c *cli.Context) (options certificate.Options, err error) {
+	if c.IsSet("net") {
+		if options.Net, err = parseNetwork(c, "net"); err != nil {
+			return options, err
+		}
 	}
-	return nil, 0, fmt.Errorf("the certificate's kind %s is unknown; use the program that wrote it", number.Quote(string(file.Kind)))
+	if c.IsSet("against") {
+		options.Against, err = parseNetwork(c, "against")
+	}
+	return options, err
 }
 
-const reasonUnchecked = "the check was stopped before its end; give it a longer --timeout"
+// reportAnswer lays a report out as the command that wrote the certificate does.
+func reportAnswer(report certificate.Report) answer {
+	switch r := report.(type) {
+	case *certificate.SupReport:
+		a := claimAnswer(r.Sup, r.Statement)
+		a.Reason, a.Checked = string(r.Reason), r.Checked
+		return a
+	case *certificate.FitReport:
+		return newFitAnswer(r)
+	case *certificate.CrossingReport:
+		return newCrossingAnswer(r)
+	case *certificate.TurnReport:
+		return turnAnswer{r}
+	}
+	return plainAnswer{report}
+}
+
+// plainAnswer is a report that lays itself out.
+type plainAnswer struct{ report certificate.Report }
+
+func (a plainAnswer) MarshalJSON() ([]byte, error) { return json.Marshal(a.report) }
+
+func (a plainAnswer) writeText(w io.Writer) {
+	for line := range strings.SplitSeq(fmt.Sprintf("%s: %v", a.report.Conclusion(), a.report), "\n") {
+		fmt.Fprintln(w, printable(line))
+	}
+}
 
 // verdictOnly is the answer of a check that proved nothing.
 type verdictOnly struct {
@@ -93,49 +127,6 @@ type verdictOnly struct {
 }
 
 func (a *verdictOnly) writeText(w io.Writer) { fmt.Fprintf(w, "%s: %s\n", a.Verdict, a.Reason) }
-
-// unproved is the outcome when a checker that does not tell damage from a gap returns an error.
-func unproved(c *cli.Context, err error) (answer, status, error) {
-	if errors.Is(err, c.Err()) {
-		return &verdictOnly{supnorm.Undecided, reasonUnchecked}, statusUndecided, nil
-	}
-	return nil, 0, &certificate.InvalidError{Reason: err.Error()}
-}
-
-func checkSup(c *cli.Context, file *certificate.File, named namedNetworks) (answer, status, error) {
-	sup, err := file.Sup()
-	if err == nil {
-		err = cmp.Or(named.confirm(sup.Claim.Network, sup.Claim.Against), named.confirmFloat32(&sup.Claim))
-	}
-	if err != nil {
-		return nil, 0, err
-	}
-	options := certificate.Options{Threads: threads()}
-	update, erase := watchProgress(c.App.ErrWriter)
-	defer erase()
-	if update != nil {
-		options.Progress = func(done, total int64) {
-			update(supnorm.Progress{Lower: new(big.Float), Upper: new(big.Float).SetInf(false), Boxes: done, Open: total - done})
-		}
-	}
-	statement, err := sup.Check(c.Context, options)
-	stopped := err != nil && errors.Is(err, c.Err())
-	if stopped {
-		statement = &certificate.Statement{
-			Problem: statement.Problem, Against: statement.Against, Finding: certificate.Finding{Eps: statement.Eps, Tol: statement.Tol, Lower: new(big.Rat)},
-		}
-		sup.Claim.Lower, sup.Proof.Method = "0", certificate.None
-	} else if err != nil {
-		return nil, 0, err
-	}
-	a := claimAnswer(sup, statement)
-	if stopped {
-		a.Reason = reasonUnchecked
-	} else if a.Verdict == supnorm.Undecided {
-		a.Reason = "the certificate is sound, but its bounds do not decide the question"
-	}
-	return a, statusOf(a.Verdict), nil
-}
 
 // claimAnswer states a certificate's claim with the digits that it has.
 func claimAnswer(sup *certificate.Sup, s *certificate.Statement) *supAnswer {

@@ -6,50 +6,15 @@ import (
 	"io"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/counterexample"
-	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-// noCrossing is the method for a map in which no crossing was found.
-const noCrossing crossing.Method = "none"
-
-// crossingClaim is the claim in a certificate of lemma11: the target's margin, and perhaps that
-// of a network, which then sends two inputs to one point.
-type crossingClaim struct {
-	crossing.Claim
-	marginQuestion
-	Collision *crossing.Claim `json:"collision,omitzero"`
-}
-
-type crossingProof struct {
-	crossing.Proof
-	Collision *crossing.Proof `json:"collision,omitzero"`
-}
-
 // crossingFile is the certificate of a target's crossing, and of a collision unless that is nil.
 func crossingFile(q question, target, collision *counterexample.Obstruction) certificateFile {
-	parts := func(o *counterexample.Obstruction, target string) (crossing.Claim, crossing.Proof) {
-		if o.Margin == nil {
-			claim := crossing.Claim{Target: target, Domain: q.domain, Width: o.Claim.Width, Margin: "0"}
-			return claim, crossing.Proof{Method: noCrossing}
-		}
-		return o.Claim, o.Proof
-	}
-	var claim crossingClaim
-	var proof crossingProof
-	claim.Claim, proof.Proof = parts(target, q.target)
-	if q.eps != nil {
-		claim.Eps = number.FormatDecimal(q.eps)
-	}
-	if collision != nil {
-		ownClaim, ownProof := parts(collision, "")
-		claim.Collision, proof.Collision = &ownClaim, &ownProof
-	}
+	claim, proof := target.Certificate(q.target, q.domain, q.eps, collision)
 	return certificateFile{kind: certificate.KindCrossing, claim: claim, proof: proof}
 }
 
@@ -63,56 +28,19 @@ type crossingAnswer struct {
 	Crossing  *crossingBoxes  `json:"crossing,omitempty"`
 	Collision *crossingBoxes  `json:"collision,omitempty"`
 	Reason    string          `json:"reason,omitempty"`
-	marginQuestion
+	Eps       string          `json:"eps,omitempty"`
 }
 
-func checkCrossing(c *cli.Context, file *certificate.File, named namedNetworks) (answer, status, error) {
-	var claim crossingClaim
-	var proof crossingProof
-	if err := file.Decode(&claim, &proof); err != nil {
-		return nil, 0, err
+func newCrossingAnswer(r *certificate.CrossingReport) *crossingAnswer {
+	a := &crossingAnswer{Verdict: r.Verdict, Margin: "0", Reason: string(r.Reason), Eps: r.Claim.Eps}
+	if r.HasMargin {
+		a.Crossing = newCrossingBoxes(r.Claim.Claim, r.Proof.Proof)
+		a.describe(r.Claim.Claim)
 	}
-	// Both the margin and the collision may be about a network, and --net speaks of each.
-	if err := named.confirm(cmp.Or(claim.Collision, &claim.Claim).Network, nil); err != nil {
-		return nil, 0, err
+	if r.HasCollision {
+		a.Collision = newCrossingBoxes(*r.Claim.Collision, *r.Proof.Collision)
 	}
-	if len(claim.Network) > 0 {
-		if err := named.confirm(claim.Network, nil); err != nil {
-			return nil, 0, err
-		}
-	}
-	a := &crossingAnswer{Verdict: supnorm.Undecided, Margin: "0", marginQuestion: claim.marginQuestion}
-	var err error
-	if a.Crossing, err = proveCrossing(c, &claim.Claim, &proof.Proof); err != nil {
-		return unproved(c, err)
-	}
-	if claim.Collision != nil {
-		if a.Collision, err = proveCrossing(c, claim.Collision, cmp.Or(proof.Collision, new(crossing.Proof))); err != nil {
-			return unproved(c, fmt.Errorf("the collision: %w", err))
-		}
-		if a.Collision == nil {
-			a.Reason = "the certificate claims no collision"
-		} else if len(claim.Collision.Network) == 0 {
-			return nil, 0, &certificate.InvalidError{Reason: "the collision is not that of a network"}
-		}
-	}
-	if a.Crossing == nil {
-		a.Reason = "the certificate claims no margin"
-	} else {
-		a.describe(claim.Claim)
-	}
-	if a.Reason == "" {
-		a.Verdict, err = a.verdict(claim.Margin)
-	}
-	return a, statusOf(a.Verdict), err
-}
-
-// proveCrossing returns nil boxes for a claim of nothing.
-func proveCrossing(c *cli.Context, claim *crossing.Claim, proof *crossing.Proof) (*crossingBoxes, error) {
-	if proof.Method == noCrossing && claim.Margin == "0" {
-		return nil, nil
-	}
-	return newCrossingBoxes(*claim, *proof), crossing.Check(c.Context, *claim, *proof)
+	return a
 }
 
 func (a *crossingAnswer) describe(claim crossing.Claim) {
@@ -130,7 +58,7 @@ func (a *crossingAnswer) describe(claim crossing.Claim) {
 
 func (a *crossingAnswer) writeText(w io.Writer) {
 	if a.Reason == "" {
-		fmt.Fprintln(w, a.headline(a.Verdict, crossing.Claim{Width: a.Width}.Maps(), a.Margin, a.Domain))
+		fmt.Fprintln(w, marginHeadline(a.Verdict, crossing.Claim{Width: a.Width}.Maps(), a.Margin, a.Domain, a.Eps))
 	} else {
 		fmt.Fprintf(w, "%s: %s\n", a.Verdict, a.Reason)
 		writeRow(w, "domain", a.Domain)

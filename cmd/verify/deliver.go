@@ -1,18 +1,14 @@
 package main
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"math/big"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/minwidth/minwidth/certificate"
-	"github.com/minwidth/minwidth/compare"
+	"github.com/minwidth/minwidth/internal/promise"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/network/onnx"
-	"github.com/minwidth/minwidth/number"
-	"github.com/minwidth/minwidth/rounding"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -31,41 +27,21 @@ func deliver(
 	if !isONNX(path) {
 		return net, finding{Result: result}, writeNetwork(c.Context, path, net, rule)
 	}
-	refuse := func(why string) (*network.Network, finding, error) {
-		return nil, finding{}, fmt.Errorf("%s was not written: %s; write a .json file, which holds the network exactly", path, why)
-	}
-	switch {
-	case !problem.Domain.Bounded():
-		return refuse("ONNX runs in float32, which needs a bounded domain")
-	case eps != nil && result.Verdict != supnorm.Proved:
-		return refuse(fmt.Sprintf("even in real arithmetic the claim is %s, with %s", result.Verdict, supEnclosure(result, eps, nil).statement("error")))
-	}
-	rounded, _, err := onnx.Round(net)
-	if err != nil {
-		return nil, finding{}, fmt.Errorf("%s was not written: %w", path, err)
-	}
-	options := supnorm.Options{Eps: eps, Threads: threads()}
-	// The file's error is enclosed as closely as the command enclosed that of the original.
-	if tol, _ := parseFlag(c, "tol", parseTol); compare.Finding(result, supnorm.Options{Tol: tol}).IsTight() {
-		options.Tol = cmp.Or(tol, certificate.DefaultTol())
-	}
+	tol, _ := parseFlag(c, "tol", parseTol) // the command has refused a bad one
+	options := supnorm.Options{Eps: eps, Tol: tol, Threads: threads()}
 	var erase func()
 	options.Progress, erase = watchProgress(c.App.ErrWriter)
 	defer erase()
-	var promised finding
-	if promised.Result, promised.allowance, err = rounding.Promise(c.Context, problem, result, rounded, options); err != nil {
+	kept, err := promise.InONNX(c.Context, problem, result, options)
+	if errors.Is(err, promise.ErrUnproved) {
+		bounds := supEnclosure(result, eps, nil).statement("error")
+		err = promise.BrokenError(fmt.Sprintf("even in real arithmetic the claim is %s, with %s", result.Verdict, bounds))
+	}
+	if _, broken := errors.AsType[promise.BrokenError](err); broken {
+		err = fmt.Errorf("%w; write a .json file, which holds the network exactly", err)
+	}
+	if err != nil {
 		return nil, finding{}, fmt.Errorf("%s was not written: %w", path, err)
 	}
-	if eps != nil && promised.Verdict != supnorm.Proved {
-		return refuse(brokenPromise(promised, eps))
-	}
-	return rounded, promised, writeNetwork(c.Context, path, rounded, rule)
-}
-
-func brokenPromise(result finding, eps *big.Rat) string {
-	if result.Verdict == supnorm.Refuted {
-		return "with its weights rounded to float32 the error exceeds " + number.FormatDecimal(eps)
-	}
-	return fmt.Sprintf("an error of %s in float32 is not certified, because %s (upper bound %s, allowance %s)",
-		number.FormatDecimal(eps), result.Reason, number.FormatUp(result.Upper, 2*guardDigits), result.allowance)
+	return kept.Network, finding{kept.Result, kept.Allowance}, writeNetwork(c.Context, path, kept.Network, rule)
 }

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"math"
 	"math/big"
 
-	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -19,8 +18,7 @@ type enclosure struct {
 }
 
 const (
-	// guardDigits are printed past those that the bounds share or the tolerance asks for.
-	guardDigits = 3
+	guardDigits = number.GuardDigits
 	// readableFraction is the length of the longest p/q that the text output spells out.
 	readableFraction = 80
 )
@@ -61,69 +59,10 @@ func supEnclosure(result *supnorm.Result, eps, tol *big.Rat) enclosure {
 	if result.Exact != nil {
 		return exactEnclosure(result.Exact)
 	}
-	lower, upper := result.Lower, result.Upper
-	one := big.NewRat(1, 1)
-	digits := min(digitsApart(upper, lower, one)+guardDigits-1, digitsFor(tol))
-	if tol != nil {
-		// upper - lower ≤ tol*upper says that lower ≥ (1-tol)*upper.
-		digits = max(digits, digitsApart(lower, upper, new(big.Rat).Sub(one, tol)))
-	}
-	if result.Verdict == supnorm.Refuted {
-		digits = max(digits, digitsApart(lower, big.NewFloat(1), eps))
-	}
-	e := roundedEnclosure(lower, upper, max(digits, guardDigits))
+	var e enclosure
+	e.Lower, e.Upper = certificate.Question{Eps: eps, Tol: tol}.Round(result.Verdict, result.Lower, result.Upper)
 	if result.Unbounded {
 		e.Exact = "inf"
 	}
-	if result.Verdict == supnorm.Proved && eps.Sign() > 0 && upper.Sign() > 0 {
-		// Rounding must not carry upper past eps. In a tie, eps is itself the proved bound.
-		switch need := digitsApart(big.NewFloat(1), upper, new(big.Rat).Inv(eps)); {
-		case need == 0:
-			e.Upper = number.FormatDecimal(eps)
-		case need > digits:
-			e.Upper = number.FormatUp(upper, need)
-		}
-	}
 	return e
-}
-
-// digitsFor returns the most digits that are worth printing at a tolerance, or at none.
-func digitsFor(tol *big.Rat) int {
-	if tol == nil {
-		return 12
-	}
-	return int(float64(number.ToleranceBits(tol))*math.Log10(2)) + guardDigits
-}
-
-// digitsApart returns a count of significant digits to which a and b can be rounded, in
-// any direction, with a > scale*b still true. It returns 0 if a < scale*b. All three
-// arguments are at least 0.
-//
-// Rounding to d digits changes a number by a factor within 1±δ, where δ = 10^(1-d). With
-// gap = 1 - scale*b/a ≤ 1, the inequality survives if δ < gap/2, because then
-// (1-gap)(1+δ) < 1-δ. The bounds are never expanded into rationals: their exponents may be huge.
-func digitsApart(a, b *big.Float, scale *big.Rat) int {
-	switch {
-	case a.Sign() == 0 || b.IsInf():
-		return 0
-	case a.IsInf():
-		return 2
-	}
-	// The gap is a difference of products of the arguments, so this precision tells it from 0.
-	prec := a.MinPrec() + b.MinPrec() + uint(scale.Num().BitLen()+scale.Denom().BitLen()) + 64
-	gap := interval.New(prec).SetRat(scale)
-	gap.Mul(gap, interval.New(prec).SetFloat(b))
-	gap.Quo(gap, interval.New(prec).SetFloat(a))
-	gap.Sub(interval.New(prec).SetInt64(1), gap)
-	switch {
-	case gap.Hi().Sign() < 0:
-		return 0
-	case gap.Lo().Sign() <= 0:
-		// A tie survives only in full. Each bit, and each factor of 2 or 1/2, takes at most a digit.
-		exponent := a.MantExp(nil)
-		return min(int(prec)+max(exponent, -exponent), number.MaxDigits)
-	}
-	// gap ≥ 2^(exponent-1)
-	exponent := gap.Lo().MantExp(nil)
-	return 1 + int(math.Ceil(float64(2-exponent)*math.Log10(2)))
 }

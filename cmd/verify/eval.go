@@ -68,7 +68,7 @@ func eval(c *cli.Context) error {
 		values = slices.Repeat([]expr.Value{{Enclosure: interval.New(64).SetEntire()}}, net.Outputs())
 	}
 	for _, value := range values {
-		output := roundedEnclosure(value.Enclosure.Lo(), value.Enclosure.Hi(), digitsFor(tol))
+		output := roundedEnclosure(value.Enclosure.Lo(), value.Enclosure.Hi(), number.DigitsFor(tol))
 		if value.Exact != nil {
 			output = exactEnclosure(value.Exact)
 		} else if !value.Enclosure.IsBounded() {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/graph"
-	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/rounding"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -47,21 +46,6 @@ func (s *subject) measure(c *cli.Context, options supnorm.Options) (f finding, e
 	return f, err
 }
 
-// confirmFloat32 checks that the claim's allowance, which speaks of layers, covers the named files.
-func (n namedNetworks) confirmFloat32(claim *certificate.Claim) error {
-	var err error
-	if n.net != nil && claim.Allowance != "" {
-		err = n.net.Source.Float32Error()
-	}
-	if n.against != nil && claim.BothFloat32 && err == nil {
-		err = n.against.Source.Float32Error()
-	}
-	if err != nil {
-		return &certificate.InvalidError{Reason: err.Error()}
-	}
-	return nil
-}
-
 // showAllowance adds the allowance, if the result has one. The bounds then get the digits that
 // show the tolerance to be met once it is taken off again.
 func (a *supAnswer) showAllowance(result finding, eps, tol *big.Rat) {
@@ -71,19 +55,8 @@ func (a *supAnswer) showAllowance(result finding, eps, tol *big.Rat) {
 	if a.Allowance = result.allowance.String(); tol == nil {
 		return
 	}
-	digits := digitsFor(tol) + guardDigits
-	if result.Verdict != supnorm.Refuted {
-		a.Lower = number.FormatDown(result.Lower, digits)
-	}
-	if result.Verdict != supnorm.Proved || hasRoom(result.Upper, eps, digits) {
-		a.Upper = number.FormatUp(result.Upper, digits)
-	}
-}
-
-// hasRoom reports whether upper, rounded up to that many digits, is still at most eps.
-func hasRoom(upper *big.Float, eps *big.Rat, digits int) bool {
-	rounded, err := number.ParseRat(number.FormatUp(upper, digits))
-	return err == nil && rounded.Cmp(eps) <= 0
+	question := certificate.Question{Eps: eps, Tol: tol}
+	a.Lower, a.Upper = question.RoundBesideAllowance(result.Verdict, result.Lower, result.Upper)
 }
 
 func (a *supAnswer) arithmetic() string {

@@ -135,9 +135,7 @@ func lemma11(c *cli.Context) (err error) {
 			return err
 		}
 	}
-	if a.Verdict = supnorm.Proved; a.Reason != "" {
-		a.Verdict = supnorm.Undecided
-	}
+	a.Verdict = a.obstruction.Verdict(a.collision)
 	if certificatePath != "" {
 		file := crossingFile(question{target: a.Target, domain: a.Domain}, a.obstruction, a.collision)
 		// A search that ran to its end would fail on this problem every time.

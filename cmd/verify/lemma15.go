@@ -7,7 +7,6 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/certificate/fit"
-	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/lemmas"
 	"github.com/minwidth/minwidth/network/onnx"
 	"github.com/minwidth/minwidth/number"
@@ -86,7 +85,7 @@ func lemma15(c *cli.Context) error {
 		}
 	}
 	if certificatePath != "" {
-		file := certificateFile{kind: certificate.KindFit, claim: fitClaim{result.Claim, a.Eps}, proof: result.Proof}
+		file := certificateFile{kind: certificate.KindFit, claim: certificate.FitClaim{Claim: result.Claim, Eps: a.Eps}, proof: result.Proof}
 		file.unfinished = result.Reason != ""
 		a.Certificate = file.write(c.Context, certificatePath)
 	}
@@ -159,7 +158,7 @@ func newLemma15Answer(request lemmas.Request, result *lemmas.Result) *lemma15Ans
 			Domain: result.Claim.Interval, Width: 1, Depth: request.Depth,
 		},
 		Network: result.Proof.Witness, Alternation: []lemma15Point{}, Cells: len(result.Proof.Cells),
-		Paper: result.Audit(), Reason: result.Reason, result: result,
+		Paper: result.Audit(), Reason: string(result.Reason), result: result,
 	}
 	if request.Eps != nil {
 		a.Eps = number.FormatDecimal(request.Eps)
@@ -188,29 +187,7 @@ func distanceEnclosure(lower, upper *fit.Surd, request lemmas.Request) enclosure
 
 // roundedDistance rounds outward, keeping enough digits that the printed numbers show the verdict.
 func roundedDistance(lower, upper *fit.Surd, request lemmas.Request) enclosure {
-	digits := max(digitsFor(request.Tol), digitsFor(nil)+guardDigits)
-	for _, bound := range []*fit.Surd{lower, upper} {
-		if bound == nil || request.Eps == nil {
-			continue
-		}
-		if gap := bound.Sub(fit.Rat(request.Eps)).Abs(); gap.Sign() > 0 && gap.Cmp(*bound) < 0 {
-			relative, _ := gap.Quo(*bound).Enclose(16).Lo().Rat(nil)
-			digits = max(digits, digitsFor(relative))
-		}
-	}
-	text := func(bound *fit.Surd, round func(*interval.Interval) string) string {
-		if bound == nil {
-			return fit.Infinite
-		}
-		// A short rational, or the claim itself, needs no rounding.
-		value, _, root := bound.Parts()
-		if root == nil && (len(number.FormatDecimal(value)) <= digits+guardDigits || request.Eps != nil && value.Cmp(request.Eps) == 0) {
-			return number.FormatDecimal(value)
-		}
-		return round(bound.Enclose(uint(4*digits + 64)))
-	}
-	return enclosure{
-		Lower: text(lower, func(z *interval.Interval) string { return number.FormatDown(z.Lo(), digits) }),
-		Upper: text(upper, func(z *interval.Interval) string { return number.FormatUp(z.Hi(), digits) }),
-	}
+	var e enclosure
+	e.Lower, e.Upper = certificate.Question{Eps: request.Eps, Tol: request.Tol}.RoundSurds(lower, upper)
+	return e
 }

@@ -130,12 +130,7 @@ func (r *recorder) finish(ctx context.Context, result *supnorm.Result, a *supAns
 		// The merge needs more digits than a shard's own bounds would get.
 		a.Shard, a.Lower, a.Upper = shard.String(), sup.Claim.Lower, sup.Claim.Upper
 	}
-	printed := sup.Claim
-	printed.Lower, printed.Upper = a.Lower, a.Upper
-	// Beside an allowance, the printed digits may be too few to show the verdict.
-	if f, err := printed.Finding(); err == nil && (f.Verdict() == a.Verdict || f.Allowance == nil) {
-		sup.Claim = printed
-	}
+	sup.Claim.Restate(a.Verdict, a.Lower, a.Upper)
 	file := r.file(ctx, sup)
 	file.unfinished = !finished
 	a.Certificate = file.write(ctx, r.path)

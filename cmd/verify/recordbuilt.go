@@ -44,7 +44,7 @@ func (r *recorder) finishApproximation(c *cli.Context, q question, result *appro
 	case result.Crossing != nil:
 		a.Certificate = crossingFile(q, result.Crossing, nil).write(c.Context, r.path)
 	default:
-		claim := turnClaim{certificate.TurnClaim{Target: q.target, Domain: q.domain, Margin: a.Lower}, marginQuestion{a.Eps}}
+		claim := certificate.TurnClaim{Target: q.target, Domain: q.domain, Margin: a.Lower, Eps: a.Eps}
 		a.Certificate = certificateFile{kind: certificate.KindTurn, claim: claim, proof: result.Turn}.write(c.Context, r.path)
 	}
 }

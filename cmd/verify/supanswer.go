@@ -26,6 +26,7 @@ type supAnswer struct {
 	Method       string   `json:"method"`
 	Boxes        int64    `json:"boxes"`
 	Reason       string   `json:"reason,omitempty"`
+	Checked      string   `json:"checked,omitempty"`
 	Out          string   `json:"out,omitempty"`
 	Certificate  string   `json:"certificate,omitempty"`
 	Resumed      string   `json:"resumed,omitempty"`
@@ -77,6 +78,7 @@ func (a *supAnswer) writeText(w io.Writer) {
 	}
 	writeRow(w, "method", method)
 	writeRow(w, "stopped", a.Reason)
+	writeRow(w, "checked", a.Checked)
 	fmt.Fprintln(w, a.arithmetic())
 }
 

@@ -26,6 +26,14 @@ const (
 	CertificateFull Reason = "the certificate reached its limit of size; divide the work into more shards"
 )
 
+// The reasons of a check.
+const (
+	Unchecked   Reason = "the check was stopped before its end; give it a longer --timeout"
+	Loose       Reason = "the certificate is sound, but its bounds do not decide the question"
+	NoMargin    Reason = "the certificate claims no margin"
+	NoCollision Reason = "the certificate claims no collision"
+)
+
 // Why returns the reason for which a context ended, given its error. If that is nil, the work
 // ended for the other reason.
 func Why(err error, otherwise Reason) Reason {

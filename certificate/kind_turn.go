@@ -1,6 +1,8 @@
 package certificate
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"math/big"
 
@@ -16,6 +18,8 @@ type TurnClaim struct {
 	Target string `json:"target"`
 	Domain string `json:"domain"`
 	Margin string `json:"margin"`
+	// Eps is as for [MarginVerdict].
+	Eps string `json:"eps,omitempty"`
 }
 
 // TurnProof has two pairs of increasing points, between which the target falls and rises.
@@ -69,4 +73,31 @@ func (c TurnClaim) Check(proof TurnProof) error {
 		return invalid("the target does not both fall and rise by twice the margin")
 	}
 	return err
+}
+
+func init() { checkers[KindTurn] = checkTurn }
+
+// TurnReport is what a certificate of [KindTurn] proves.
+type TurnReport struct {
+	Verdict Verdict `json:"verdict"`
+	TurnClaim
+}
+
+// Conclusion implements [Report].
+func (r *TurnReport) Conclusion() Verdict { return r.Verdict }
+
+func checkTurn(_ context.Context, file *File, options Options) (Report, error) {
+	var r TurnReport
+	var proof TurnProof
+	err := cmp.Or(file.Decode(&r.TurnClaim, &proof), options.confirm(nil, nil))
+	if err == nil {
+		err = r.Check(proof)
+	}
+	if err == nil {
+		r.Verdict, err = writtenMarginVerdict(r.Margin, r.Eps)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &r, nil
 }

@@ -1,0 +1,38 @@
+package certificate
+
+import (
+	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/internal/proof/twin"
+)
+
+// confirm compares the networks in the options with those of a claim, which may lack either.
+func (o Options) confirm(net, against []byte) error {
+	switch {
+	case o.Net != nil && !denotes(net, o.Net):
+		return invalid("the claim is not about the network that --net names")
+	case o.Against != nil && !denotes(against, o.Against):
+		return invalid("the claim is not a comparison with the network that --against names")
+	}
+	return nil
+}
+
+func denotes(text []byte, net graph.Function) bool {
+	own, err := readNetwork(text)
+	return err == nil && twin.Identical(own, net)
+}
+
+// confirmFloat32 checks that the claim's allowance, which speaks of layers, covers the files from
+// which the networks in the options were read.
+func (o Options) confirmFloat32(claim *Claim) error {
+	var err error
+	if o.Net != nil && claim.Allowance != "" {
+		err = o.Net.Graph().Source.Float32Error()
+	}
+	if o.Against != nil && claim.BothFloat32 && err == nil {
+		err = o.Against.Graph().Source.Float32Error()
+	}
+	if err != nil {
+		return &InvalidError{err.Error()}
+	}
+	return nil
+}
