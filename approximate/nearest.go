@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -71,7 +72,8 @@ func (j *job) giveUp(ctx context.Context) *Result {
 	if result == nil {
 		result = &Result{Result: supnorm.Result{Lower: new(big.Float), Upper: new(big.Float).SetInf(false)}, Width: j.Width}
 	}
-	result.Verdict = supnorm.Undecided
+	// The request is about every network, and a miss gives no margin against them all.
+	result.Verdict = certificate.MarginVerdict(nil, j.Eps)
 	result.Reason = cutoff.Why(ctx.Err(), cmp.Or(j.obstacle, "no route reached eps at this width"))
 	var reached *big.Float
 	if !result.Upper.IsInf() && result.Upper.Cmp(new(big.Float).Add(result.Lower, result.Lower)) <= 0 {

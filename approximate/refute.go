@@ -8,6 +8,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
@@ -57,10 +58,10 @@ func (j *job) refute(ctx context.Context) (*Result, error) {
 		}
 		r.Margin, r.Crossing = found.Margin, found
 	}
-	if r.Margin == nil || r.Margin.Cmp(j.Eps) <= 0 {
+	if r.Verdict = certificate.MarginVerdict(r.Margin, j.Eps); r.Verdict != supnorm.Refuted {
 		return nil, nil
 	}
-	r.Verdict, r.Upper = supnorm.Refuted, new(big.Float).SetInf(false)
+	r.Upper = new(big.Float).SetInf(false)
 	r.Lower = new(big.Float).SetPrec(128).SetMode(big.ToNegativeInf).SetRat(r.Margin)
 	return r, nil
 }

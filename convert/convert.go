@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,8 @@ type Options struct {
 }
 
 // Result is a new network with its certified distance from the old one. The bounds are those
-// of Claim. The verdict is proved, or undecided if no point of the domain was found.
+// of Claim. The verdict is proved, or enclosed without an eps, or undecided if no point of the
+// domain was found.
 type Result struct {
 	supnorm.Result
 	Network *network.Network
@@ -61,18 +63,16 @@ func To(ctx context.Context, net *network.Network, to activation.Family, domain 
 }
 
 // Reshape applies only Pad and FullRank, and keeps the activations. Padding changes nothing, so
-// for it alone domain and eps may be nil, which mean everywhere and 0.
+// for it alone domain and eps may be nil, which mean everywhere and no claim.
 func Reshape(ctx context.Context, net *network.Network, domain *expr.Domain, eps *big.Rat, options Options) (*Result, error) {
 	if domain == nil {
 		domain = &expr.Domain{Sides: make([]expr.Side, net.Inputs())}
 	}
-	if eps == nil {
-		eps = new(big.Rat)
-	}
-	j, err := newJob(net, domain, eps, options)
+	j, err := newJob(net, domain, cmp.Or(eps, new(big.Rat)), options)
 	if err != nil {
 		return nil, err
 	}
+	j.claimsNothing = eps == nil
 	d := &draft{net: net, proof: composed.Proof{Precision: j.prec, Generators: j.generators}}
 	if options.Pad > 0 {
 		d.net = j.padded
@@ -96,8 +96,10 @@ type job struct {
 	old, padded *network.Network // padded ends with an affine map
 	domain      *expr.Domain
 	eps         *big.Rat
-	prec        uint
-	generators  int
+	// claimsNothing says that eps is 0 only because none was given.
+	claimsNothing bool
+	prec          uint
+	generators    int
 }
 
 // draft is a candidate, with the bound that its proof gives.
@@ -179,7 +181,11 @@ func (j *job) result(ctx context.Context, d *draft) (*Result, error) {
 	}
 	bounds := composed.Span(interval.New(d.proof.Precision).SetBounds(r.Lower, r.Upper))
 	r.Claim.Lower, r.Claim.Upper, r.Claim.Witness = bounds.Lo, bounds.Hi, r.Witness
-	r.Verdict = certificate.Finding{Eps: j.eps, Lower: bounds.Lo, Upper: bounds.Hi, Witness: r.Witness}.Verdict()
+	finding := certificate.Finding{Lower: bounds.Lo, Upper: bounds.Hi, Witness: r.Witness}
+	if !j.claimsNothing {
+		finding.Eps = j.eps
+	}
+	r.Verdict = finding.Verdict()
 	if r.Witness == nil {
 		r.Reason = supnorm.ReasonNoPoint
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
@@ -16,7 +17,7 @@ const (
 	mostReserve = 30 * time.Second
 	// grace is the least that the certifier gets, even after an interruption, so that its bounds
 	// say something.
-	grace = 500 * time.Millisecond
+	grace = 400 * time.Millisecond
 )
 
 // Fit trains a network and encloses its sup error. Training stops early enough before the
@@ -26,6 +27,7 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 	if err := request.complete(); err != nil {
 		return nil, err
 	}
+	ctx = cutoff.Graced(ctx)
 	checking, cancel := withGrace(ctx)
 	defer cancel()
 	if err := defined.Check(checking, request.Target, request.Domain); err != nil {

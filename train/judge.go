@@ -23,7 +23,7 @@ func (p *problem) judge(ctx context.Context, c *candidate) error {
 		}
 		return nil
 	}
-	if p.feedPeaks(c, nil, p.aim) {
+	if p.feedPeaks(ctx, c, nil, p.aim) {
 		return nil
 	}
 	net, _ := p.export(c)
@@ -44,7 +44,7 @@ func (p *problem) judge(ctx context.Context, c *candidate) error {
 	for i, x := range proof.Witness {
 		witness[i], _ = x.Float64()
 	}
-	if proof.Verdict != supnorm.Refuted || !p.feedPeaks(c, slices.Repeat([][]float64{witness}, 8), p.aim) {
+	if proof.Verdict != supnorm.Refuted || !p.feedPeaks(ctx, c, slices.Repeat([][]float64{witness}, 8), p.aim) {
 		p.aim = tighten * c.score
 	}
 	return nil

@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -16,15 +17,15 @@ const climbers = 256
 
 // audit keeps the score of a candidate above the aim honest: where its error hides between
 // the points, they gain more, up to thrice their number.
-func (p *problem) audit(c *candidate) {
+func (p *problem) audit(ctx context.Context, c *candidate) {
 	if p.Eps != nil && p.pool.Len() < 3*p.training.Len() {
-		p.feedPeaks(c, nil, 1.1*c.score)
+		p.feedPeaks(ctx, c, nil, 1.1*c.score)
 	}
 }
 
 // feedPeaks climbs the error from the given points or, without any, from the worst known. It adds
 // to the pool the peaks that are above a level, if one is clearly so, and reports whether it did.
-func (p *problem) feedPeaks(c *candidate, from [][]float64, level float64) bool {
+func (p *problem) feedPeaks(ctx context.Context, c *candidate, from [][]float64, level float64) bool {
 	tape := model.NewTape(c.net.Shape, p.Act)
 	if from == nil {
 		known := slices.Concat(p.pool.Inputs, p.validation.Inputs)
@@ -34,7 +35,7 @@ func (p *problem) feedPeaks(c *candidate, from [][]float64, level float64) bool 
 		}
 	}
 	heights := p.heights(tape, c.net, from)
-	for share := 0.1; share > 1e-4; share *= 0.8 {
+	for share := 0.1; share > 1e-4 && ctx.Err() == nil; share *= 0.8 {
 		near := dataset.Near(p.Domain, from, share, c.random)
 		for k, height := range p.heights(tape, c.net, near) {
 			if height > heights[k] {

@@ -111,8 +111,9 @@ func (l *lmCourse) enter(ctx context.Context, parent, neighbour *candidate) []*r
 		}
 		runners[k] = l.newRunner(c, from)
 	})
-	l.starts += count
-	return slices.DeleteFunc(runners, func(r *runner) bool { return r == nil })
+	runners = slices.DeleteFunc(runners, func(r *runner) bool { return r == nil })
+	l.starts += len(runners)
+	return runners
 }
 
 // race trains the runners in stages, and returns the best. Each stage keeps the better half

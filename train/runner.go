@@ -52,6 +52,7 @@ func (p *problem) newRunner(c candidate, parent *candidate) *runner {
 
 // advance takes about that many steps, and stops sooner under the aim or when told to.
 func (p *problem) advance(r *runner, o *stepper.LM, steps int, stop func() bool) {
+	o.Stop = stop
 	if math.IsInf(r.score, 1) {
 		p.measure(&r.candidate, o.Tape)
 	}
@@ -64,7 +65,9 @@ func (p *problem) advance(r *runner, o *stepper.LM, steps int, stop func() bool)
 			r.Steps++
 			moving = o.Step(r.net, &r.damping, f, r.random) && !stop()
 		}
-		p.measure(&r.candidate, o.Tape)
+		if p.measure(&r.candidate, o.Tape); stop() {
+			return
+		}
 		if seen, _ := o.Measure(r.net, f.Points); r.squarings == 0 && r.blocks < len(p.points) && p.scaling.loss(r.TrainMSE) > overfit*seen {
 			r.blocks = min(2*r.blocks, len(p.points))
 		} else if p.Eps != nil && r.squarings < mostSquarings && r.score > slow*before {

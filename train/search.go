@@ -99,7 +99,7 @@ func (s *search) try(ctx context.Context, depth int, neighbour *candidate) (*can
 		c := s.course(depth).round(ctx, neighbour)
 		if c == nil {
 			if best, _ := s.course(depth).standing(); ctx.Err() == nil {
-				s.audit(best)
+				s.audit(ctx, best)
 			}
 			return nil, nil
 		}

@@ -142,7 +142,7 @@ func convertNetwork(c *cli.Context) error {
 		return r.giveUp(c, net, "the work ended before a network was certified")
 	case err != nil:
 		return err
-	case made.Verdict != supnorm.Proved:
+	case made.Verdict == supnorm.Undecided:
 		return r.giveUp(c, net, made.Reason)
 	case r.eps == nil && isONNX(r.out):
 		return saveCopy(c, r.out, made.Network)
@@ -174,9 +174,6 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 	net, result := made.Network, finding{Result: &made.Result}
 	if result.Certificate, err = r.rec.certifyConversion(made, r.eps); err != nil {
 		return err
-	}
-	if r.eps == nil {
-		result.Verdict = supnorm.Enclosed
 	}
 	var moved string
 	if isONNX(r.out) {

@@ -36,10 +36,21 @@ func Briefly(ctx context.Context, limit time.Duration) (context.Context, context
 	return context.WithTimeout(ctx, limit)
 }
 
-// Grace returns a context that ends a second after ctx does. It is for a quick step without which
-// a very short time limit would leave no answer, such as a first bound or confirming a witness.
+type gracedKey struct{}
+
+// Graced marks work that is given a grace of its own, so that a [Grace] within it is short and the
+// two together stay under a second.
+func Graced(ctx context.Context) context.Context { return context.WithValue(ctx, gracedKey{}, true) }
+
+// Grace returns a context that ends a second after ctx does, unless that is [Graced]. It is for a
+// quick step without which a very short time limit would leave no answer, such as a first bound or
+// confirming a witness.
 func Grace(ctx context.Context) (context.Context, context.CancelFunc) {
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })
+	length := time.Second
+	if ctx.Value(gracedKey{}) != nil {
+		length /= 10
+	}
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(length, cancel) })
 	return later, func() { stop(); cancel() }
 }

@@ -47,6 +47,9 @@ func (t *Tape) Curvature(c *Curvature, net Net, free []int, points Points, norm 
 			norm.weigh(t.vector, t.weights, t.errors)
 		}
 		for k := range t.Outputs {
+			if t.stopped() {
+				return
+			}
 			clear(t.seed())
 			copy(row(t.seed(), k), row(t.weights, k))
 			t.backward()

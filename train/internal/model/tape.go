@@ -13,6 +13,10 @@ import (
 // Tape passes blocks of points through networks of one shape. It serves one goroutine.
 type Tape struct {
 	Shape
+	// Stop, if set, is asked before each pass of Gradient and Curvature. Once it is true, the loss
+	// is infinite, so that no step is taken, and the derivatives mean nothing.
+	Stop func() bool
+
 	vector   *vector.Arithmetic
 	kernels  *dense.Kernels
 	activate Activator
@@ -44,6 +48,8 @@ func NewTape(s Shape, act activation.Activation) *Tape {
 	}
 	return t
 }
+
+func (t *Tape) stopped() bool { return t.Stop != nil && t.Stop() }
 
 // forward sets errors, and keeps what backward needs.
 func (t *Tape) forward(net Net, b *Block) {
@@ -141,6 +147,9 @@ func (t *Tape) Gradient(gradient []float64, net Net, points Points, norm Norm) (
 		clear(sums)
 	}
 	for i := range points {
+		if t.stopped() {
+			return math.Inf(1)
+		}
 		t.forward(net, &points[i])
 		loss += t.blockLoss(norm)
 		t.backward()
