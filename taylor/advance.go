@@ -1,5 +1,7 @@
 package taylor
 
+import "github.com/minwidth/minwidth/activation"
+
 // sums describes z and δ. Each is the sum of its rows, give or take its error.
 type sums[T any] struct {
 	z, shared, own []T // shared is nil for the float32 twin
@@ -11,37 +13,34 @@ type sums[T any] struct {
 	movedCenter   []T
 	// delta holds δ, if the twin substitutes.
 	delta ball[T]
+	merging[T]
 }
 
-func (t *Twin[T]) sums(s sheet[T], l *twinLayer[T]) (u sums[T]) {
+func (t *Twin[T]) sums(s sheet[T], l *twinLayer[T], x *twinVector[T], kept selection) (u sums[T]) {
 	neurons := l.weights.mid.rows
 	n := s.span(neurons)
 	addBias := func(rows, err []T, bias ball[T]) []T {
 		s.arithmetic.Add(rows[:n], rows[:n], s.perNeuron(bias.mid, neurons))
 		return s.addUp(err, s.perNeuron(bias.rad, neurons))
 	}
-	u.z, u.zErr = s.mapped(l.weights, t.y, l.keep)
+	u.z, u.zErr = s.mapped(l.weights, x.y, kept)
 	u.zErr = addBias(u.z, u.zErr, l.bias)
 	u.zRadius = s.radius(form[T]{u.z, u.zErr})
-	u.values = s.common(s.affineImage(l.weights, l.bias, t.values), ball[T]{u.z[:n], u.zRadius})
-	u.moved = s.affineImage(l.twinWeights, l.twinBias, t.twinValues)
-	u.own, u.shiftErr = s.mapped(l.twinWeights, t.own, l.keep)
+	u.values = s.common(s.affineImage(l.weights, l.bias, x.values), ball[T]{u.z[:n], u.zRadius})
+	u.moved = s.affineImage(l.twinWeights, l.twinBias, x.twinValues)
+	u.own, u.shiftErr = s.mapped(l.twinWeights, x.own, kept)
 	own := s.extent(form[T]{u.own, u.shiftErr})
 
-	if t.single {
+	if t.single != nil {
 		u.moved = s.common(u.moved, ball[T]{u.values.mid, s.addUp(u.values.rad, own)})
-		y := t.twinSize(s)
-		if l.single.folds {
-			y = s.max(y, t.terms)
-		}
-		noise, terms := l.single.noise(s, l.weights.magnitude, y, s.magnitude(u.moved), l.reach)
-		t.terms, noise = s.hold(t.terms, terms), t.mergingNoise(s, l.single, y, noise)
+		var noise []T
+		noise, u.merging = t.sumNoise(s, l, x, s.magnitude(u.moved))
 		u.shiftErr, u.shift, u.moved.rad = s.addUp(u.shiftErr, noise), s.addUp(own, noise), s.addUp(u.moved.rad, noise)
 		return u
 	}
 
-	carried, carriedErr := s.mapped(l.twinWeights, t.shared, l.keep)
-	change, changeErr := s.mapped(l.weightChange, t.y, l.keep)
+	carried, carriedErr := s.mapped(l.twinWeights, x.shared, kept)
+	change, changeErr := s.mapped(l.weightChange, x.y, kept)
 	u.shared = s.add(carried, change)
 	sharedErr := addBias(u.shared, s.addUp(carriedErr, changeErr), l.biasChange)
 	own, u.shiftErr = s.addUp(own, sharedErr), s.addUp(u.shiftErr, sharedErr)
@@ -51,7 +50,7 @@ func (t *Twin[T]) sums(s sheet[T], l *twinLayer[T]) (u sums[T]) {
 	u.moved = s.common(u.moved, ball[T]{u.movedCenter, s.mulAddUp(s.extent(moved), s.unit, s.radius(moved))})
 	if t.substitutionWork > 0 {
 		u.delta = ball[T]{u.shared[:n], s.radius(form[T]{u.shared, own})}
-		t.tighten(s, l, &u)
+		t.tighten(s, l, x, &u)
 	}
 	return u
 }
@@ -67,17 +66,46 @@ func (m *machine[T]) linearized(f function[T], x ball[T], centre []T) (line[T], 
 	return line[T]{value.mid, slope, value.rad}, ball[T]{q.coef[0], m.mulAddUp(slope, x.rad, q.err)}
 }
 
-// rangeOf encloses f(x), by its ends if f never decreases.
-func (m *machine[T]) rangeOf(f function[T], monotone bool, x ball[T]) ball[T] {
-	if !monotone {
-		_, values := m.linearized(f, x, x.mid)
-		return values
+// ranger encloses f(x). It is lost unless x is known, and inside the domain of f.
+type ranger[T any] func(m *machine[T], x ball[T]) ball[T]
+
+func (m *machine[T]) ranger(a activation.Activation) ranger[T] {
+	f, image, domain := m.activation(a), m.imageOf(a), a.Domain()
+	ends := m.spanBetween(domain.Lo, domain.Hi)
+	var nonZero *code[T]
+	if domain.NonZero != nil {
+		nonZero = new(m.compile(domain.NonZero))
 	}
-	at := func(end []T) ball[T] {
-		q := f(m, ball[T]{end, m.full(m.zero, len(end))})
-		return ball[T]{q.coef[0], q.err}
+	sharp := a.Monotone()
+	if !sharp {
+		_, sharp = a.Turns()
 	}
-	return m.between(m.lower(at(m.lower(x))), m.upper(at(m.upper(x))))
+	return func(m *machine[T], x ball[T]) ball[T] {
+		arguments := m.spanOf(x)
+		values := m.ballOf(image(m, arguments))
+		if !sharp {
+			_, near := m.linearized(f, x, x.mid)
+			values = m.common(values, near)
+		}
+		require := func(room []T) { values.rad = m.pick(m.tiny, room, values.rad, m.lost) }
+		if domain.Lo != nil {
+			require(m.subDown(arguments.low, m.addUp(ends.low, m.mulUp(ends.low, m.gamma(4)))))
+		}
+		if domain.Hi != nil {
+			require(m.subDown(m.subDown(ends.high, m.mulUp(ends.high, m.gamma(4))), arguments.high))
+		}
+		if nonZero != nil {
+			require(m.spanAbs(nonZero.image(m, arguments)).low)
+		}
+		return m.lostWith(x, values)
+	}
+}
+
+// lostWith loses b wherever its cause is lost. A bounded function would otherwise hide that its
+// argument may be undefined, or NaN in float32.
+func (m *machine[T]) lostWith(cause, b ball[T]) ball[T] {
+	size := m.magnitude(cause)
+	return ball[T]{b.mid, m.pick(size, size, b.rad, m.lost)}
 }
 
 // activated describes a layer's activations on its sums.
@@ -130,8 +158,8 @@ func (t *Twin[T]) activateRun(s sheet[T], r twinRun[T], u sums[T]) (a activated[
 	low, high := s.lower(moved), s.upper(moved)
 	gap := r.gap.on(s.machine, low, high)
 	a.net, _ = s.linearized(r.function, values, part(u.z[:len(u.zErr)]))
-	a.values, a.twinValues = s.rangeOf(r.function, r.monotone, values), s.rangeOf(r.twin, r.twinMonotone, moved)
-	if t.single {
+	a.values, a.twinValues = r.values(s.machine, values), r.twinValues(s.machine, moved)
+	if t.single != nil {
 		a.twinValues.rad = s.addUp(a.twinValues.rad, gap)
 	} else {
 		a.twin, _ = s.linearized(r.twin, moved, part(u.movedCenter))
@@ -151,10 +179,20 @@ func (t *Twin[T]) activateRun(s sheet[T], r twinRun[T], u sums[T]) (a activated[
 
 // advance moves the forms through a layer. Wherever a form's new error alone would exceed the
 // plain interval, that takes its place.
-func (t *Twin[T]) advance(s sheet[T], l *twinLayer[T]) {
-	u := t.sums(s, l)
+func (t *Twin[T]) advance(s sheet[T], l *twinLayer[T], x *twinVector[T]) (next twinVector[T]) {
+	fresh := l.weights.mid.cols
+	if x.firstFresh == anonymous || l.keepsApart {
+		fresh = 0
+	}
+	kept := l.keep.selection(len(x.symbols), fresh)
+	next.symbols = t.symbolsKept(x, kept)
+	u := t.sums(s, l, x, kept)
 	a := t.activate(s, l.runs, u)
-	t.storeValues(s, a.values, a.twinValues)
+	if l.kernel != (kernelError{}) {
+		noise := t.kernelNoise(s, l, u.moved, a.twinValues)
+		a.err, a.twinValues.rad = s.addUp(a.err, noise), s.addUp(a.twinValues.rad, noise)
+	}
+	next.values, next.twinValues, next.merging = a.values, a.twinValues, u.merging
 	if t.substitutionWork > 0 {
 		t.relax(s, u, a)
 	}
@@ -165,18 +203,16 @@ func (t *Twin[T]) advance(s sheet[T], l *twinLayer[T]) {
 	net := line[T]{orFlat(a.net.value, a.values.mid), orFlat(a.net.slope, s.zero), orFlat(yErr, a.values.rad)}
 	y := s.scaledRows(u.z, net.slope)
 	s.copyTo(y[:n], net.value)
-	t.y.store(s.machine, y, net.err)
+	next.y = form[T]{y, net.err}
 
 	// Each coefficient of d is rounded at most three times.
-	shiftErr, apart := s.mulAddUp(u.shift, s.gamma(3), u.shiftErr), t.apart(s)
+	shiftErr, apart := s.mulAddUp(u.shift, s.gamma(3), u.shiftErr), s.apart(&next)
 	bySlope := s.mulAddUp(a.slope, shiftErr, a.err)
 	slope := s.pick(bySlope, apart, a.slope, s.zero)
 	bySlope = s.tighter(bySlope, apart)
-	if t.single {
-		zero := s.full(s.zero, n)
-		t.shared.store(s.machine, zero, zero)
-		t.own.store(s.machine, s.scaledRows(u.own, slope), bySlope)
-		return
+	if t.single != nil {
+		next.own = form[T]{s.scaledRows(u.own, slope), bySlope}
+		return next
 	}
 
 	// The difference of the lines is (twin.slope - net.slope)·z + twin.slope·δ, up to a constant.
@@ -191,6 +227,7 @@ func (t *Twin[T]) advance(s sheet[T], l *twinLayer[T]) {
 	slope = choose(slope, twin.slope)
 	shared := s.add(s.scaledRows(u.shared, slope), s.scaledRows(u.z, choose(s.zero, s.sub(twin.slope, net.slope))))
 	s.copyTo(shared[:n], choose(shared[:n], constant))
-	t.shared.store(s.machine, shared, choose(s.zero, s.neg(net.err)))
-	t.own.store(s.machine, s.scaledRows(u.own, slope), choose(bySlope, byLines))
+	next.shared = form[T]{shared, choose(s.zero, s.neg(net.err))}
+	next.own = form[T]{s.scaledRows(u.own, slope), choose(bySlope, byLines)}
+	return next
 }

@@ -43,15 +43,19 @@ func (t *Twin[T]) boundTogether(ctx context.Context, cells []Cell) ([]*big.Float
 	if len(cells) > 1 {
 		s.cells = m.padded(len(cells))
 	}
-	t.start(s, cells)
-	for i := range t.layers {
+	for i := range t.vectors {
+		t.discard(i)
+	}
+	t.store(0, t.start(s, cells))
+	last := len(t.steps) - 1
+	for i := 1; i <= last; i++ {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		m.release(mark{})
-		t.advance(s, &t.layers[i])
+		t.store(i, t.step(s, &t.steps[i]))
 	}
-	distance, outputs := t.distance(s), t.layers[len(t.layers)-1].weights.mid.rows
+	distance, outputs := t.distance(s, t.vectors[last]), t.steps[last].size
 	bounds := make([]*big.Float, len(cells))
 	for c := range bounds {
 		bounds[c] = new(big.Float)
@@ -67,7 +71,7 @@ func (t *Twin[T]) boundTogether(ctx context.Context, cells []Cell) ([]*big.Float
 }
 
 // start makes the forms of the inputs.
-func (t *Twin[T]) start(s sheet[T], cells []Cell) {
+func (t *Twin[T]) start(s sheet[T], cells []Cell) twinVector[T] {
 	n := t.box.inputs
 	centers, radii := make([]float64, n*s.cells), make([]float64, n*s.cells)
 	for c, cell := range cells {
@@ -77,41 +81,49 @@ func (t *Twin[T]) start(s sheet[T], cells []Cell) {
 	}
 	each := func(b ball[T]) ball[T] { return ball[T]{s.perNeuron(b.mid, n), s.perNeuron(b.rad, n)} }
 	x := s.ballAdd(s.ballMul(ball[T]{s.numbers(centers), s.numbers(radii)}, each(t.box.radius)), each(t.box.center))
-	zero := s.full(s.zero, s.span(n))
-	t.y.store(s.machine, x.mid, x.rad)
-	t.shared.store(s.machine, zero, zero)
-	t.own.store(s.machine, zero, zero)
-	moved := x
-	if t.single {
-		t.own.store(s.machine, zero, s.mulAddUp(s.magnitude(x), t.singleUnit, t.singleFloor))
-		moved.rad = s.addUp(x.rad, t.own.fresh)
+	zero := s.zeros(n)
+	inputs := twinVector[T]{y: form[T]{x.mid, x.rad}, own: form[T]{zero, zero}, values: x, twinValues: x}
+	if t.single != nil {
+		inputs.own.fresh = s.mulAddUp(s.magnitude(x), t.single.unit, t.single.floor)
+		inputs.twinValues.rad = s.addUp(x.rad, inputs.own.fresh)
+	} else {
+		inputs.shared = inputs.own
 	}
-	t.storeValues(s, x, moved)
 	if t.substitutionWork > 0 {
 		t.inputs, t.relaxed, t.substitutedDistance = s.lastingBall(x), t.relaxed[:0], s.hold(t.substitutedDistance, zero)
 	}
+	return inputs
 }
 
-func (t *Twin[T]) storeValues(s sheet[T], values, twinValues ball[T]) {
-	t.values = ball[T]{s.hold(t.values.mid, values.mid), s.hold(t.values.rad, values.rad)}
-	t.twinValues = ball[T]{s.hold(t.twinValues.mid, twinValues.mid), s.hold(t.twinValues.rad, twinValues.rad)}
+func (t *Twin[T]) step(s sheet[T], step *twinStep[T]) twinVector[T] {
+	switch step.kind {
+	case layerStage:
+		return t.advance(s, step.layer, t.vectors[step.operands[0]])
+	case gatherStage:
+		return t.gathered(s, step.slices, step.size, t.symbolsOf(step.slices, step.keep))
+	case productStage:
+		x := t.aligned(s, step, 2)
+		return t.product(s, step, &x[0], &x[1])
+	case choiceStage:
+		x := t.aligned(s, step, 3)
+		return t.choice(s, &x[0], &x[1], &x[2])
+	case inputStage, unknownStage:
+	}
+	lost := s.full(s.lost, s.span(step.size))
+	f, b := form[T]{lost, lost}, ball[T]{lost, lost}
+	return twinVector[T]{y: f, shared: f, own: f, values: b, twinValues: b}
 }
 
 // apart bounds |d| by the plain intervals alone.
-func (t *Twin[T]) apart(s sheet[T]) []T { return s.magnitude(s.ballSub(t.twinValues, t.values)) }
+func (s sheet[T]) apart(x *twinVector[T]) []T { return s.magnitude(s.ballSub(x.twinValues, x.values)) }
 
-// twinSize bounds the twin's values. It is lost where a float32 one may have overflowed.
-func (t *Twin[T]) twinSize(s sheet[T]) []T {
-	size := s.magnitude(t.twinValues)
-	return s.pick(size, t.limit, size, s.lost)
-}
-
-// distance bounds |d|. It is lost where a float32 value may have overflowed.
-func (t *Twin[T]) distance(s sheet[T]) []T {
-	distance := s.tighter(s.addUp(s.extent(t.shared), s.extent(t.own)), t.apart(s))
-	if t.single {
-		return s.pick(t.twinSize(s), t.limit, distance, s.lost)
+// distance bounds |d|. It is lost wherever a plain interval is.
+func (t *Twin[T]) distance(s sheet[T], x *twinVector[T]) []T {
+	distance := s.extent(x.own)
+	if t.single == nil {
+		distance = s.addUp(distance, s.extent(x.shared))
 	}
+	distance = s.tighter(distance, s.apart(x))
 	if t.substitutionWork > 0 {
 		return s.tighter(t.substitutedDistance, distance)
 	}

@@ -2,12 +2,11 @@ package taylor
 
 import (
 	"math"
-	"math/big"
+	"math/bits"
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/network"
 )
 
 // What a float32 runtime is assumed to do.
@@ -34,31 +33,41 @@ const (
 	snapRange = 0x1p-15
 )
 
-// Margin chooses the table of the activations' errors.
-type Margin bool
-
-const (
-	// FullMargin allows at least twice the largest error that was measured.
-	FullMargin Margin = false
-	// ThinMargin is the table on which the first release's certificates rest, less its entry for
-	// GELU, which PyTorch exceeds. The others hold in every measurement, but not twice over.
-	ThinMargin Margin = true
-)
-
 // singleLayer holds the constants of a layer's rounding error.
 type singleLayer[T any] struct {
 	// products times |y|, plus fixed, bounds E₀. The vectors have a lane for each neuron.
 	products           matrix[T]
 	fixed, bias        []T
 	partial, last, pad []T // (k-2)·v/2, v if k > 1, and 1/(1-kv)
-	// folds says that the layer only scales and shifts the sums of the one before, so that a
-	// runtime may merge the two. Its terms are then those of that layer.
+	// folds says that the layer only scales, shifts and adds the sums of earlier ones, so that a
+	// runtime may merge them. Its terms are then those of the earlier layers.
 	folds bool
-	terms []int // k
-	// merges says that the layer before has no activation, and that one of the two only scales
-	// and shifts. enlarged has max(|w|, 1) for each weight w ≠ 0, if the layer can take part in that.
-	diagonal, merges bool
-	enlarged         matrix[T]
+	// merges says that the operand is made of sums, and that they or this layer are entrywise.
+	// enlarged has max(|w|, 1) for each weight w ≠ 0, if the layer can take part in that.
+	merges   bool
+	enlarged matrix[T]
+}
+
+// mergeable describes a vector of sums to which no function has been applied. A runtime may merge
+// them into the layer that reads them.
+type mergeable struct {
+	terms     []int // k
+	entrywise bool
+}
+
+// mergeableOf returns that of a gather, or nil if none of its sources has one.
+func mergeableOf(gather *stage, sources []*mergeable) *mergeable {
+	if !slices.ContainsFunc(gather.operands, func(operand int) bool { return sources[operand] != nil }) {
+		return nil
+	}
+	all := &mergeable{terms: slices.Repeat([]int{1}, gather.size)}
+	for _, part := range gather.slices {
+		if source := sources[part.step]; source != nil {
+			copy(all.terms[part.to:], source.terms[part.from:][:part.count])
+			all.entrywise = all.entrywise || source.entrywise
+		}
+	}
+	return all
 }
 
 // roundings counts those that turn a constant into a float32. It is +Inf for one that overflows.
@@ -96,26 +105,34 @@ func (m *machine[T]) numbers(values []float64) []T {
 	return lanes
 }
 
-// spellsOutGELU reports whether the last layer may stand for part of an Erf subgraph. That is read
+// spellsOutGELU reports whether a layer may stand for part of an Erf subgraph. That is read
 // as an irrational scaling with the activation GELU, another scaling, and perhaps one by about 1/2.
-func spellsOutGELU(layers []network.Layer) bool {
+func spellsOutGELU(stages []stage, index int) bool {
 	const longest = 3
-	for _, l := range slices.Backward(layers[max(len(layers)-longest, 0):]) {
-		if _, diagonal := l.Diagonal(); !diagonal {
+	for range longest {
+		s := &stages[index]
+		if !s.entrywise {
 			return false
 		}
-		if l.Activation(0).Kind() == activation.GELU && !l.Weights[0].IsRational() {
+		if first := s.matrix.Row(0).Weights; s.function(0).Kind() == activation.GELU && len(first) > 0 && !first[0].IsRational() {
 			return true
 		}
+		index = s.operands[0]
 	}
 	return false
 }
 
-// snapping bounds, in roundings, how far a weight of an Erf subgraph moves if a runtime puts the
-// true GELU in the subgraph's place. The weights of that one are 1, 2 and 1/2.
-func snapping(w expr.Const) float64 {
-	mid, rad := w.Float64()
-	for _, target := range []float64{1, 2, 0.5} {
+var (
+	// geluWeights are those of the true GELU, as an Erf subgraph is read.
+	geluWeights = []float64{1, 2, 0.5}
+	// geluConstants are those of either GELU, spelled out.
+	geluConstants = []float64{1, 0.5, 3, math.Sqrt2, 1 / math.Sqrt2, 0.044715, math.Sqrt2 / math.SqrtPi, 0.044715 * math.Sqrt2 / math.SqrtPi}
+)
+
+// snapping bounds, in roundings, how far a constant moves if a runtime takes it for a target.
+func snapping(w expr.Const, targets []float64) float64 {
+	for _, target := range targets {
+		mid, rad := w.Float64()
 		if distance := math.Abs(mid - target); distance <= snapRange*target {
 			// The last factor covers the errors of this line.
 			return math.Ceil(math.Ldexp((distance+rad)/(mid-rad), -singleUnit) * (1 + 0x1p-24))
@@ -131,143 +148,107 @@ func hasSubnormalInverse(w expr.Const) bool {
 	return math.Abs(mid)+rad > math.Ldexp(1, -singleFloor)
 }
 
-// singleLayer describes the last of the layers. It is given the one before only if that has no
-// activation.
-func (m *machine[T]) singleLayer(layers []network.Layer, c constants[T], before *singleLayer[T]) *singleLayer[T] {
-	l, snaps := &layers[len(layers)-1], spellsOutGELU(layers)
-	_, diagonal := l.Diagonal()
-	s := &singleLayer[T]{folds: before != nil && diagonal, terms: make([]int, l.Outputs), diagonal: diagonal}
-	s.merges = before != nil && (diagonal || before.diagonal)
-	if s.merges || l.IsAffine() {
-		size := m.magnitude(c.weights)
-		s.enlarged = m.matrix(m.lasting(m.pick(m.abs(c.weights.mid), m.zero, size, m.max(size, m.one))), c.shape)
+// constantRoundings is like roundings, for a constant that the runtime may compute or snap.
+func (t *Twin[T]) constantRoundings(c expr.Const, snapTargets []float64) float64 {
+	count := roundings(c)
+	if count > 0 {
+		count = max(count, float64(t.single.computedRoundings))
 	}
+	return count + snapping(c, snapTargets)
+}
+
+// singleLayer describes a layer whose operand is the sums before, unless that is nil.
+func (t *Twin[T]) singleLayer(stages []stage, index int, c constants[T], before *mergeable) (*singleLayer[T], *mergeable) {
+	m, source := t.machine, &stages[index]
+	l := &singleLayer[T]{folds: before != nil && source.entrywise}
+	l.merges = before != nil && (source.entrywise || before.entrywise)
+	canMerge := source.isAffine() && !t.single.Literal
+	if l.merges || canMerge {
+		size := m.magnitude(c.weights)
+		l.enlarged = m.matrix(m.lasting(m.pick(m.abs(c.weights.mid), m.zero, size, m.max(size, m.one))), c.layout)
+	}
+	var weightTargets, biasTargets []float64
+	if source.rounding.snaps {
+		weightTargets, biasTargets = geluConstants, geluConstants
+	}
+	if !t.single.Literal && spellsOutGELU(stages, index) {
+		weightTargets = slices.Concat(weightTargets, geluWeights)
+	}
+
+	own := &mergeable{terms: make([]int, source.size), entrywise: source.entrywise}
 	perWeight := make([]float64, len(c.exact))
-	for i, w := range c.exact {
+	c.eachWeight(func(k, i, _ int) {
+		w := c.exact[k]
 		if w.IsZero() {
-			continue
+			return
 		}
-		s.terms[i/c.rowLength()]++
-		perWeight[i] = roundings(w)
+		own.terms[i]++
+		perWeight[k] = t.constantRoundings(w, weightTargets) + float64(source.rounding.roundings)
 		if !isPowerOfTwo(w) {
-			perWeight[i]++ // the product
+			perWeight[k]++ // the product
 		}
 		if before != nil {
-			perWeight[i]++ // a runtime may merge a scaling into the weights, or move it past them
+			perWeight[k]++ // a runtime may merge a scaling into the weights, or move it past them
 		}
-		if snaps {
-			perWeight[i] += snapping(w)
+		if divisors := source.rounding.divisors; divisors != nil {
+			perWeight[k] += t.constantRoundings(divisors[i], nil)
 		}
-		if diagonal && hasSubnormalInverse(w) {
-			perWeight[i] = math.Inf(1)
+		if source.entrywise && hasSubnormalInverse(w) {
+			perWeight[k] = math.Inf(1)
 		}
-	}
-	perBias, partial, last, count := make([]float64, l.Outputs), make([]float64, l.Outputs), make([]float64, l.Outputs), make([]float64, l.Outputs)
-	for i, b := range l.Bias {
-		if s.folds {
-			s.terms[i] = before.terms[i]
+	})
+	perBias := make([]float64, source.size)
+	for i, b := range source.bias {
+		if l.folds {
+			own.terms[i] = 0
+			for j := i; j < len(before.terms); j += source.size {
+				own.terms[i] += before.terms[j]
+			}
+			// Sums that are read twice double their terms. Past this many, pad is lost anyway.
+			own.terms[i] = min(own.terms[i], 1<<-singleUnit)
 		}
 		if !b.IsZero() {
-			s.terms[i]++
+			own.terms[i]++
 		}
-		k := float64(s.terms[i])
-		perBias[i], partial[i], last[i], count[i] = roundings(b), max(k-2, 0)/2, min(max(k-1, 0), 1), k+1
+		perBias[i] = t.constantRoundings(b, biasTargets)
 	}
-	// A few roundings in a row err by at most their number times v·(1 + 2^-20).
-	v, floor := m.dyadic(1<<20+1, singleUnit-20), m.dyadic(1, singleFloor)
-	s.products = m.matrix(m.lasting(m.mulAddUp(m.mulUp(m.numbers(perWeight), v), m.magnitude(c.weights), floor)), c.shape)
-	k := m.numbers(count)
-	s.bias = m.lasting(m.magnitude(c.bias))
-	s.fixed = m.lasting(m.mulAddUp(m.mulUp(m.numbers(perBias), v), s.bias, m.mulUp(k, m.dyadic(3, singleFloor))))
-	s.partial, s.last = m.lasting(m.mulUp(m.numbers(partial), v)), m.lasting(m.mulUp(m.numbers(last), v))
-	s.pad = m.lasting(m.divUp(m.one, m.positive(m.subDown(m.one, m.mulUp(k, v)))))
-	return s
+	l.count(m, c, own.terms, perWeight, perBias)
+	if !canMerge {
+		return l, nil
+	}
+	return l, own
 }
 
-// noise bounds the error of the layer's sums, given bounds on its inputs and on its exact
-// sums. It also bounds Σ|terms|.
-func (l *singleLayer[T]) noise(s sheet[T], weights matrix[T], y, z, limit []T) (noise, total []T) {
-	each := func(values []T) []T { return s.perNeuron(values, weights.rows) }
-	total = s.addUp(s.multiplyUp(weights, y), each(l.bias))
-	noise = s.addUp(s.multiplyUp(l.products, y), each(l.fixed))
-	noise = s.mulUp(s.mulAddUp(s.addUp(total, z), each(l.partial), s.mulAddUp(z, each(l.last), noise)), each(l.pad))
-	return s.pick(s.addUp(total, noise), limit, noise, s.lost), total
-}
+// singleRounding bounds the error of one of a few roundings in a row: v·(1 + 2^-20).
+func (m *machine[T]) singleRounding() []T { return m.dyadic(1<<20+1, singleUnit-20) }
 
-// mergingNoise adds to the noise of a layer, whose inputs are at most y, what merging risks.
-//
-// A runtime that moves scalings past a matrix, or multiplies them into it, meets numbers that
-// the layers never show. With every input and factor raised to at least 1, the sums bound all
-// of those numbers, and also how much an underflow among them can grow.
-func (t *Twin[T]) mergingNoise(s sheet[T], l *singleLayer[T], y, noise []T) []T {
-	if l.enlarged.rows == 0 {
-		return noise
-	}
-	if y = s.max(y, s.one); l.merges {
-		y = s.max(y, t.enlargedSums)
-	}
-	t.enlargedSums = s.hold(t.enlargedSums, s.multiplyUp(l.enlarged, y))
-	if !l.merges {
-		return noise
-	}
-	return s.pick(t.enlargedSums, t.limit, s.mulAddUp(t.enlargedSums, t.singleFloor, noise), s.lost)
-}
-
-// singleGap is the allowance for a function's kernel and for rounding its parameters. It is lost for
-// a function whose kernels have not been measured.
-func (m *machine[T]) singleGap(a activation.Activation, margin Margin) gap[T] {
-	units := func(n *big.Rat) []T {
-		if n == nil {
-			return nil
+// count turns numbers of terms and of roundings into the layer's constants.
+func (l *singleLayer[T]) count(m *machine[T], c constants[T], terms []int, perWeight, perBias []float64) {
+	inUnits := func(f func(k float64) float64) []T {
+		values := make([]float64, len(terms))
+		for i, k := range terms {
+			values[i] = f(float64(k))
 		}
-		return m.atLeast(n, big.NewRat(1, 1<<-singleUnit))
+		return m.numbers(values)
 	}
-	if low, high, ok := a.Clamp(); ok {
-		always := m.zero
-		for _, end := range []*big.Rat{low, high} {
-			if end != nil && roundings(expr.FromRat(end)) > 0 {
-				always = m.max(always, units(end))
-			}
-		}
-		return m.flushed(gap[T]{always: always})
-	}
-	e, measured := a.Float32Error()
-	if margin == ThinMargin {
-		e, measured = a.ThinFloat32Error()
-	}
-	if !measured || slices.ContainsFunc(a.Params(), isExtreme) {
-		return gap[T]{always: m.lost}
-	}
-	g := gap[T]{always: units(e.Always), negative: units(e.Negative), below: units(e.Below), above: units(e.Above)}
-	if e.Relative != nil {
-		g.relative, g.values, g.limit = units(e.Relative), m.imageOf(a), m.dyadic(1, singleLimit)
-	}
-	sizes := m.spanBetween(e.Smallest, e.Largest)
-	g.smallest, g.largest = sizes.low, sizes.high
-	return m.flushed(g)
-}
-
-func isExtreme(parameter *big.Rat) bool {
-	exponent := parameter.Num().BitLen() - parameter.Denom().BitLen()
-	return max(exponent, -exponent) >= parameterRange
-}
-
-// flushed adds what a subnormal result may lose.
-func (m *machine[T]) flushed(g gap[T]) gap[T] {
-	if g.always == nil {
-		g.always = m.zero
-	}
-	g.always = m.lasting(m.addUp(g.always, m.dyadic(2, singleFloor)))
-	return g
+	v, floor := m.singleRounding(), m.dyadic(1, singleFloor)
+	l.products = m.matrix(m.lasting(m.mulAddUp(m.mulUp(m.numbers(perWeight), v), m.magnitude(c.weights), floor)), c.layout)
+	operations := inUnits(func(k float64) float64 { return k + 1 })
+	l.bias = m.lasting(m.magnitude(c.bias))
+	l.fixed = m.lasting(m.mulAddUp(m.mulUp(m.numbers(perBias), v), l.bias, m.mulUp(operations, m.dyadic(3, singleFloor))))
+	l.partial = m.lasting(m.mulUp(inUnits(func(k float64) float64 { return max(k-2, 0) / 2 }), v))
+	l.last = m.lasting(m.mulUp(inUnits(func(k float64) float64 { return min(max(k-1, 0), 1) }), v))
+	l.pad = m.lasting(m.divUp(m.one, m.positive(m.subDown(m.one, m.mulUp(operations, v)))))
 }
 
 // singleReach is the largest sum that a layer can take without an overflow. Softplus first
-// multiplies by its parameter.
-func (m *machine[T]) singleReach(l *network.Layer) []T {
-	for _, a := range l.Activations {
-		if a.Kind() == activation.Softplus {
-			return m.dyadic(1, singleLimit-parameterRange)
-		}
+// multiplies by its parameter, and a mean may divide last.
+func (m *machine[T]) singleReach(s *stage) []T {
+	exponent := singleLimit
+	if s.applies(activation.Softplus) {
+		exponent -= parameterRange
+	} else if s.rounding.averages {
+		exponent -= bits.Len(uint(s.matrix.Cols))
 	}
-	return m.dyadic(1, singleLimit)
+	return m.dyadic(1, exponent)
 }

@@ -24,13 +24,17 @@ func (s sheet[T]) extent(f form[T]) []T { return s.mulAddUp(f.constant(), s.one,
 
 // linearMap is a matrix as rounded. Its rounded product with a form, plus at most two more
 // additions, differs from the true one by at most slack times the form's extent.
-type linearMap[T any] struct{ mid, magnitude, slack matrix[T] }
+type linearMap[T any] struct {
+	mid, magnitude, slack matrix[T]
+	// transposed is that of mid, if it is sparse and the twin substitutes.
+	transposed operator[T]
+}
 
-func (m *machine[T]) linearMap(entries ball[T], size shape) linearMap[T] {
+func (m *machine[T]) linearMap(entries ball[T], l *layout) linearMap[T] {
 	magnitude, slack := make([]T, len(entries.mid)), make([]T, len(entries.mid))
 	m.arithmetic.AbsMulAddUp(magnitude, entries.mid, m.one, entries.rad)
-	m.arithmetic.AbsMulAddUp(slack, entries.mid, m.gamma(size.rowLength()+3), entries.rad)
-	return linearMap[T]{m.matrix(entries.mid, size), m.matrix(magnitude, size), m.matrix(slack, size)}
+	m.arithmetic.AbsMulAddUp(slack, entries.mid, m.gamma(l.longest+3), entries.rad)
+	return linearMap[T]{mid: m.matrix(entries.mid, l), magnitude: m.matrix(magnitude, l), slack: m.matrix(slack, l)}
 }
 
 // affineImage encloses w·x + bias, where the bias comes from addend.
@@ -50,18 +54,27 @@ func (m *machine[T]) common(a, b ball[T]) ball[T] {
 // newest. The others are merged into each neuron's own error, which forgets their correlation.
 type memory struct{ first, most int }
 
+// selection counts the symbols that a layer keeps: its operand's first and newest, and then all of
+// its fresh ones or none.
+type selection struct{ first, newest, fresh int }
+
+func (keep memory) selection(old, fresh int) selection {
+	first := min(keep.first, old, keep.most)
+	if first+fresh > keep.most {
+		fresh = 0
+	}
+	return selection{first, min(old-first, keep.most-first-fresh), fresh}
+}
+
 // mapped returns the rows of w·f, and a bound on how far they are from the true image.
-// The fresh symbols become rows, unless there is no room for them or w keeps them apart.
-func (s sheet[T]) mapped(w linearMap[T], f form[T], keep memory) (rows, err []T) {
+func (s sheet[T]) mapped(w linearMap[T], f form[T], kept selection) (rows, err []T) {
 	in, out := len(f.fresh), s.span(w.mid.rows)
 	err = s.multiplyUp(w.slack, s.extent(f))
-	old, fresh := len(f.rows)/in-1, w.mid.cols
-	first := min(keep.first, old, keep.most)
+	old, first, newest, fresh := len(f.rows)/in-1, kept.first, kept.newest, kept.fresh
 	var forgotten []T
-	if first+fresh > keep.most || w.mid.diagonal {
-		fresh, forgotten = 0, s.abs(f.fresh)
+	if fresh == 0 {
+		forgotten = s.abs(f.fresh)
 	}
-	newest := min(old-first, keep.most-first-fresh)
 	head, middle, tail := f.rows[:(1+first)*in], f.rows[(1+first)*in:(1+old-newest)*in], f.rows[(1+old-newest)*in:]
 	if len(middle) > 0 || forgotten != nil {
 		lost := s.full(s.sumUp(middle, in), in)
@@ -88,11 +101,24 @@ func (s sheet[T]) scaledRows(rows, k []T) []T {
 	return dst
 }
 
-// hold copies values out of the arena, into space if that is large enough.
-func (m *machine[T]) hold(space, values []T) []T {
-	return m.copyTo(slices.Grow(space[:0], len(values))[:len(values)], values)
+// blend returns j·f + k·g, for forms with the same symbols and none that is fresh. The result's
+// fresh part is its error.
+func (s sheet[T]) blend(j []T, f form[T], k []T, g form[T]) form[T] {
+	n := len(f.fresh)
+	j, k = s.full(j, n), s.full(k, n)
+	rows := s.take(len(f.rows))
+	for i := range len(rows) / n {
+		s.arithmetic.Mul(row(rows, i, n), row(f.rows, i, n), j)
+		s.arithmetic.MulAdd(row(rows, i, n), row(g.rows, i, n), k, row(rows, i, n))
+	}
+	errorOf := func(f form[T]) []T { return s.mulAddUp(s.extent(f), s.gamma(2), f.fresh) }
+	return form[T]{rows, s.mulAddUp(j, errorOf(f), s.mulUp(k, errorOf(g)))}
 }
 
-func (f *form[T]) store(m *machine[T], rows, fresh []T) {
-	f.rows, f.fresh = m.hold(f.rows, rows), m.hold(f.fresh, fresh)
+// hold copies values out of the arena, into space if that is large enough.
+func (m *machine[T]) hold(space, values []T) []T {
+	if values == nil {
+		return space[:0]
+	}
+	return m.copyTo(slices.Grow(space[:0], len(values))[:len(values)], values)
 }

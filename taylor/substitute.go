@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
-	"github.com/minwidth/minwidth/network"
 )
 
 // Tighter ranges of z and δ, where there are too many inputs to subdivide.
@@ -15,7 +14,7 @@ import (
 // sum of y and d from above, each of them is replaced by its upper line or its lower one, as the
 // sign of its weight asks, and so on back to the inputs. This serves one cell at a time.
 
-// A [Twin] substitutes if more than fewInputs vary, and it fits these limits for a cell.
+// A [Twin] of a chain substitutes if more than fewInputs vary, and it fits these limits for a cell.
 const (
 	fewInputs            = 16
 	mostSubstitutionWork = 2e9
@@ -41,26 +40,35 @@ type relaxedLayer[T any] struct {
 
 // planSubstitution marks the layers that gain by it: those past an activation that mix neurons.
 // It counts in neurons, not lanes, so that every arithmetic makes the same choice.
-func (t *Twin[T]) planSubstitution(net, twin *network.Network) {
+func (t *Twin[T]) planSubstitution(net, twin []stage) {
 	const perNeuron = 40
+	if len(t.box.varying) <= fewInputs || !isChain(net) {
+		return
+	}
 	var work, perQuery, widest int
-	var gaining []int
+	var gaining []*twinLayer[T]
 	bent := false
-	for i := range t.layers {
-		w := t.layers[i].weights.mid
-		perQuery, widest = perQuery+w.rows*(2*w.rowLength()+perNeuron), max(widest, w.rows, w.cols)
-		if bent && !w.diagonal {
-			work, gaining = work+4*w.rows*perQuery, append(gaining, i)
+	for i := 1; i < len(net); i++ {
+		l := t.steps[i].layer
+		w := l.weights.mid
+		perQuery, widest = perQuery+w.rows*(2*w.longest+perNeuron), max(widest, w.rows, w.cols)
+		if bent && !l.keepsApart {
+			work, gaining = work+4*w.rows*perQuery, append(gaining, l)
 			if work > mostSubstitutionWork || 2*w.rows*widest > mostWeightLanes {
 				return
 			}
 		}
-		bent = bent || !net.Layers[i].IsAffine() || !twin.Layers[i].IsAffine()
+		bent = bent || !net[i].isAffine() || !twin[i].isAffine()
 	}
-	if len(t.box.varying) > fewInputs {
-		t.substitutionWork = work
-		for _, i := range gaining {
-			t.layers[i].substitutes = true
+	t.substitutionWork = work
+	for _, l := range gaining {
+		l.substitutes = true
+	}
+	for _, step := range t.steps[1:] {
+		for _, w := range []*linearMap[T]{&step.layer.weights, &step.layer.twinWeights, &step.layer.weightChange} {
+			if !w.mid.isDense() {
+				w.transposed = t.machine.transposeOf(w.mid.operator)
+			}
 		}
 	}
 }
@@ -77,12 +85,12 @@ func (m *machine[T]) leftSlope(a activation.Activation) ball[T] {
 }
 
 // tighten records the affine part of a layer, and narrows the ranges in u by substitution.
-func (t *Twin[T]) tighten(s sheet[T], l *twinLayer[T], u *sums[T]) {
+func (t *Twin[T]) tighten(s sheet[T], l *twinLayer[T], x *twinVector[T], u *sums[T]) {
 	blur := func(w linearMap[T], size []T) []T {
 		return s.mulAddUp(s.multiplyUp(w.magnitude, size), s.gamma(w.mid.rows+1), s.multiplyUp(w.slack, size))
 	}
-	y := s.magnitude(t.values)
-	shiftBlur := s.addUp(blur(l.weightChange, y), blur(l.twinWeights, t.distance(s)))
+	y := s.magnitude(x.values)
+	shiftBlur := s.addUp(blur(l.weightChange, y), blur(l.twinWeights, t.distance(s, x)))
 	t.relaxed = append(t.relaxed, relaxedLayer[T]{
 		twinLayer: l,
 		zBias:     ball[T]{l.bias.mid, s.lasting(s.addUp(l.bias.rad, blur(l.weights, y)))},
@@ -126,12 +134,12 @@ func (t *Twin[T]) substituted(onZ, onShift []T, lanes int) []T {
 			}
 		}
 		add(onZ, l.zBias)
-		onY := m.pulledBack(l.weights.mid, onZ, lanes)
+		onY := m.pulledBack(l.weights, onZ, lanes)
 		if onShift != nil {
 			add(onShift, l.shiftBias)
-			m.arithmetic.Add(onY, onY, m.pulledBack(l.weightChange.mid, onShift, lanes))
+			m.arithmetic.Add(onY, onY, m.pulledBack(l.weightChange, onShift, lanes))
 			if i > 0 { // both networks have the same inputs
-				heldD = m.hold(heldD, m.pulledBack(l.twinWeights.mid, onShift, lanes))
+				heldD = m.hold(heldD, m.pulledBack(l.twinWeights, onShift, lanes))
 			}
 		}
 		if i == 0 {
@@ -153,9 +161,12 @@ func (m *machine[T]) dotUp(rows []T, values ball[T], lanes int) []T {
 }
 
 // pulledBack multiplies the transpose of w into rows of lanes, padding included.
-func (m *machine[T]) pulledBack(w matrix[T], rows []T, lanes int) []T {
-	if w.diagonal {
-		return m.mul(rows, m.spread(w.byRow, lanes))
+func (m *machine[T]) pulledBack(l linearMap[T], rows []T, lanes int) []T {
+	w := l.mid
+	if !w.isDense() {
+		dst := m.copyTo(m.take(m.padded(w.cols)*lanes), m.zero)
+		m.applyInto(dst[:w.cols*lanes], l.transposed, rows[:w.rows*lanes], lanes)
+		return dst
 	}
 	return m.matMul(w.byCols, rows, m.padded(w.cols), m.padded(w.rows), lanes)
 }

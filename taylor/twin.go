@@ -5,7 +5,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 )
 
 // Limits on the symbols that a [Twin] keeps.
@@ -18,26 +18,18 @@ const (
 // longestRun keeps an activation's intermediate vectors in the cache.
 const longestRun = 128
 
-// Twin bounds how far a network is from a twin of the same shape, layer by layer. The twin
-// has other constants, or is the network itself as float32 runs it. It serves one goroutine.
+// Twin bounds how far a graph is from a twin of the same shape, step by step. The twin has other
+// constants and functions, or is the graph itself as float32 runs it. It serves one goroutine.
 type Twin[T any] struct {
 	machine *machine[T]
 	box     box[T]
-	layers  []twinLayer[T]
-	// single says that the twin is the float32 one, which has these constants.
-	single                         bool
-	singleUnit, singleFloor, limit []T
+	steps   []twinStep[T]
+	// single is nil unless the twin is the float32 one.
+	single *singleModel[T]
 
-	// y is the network's values, and the twin's are y + shared + own. The symbols of shared
-	// are those of y; the float32 twin has no such part.
-	y, shared, own form[T]
-	// Plain intervals for the two networks' values. They are exact for one neuron, and keep
-	// the forms from outgrowing the activations' ranges.
-	values, twinValues ball[T]
-	// terms bounds Σ|terms| for each float32 sum of the last layer.
-	terms []T
-	// enlargedSums bounds whatever arises if the last layers are merged.
-	enlargedSums []T
+	// vectors has each step's, until it has been read for the last time. Then it is spare.
+	vectors, spare []*twinVector[T]
+	symbols        []int
 
 	// substitutionWork is 0 unless the twin substitutes. Then it keeps the cell's inputs, its
 	// layers so far, and one more bound on |d|.
@@ -47,117 +39,225 @@ type Twin[T any] struct {
 	substitutedDistance []T
 }
 
+// twinStep is a stage, rounded.
+type twinStep[T any] struct {
+	kind     stageKind
+	size     int
+	operands []int
+	slices   []slice
+	// lastUse is the last step that reads this one, and firstFresh the symbol of its first entry.
+	lastUse, firstFresh int
+	keep                memory
+
+	layer                        *twinLayer[T]
+	roundings, varianceRoundings int // of a product
+}
+
 type twinLayer[T any] struct {
 	weights, twinWeights linearMap[T]
 	bias, twinBias       ball[T]
 	runs                 []twinRun[T]
 	keep                 memory
-	substitutes          bool
+	// keepsApart says that each fresh symbol of the operand reaches one neuron, and so needs no row.
+	keepsApart, substitutes bool
 
 	// The twin's constants less the network's,
 	weightChange linearMap[T]
 	biasChange   ball[T]
-	// or else its float32 arithmetic, and the largest sum that cannot overflow.
+	// or else its float32 arithmetic, which is nil for exact sums, and the largest sum that cannot overflow.
 	single *singleLayer[T]
+	kernel kernelError
 	reach  []T
 }
 
 // twinRun is a stretch of neurons in which neither network changes its activation.
 type twinRun[T any] struct {
-	first, neurons         int
-	function, twin         function[T]
-	slopes                 slopes[T]
-	monotone, twinMonotone bool
-	gap                    gap[T]
-	leftSlope              ball[T]
+	first, neurons     int
+	function, twin     function[T]
+	values, twinValues ranger[T]
+	slopes             slopes[T]
+	gap                gap[T]
+	leftSlope          ball[T]
 }
 
-// NewTwin compares two networks whose layers have the same sizes, on a bounded box.
-func NewTwin[T any](arithmetic Arithmetic[T], net, twin *network.Network, sides []expr.Side) *Twin[T] {
-	if !slices.EqualFunc(net.Layers, twin.Layers, func(a, b network.Layer) bool { return a.Inputs == b.Inputs && a.Outputs == b.Outputs }) {
+// NewTwin compares two graphs that are [Alike], on a bounded box. Its bound is +Inf unless it also
+// shows that both are defined.
+func NewTwin[T any](arithmetic Arithmetic[T], net, twin *graph.Graph, sides []expr.Side) *Twin[T] {
+	own, other := stagesOf(net, nil), stagesOf(twin, nil)
+	if !slices.EqualFunc(own, other, sameShape) {
 		panic("taylor: twins differ in shape")
 	}
-	t := newTwin(arithmetic, net, twin, sides, func(m *machine[T], i int, l *twinLayer[T], own constants[T]) {
-		other := m.constantsOf(&twin.Layers[i], own.shape)
-		l.twinWeights, l.twinBias = m.linearMap(other.weights, own.shape), m.addend(other.bias)
-		l.weightChange = m.linearMap(m.lastingBall(m.ballSub(other.weights, own.weights)), own.shape)
-		l.biasChange = m.addend(m.ballSub(other.bias, own.bias))
-		l.runs = m.twinRuns(&net.Layers[i], &twin.Layers[i], m.gapBetween)
-	})
-	t.planSubstitution(net, twin)
-	return t
-}
-
-// NewFloat32Twin compares a network with itself as float32 runs it, on a bounded box.
-func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *network.Network, sides []expr.Side, margin Margin) *Twin[T] {
-	var plain *singleLayer[T]
-	t := newTwin(arithmetic, net, net, sides, func(m *machine[T], i int, l *twinLayer[T], own constants[T]) {
-		source := &net.Layers[i]
-		l.twinWeights, l.twinBias = l.weights, l.bias
-		l.single, l.reach = m.singleLayer(net.Layers[:i+1], own, plain), m.singleReach(source)
-		l.runs = m.twinRuns(source, source, func(a, _ activation.Activation) gap[T] { return m.singleGap(a, margin) })
-		if plain = nil; source.IsAffine() {
-			plain = l.single
-		}
-	})
+	t := newTwin(arithmetic, own, other, sides)
 	m := t.machine
-	t.single, t.singleUnit, t.singleFloor, t.limit = true, m.dyadic(1, singleUnit), m.dyadic(2, singleFloor), m.dyadic(1, singleLimit)
+	for i := range own {
+		if own[i].kind != layerStage {
+			continue
+		}
+		before, shape := m.mark(), commonLayout(own[i].matrix, other[i].matrix)
+		a, b, l := m.constantsOf(&own[i], shape), m.constantsOf(&other[i], shape), t.steps[i].layer
+		l.weights, l.bias = m.linearMap(a.weights, shape), m.addend(a.bias)
+		l.twinWeights, l.twinBias = m.linearMap(b.weights, shape), m.addend(b.bias)
+		l.weightChange = m.linearMap(m.lastingBall(m.ballSub(b.weights, a.weights)), shape)
+		l.biasChange = m.addend(m.ballSub(b.bias, a.bias))
+		l.runs = m.twinRuns(&own[i], &other[i], m.gapBetween)
+		m.release(before)
+	}
+	t.planSubstitution(own, other)
 	return t
 }
 
-// newTwin rounds the network, and lets complete add the twin to each layer.
-func newTwin[T any](arithmetic Arithmetic[T], net, twin *network.Network, sides []expr.Side,
-	complete func(m *machine[T], i int, l *twinLayer[T], own constants[T]),
-) *Twin[T] {
-	m := newMachine(arithmetic, 0, 1)
-	t := &Twin[T]{machine: m, box: m.box(sides), layers: make([]twinLayer[T], len(net.Layers))}
-	window := min(rememberedLayers*net.Width(), mostSymbols)
-	for i := range net.Layers {
-		before, source, l := m.mark(), &net.Layers[i], &t.layers[i]
-		own := m.constantsOf(source, shape{source.Outputs, source.Inputs, isWideDiagonal(source) && isWideDiagonal(&twin.Layers[i])})
-		l.weights, l.bias = m.linearMap(own.weights, own.shape), m.addend(own.bias)
-		l.keep = memory{first: len(sides), most: min(len(sides)+window, mostCoefficients/source.Outputs)}
-		if source.Inputs == 1 && source.Outputs == 1 {
-			l.keep.most = len(sides) // a lone neuron's errors merge without loss
+// NewFloat32Twin compares a graph with itself as float32 runs it, on a bounded box. Its bound is +Inf
+// unless it also shows that both are defined, and that nothing overflows.
+func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *graph.Graph, sides []expr.Side, runtime Runtime) *Twin[T] {
+	var fusions []fusion
+	if !runtime.Literal {
+		fusions = fusionsOf(net)
+	}
+	stages := stagesOf(net, fusions)
+	t := newTwin(arithmetic, stages, stages, sides)
+	m := t.machine
+	t.single = &singleModel[T]{
+		Runtime: runtime, computedRoundings: net.Source.Roundings,
+		unit: m.dyadic(1, singleUnit), rounding: m.singleRounding(), floor: m.dyadic(2, singleFloor), limit: m.dyadic(1, singleLimit),
+	}
+	sums := make([]*mergeable, len(stages))
+	for i := range stages {
+		source := &stages[i]
+		if source.kind == gatherStage {
+			sums[i] = mergeableOf(source, sums)
 		}
-		complete(m, i, l, own)
+		if source.kind != layerStage {
+			continue
+		}
+		before, l := m.mark(), t.steps[i].layer
+		c := m.constantsOf(source, commonLayout(source.matrix, source.matrix))
+		l.weights, l.bias = m.linearMap(c.weights, c.layout), m.addend(c.bias)
+		l.twinWeights, l.twinBias = l.weights, l.bias
+		l.kernel, l.reach = source.rounding.kernel, m.singleReach(source)
+		if !source.rounding.exactSums {
+			l.single, sums[i] = t.singleLayer(stages, i, c, sums[source.operands[0]])
+		}
+		l.runs = m.twinRuns(source, source, func(a, _ activation.Activation) gap[T] {
+			if source.rounding.exactFunction {
+				return gap[T]{}
+			}
+			return m.singleGap(a, runtime)
+		})
 		m.release(before)
 	}
 	return t
 }
 
-// constants are a layer's weights, as a matrix of some shape lists them, and its bias.
+// newTwin lays out the steps, and leaves their constants to the caller.
+func newTwin[T any](arithmetic Arithmetic[T], stages, twin []stage, sides []expr.Side) *Twin[T] {
+	const wide = 128
+	m := newMachine(arithmetic, 0, 1)
+	t := &Twin[T]{machine: m, box: m.box(sides), steps: make([]twinStep[T], len(stages)), vectors: make([]*twinVector[T], len(stages))}
+	width, readers := 0, make([]int, len(stages))
+	for i, s := range stages[1:] {
+		width = max(width, s.size)
+		for _, operand := range s.operands {
+			t.steps[operand].lastUse = i + 1
+			readers[operand]++
+		}
+	}
+	window, chain, symbols := min(rememberedLayers*width, mostSymbols), isChain(stages), 0
+	for i, s := range stages {
+		step := &t.steps[i]
+		step.kind, step.size, step.operands, step.slices = s.kind, s.size, s.operands, s.slices
+		step.roundings, step.varianceRoundings = s.rounding.roundings, s.rounding.varianceRoundings
+		if step.firstFresh = symbols; s.kind == gatherStage {
+			step.firstFresh = anonymous
+		}
+		symbols += s.size
+		step.keep = memory{first: len(sides), most: min(len(sides)+window, mostCoefficients/s.size)}
+		if s.kind != layerStage {
+			continue
+		}
+		if chain && s.matrix.Cols == 1 && s.size == 1 {
+			step.keep.most = len(sides) // a lone neuron's errors merge without loss
+		}
+		// Chains give rows even to those symbols, unless they are many: released certificates rest on that.
+		apart := s.entrywise && twin[i].entrywise && readers[s.operands[0]] == 1 && (s.size >= wide || !chain)
+		step.layer = &twinLayer[T]{keep: step.keep, keepsApart: apart}
+	}
+	return t
+}
+
+// isChain reports whether each stage is a layer that reads the one before.
+func isChain(stages []stage) bool {
+	for i := 1; i < len(stages); i++ {
+		if stages[i].kind != layerStage || stages[i].operands[0] != i-1 {
+			return false
+		}
+	}
+	return true
+}
+
+// commonLayout has a place for each weight that is not zero in one of two matrices.
+func commonLayout(a, b *graph.Matrix) *layout {
+	if sparseCost*max(a.NonZeros(), a.Rows) > a.Rows*a.Cols {
+		return &layout{rows: a.Rows, cols: a.Cols, longest: a.Cols}
+	}
+	places := &graph.Matrix{Rows: a.Rows, Cols: a.Cols}
+	for i := range a.Rows {
+		var columns []int32
+		for _, row := range []graph.Row{a.Row(i), b.Row(i)} {
+			for k, w := range row.Weights {
+				if !w.IsZero() {
+					columns = append(columns, int32(row.Column(k)))
+				}
+			}
+		}
+		slices.Sort(columns)
+		places.Columns = append(places.Columns, slices.Compact(columns)...)
+		places.Ends = append(places.Ends, int32(len(places.Columns)))
+	}
+	places.Weights = multiples(len(places.Columns), 1)
+	l, _ := layoutOf(places)
+	return l
+}
+
+// constants are a layer's weights, as a layout lists them, and its bias.
 type constants[T any] struct {
-	shape
+	*layout
 	exact         []expr.Const
 	weights, bias ball[T]
 }
 
-func (m *machine[T]) constantsOf(l *network.Layer, size shape) constants[T] {
-	exact := l.Weights
-	if size.diagonal {
-		exact, _ = l.Diagonal()
+func (m *machine[T]) constantsOf(s *stage, l *layout) constants[T] {
+	var exact []expr.Const
+	if l.isDense() {
+		exact = s.matrix.AsDense().Weights
+	} else {
+		current, k := -1, 0
+		l.eachWeight(func(_, i, j int) {
+			row := s.matrix.Row(i)
+			if i != current {
+				current, k = i, 0
+			}
+			for k < len(row.Weights) && row.Column(k) < j {
+				k++
+			}
+			if exact = append(exact, expr.Const{}); k < len(row.Weights) && row.Column(k) == j {
+				exact[len(exact)-1] = row.Weights[k]
+			}
+		})
 	}
-	return constants[T]{size, exact, m.encloseAll(exact), m.encloseAll(l.Bias)}
-}
-
-func isWideDiagonal(l *network.Layer) bool {
-	const wide = 128
-	_, diagonal := l.Diagonal()
-	return diagonal && l.Outputs >= wide
+	return constants[T]{l, exact, m.encloseAll(exact), m.encloseAll(s.bias)}
 }
 
 // addend returns a lasting ball whose radius also covers its part in rounding an addition.
 func (m *machine[T]) addend(b ball[T]) ball[T] { return m.lastingBall(m.rounded(b.mid, b.rad)) }
 
-func (m *machine[T]) twinRuns(l, twin *network.Layer, gapOf func(a, b activation.Activation) gap[T]) (runs []twinRun[T]) {
-	for i := range l.Outputs {
-		a, b := l.Activation(i), twin.Activation(i)
-		if i%longestRun == 0 || !a.Equal(l.Activation(i-1)) || !b.Equal(twin.Activation(i-1)) {
-			r := twinRun[T]{first: i, function: m.activation(a), slopes: m.slopes(a), gap: gapOf(a, b), leftSlope: m.leftSlope(a)}
-			r.monotone, r.twinMonotone = a.Monotone(), b.Monotone()
-			if r.twin = r.function; !a.Equal(b) {
-				r.twin = m.activation(b)
+func (m *machine[T]) twinRuns(s, twin *stage, gapOf func(a, b activation.Activation) gap[T]) (runs []twinRun[T]) {
+	for i := range s.size {
+		a, b := s.function(i), twin.function(i)
+		if i%longestRun == 0 || !a.Equal(s.function(i-1)) || !b.Equal(twin.function(i-1)) {
+			r := twinRun[T]{first: i, function: m.activation(a), values: m.ranger(a), slopes: m.slopes(a)}
+			r.gap, r.leftSlope = gapOf(a, b), m.leftSlope(a)
+			if r.twin, r.twinValues = r.function, r.values; !a.Equal(b) {
+				r.twin, r.twinValues = m.activation(b), m.ranger(b)
 			}
 			runs = append(runs, r)
 		}
@@ -168,15 +268,25 @@ func (m *machine[T]) twinRuns(l, twin *network.Layer, gapOf func(a, b activation
 
 // Cost is a hint: about how many multiplications a cell takes, and how many lanes it holds.
 func (t *Twin[T]) Cost() (work, lanes int) {
-	const perNeuron = 600
-	symbols := 0
-	for _, l := range t.layers {
-		w := l.weights.mid
-		work += w.rows * (2*(symbols+4)*(w.rowLength()+8) + perNeuron)
-		symbols = min(symbols+w.cols, l.keep.most)
-		lanes = max(lanes, w.rows*(symbols+1), w.cols)
+	const perNeuron, perCoefficient = 600, 8
+	symbols := make([]int, len(t.steps))
+	for i, step := range t.steps {
+		old, fresh := 0, 0
+		for _, operand := range step.operands {
+			old = max(old, symbols[operand])
+			if t.steps[operand].firstFresh != anonymous {
+				fresh += t.steps[operand].size
+			}
+		}
+		if l := step.layer; l == nil {
+			work += step.size * 2 * (old + fresh + 4) * perCoefficient * len(step.operands)
+		} else if work += step.size * (2*(old+4)*(l.weights.mid.longest+perCoefficient) + perNeuron); l.keepsApart {
+			fresh = 0
+		}
+		symbols[i] = min(old+fresh, step.keep.most)
+		lanes = max(lanes, step.size*(symbols[i]+1))
 	}
-	if !t.single {
+	if t.single == nil {
 		work *= 2
 	}
 	return work + t.substitutionWork, lanes
