@@ -51,7 +51,7 @@ func (c *checker) allowance(ctx context.Context, nets []graph.Function, margin t
 	total := new(big.Float).SetPrec(2 * layerBits).SetMode(big.ToPositiveInf)
 	for i, net := range nets {
 		bound, err := c.largestOn(ctx, c.proof.Float32[i], net, net, func() (*twin.Prover[big.Float], error) {
-			return twin.Float32(taylor.NewBig(layerBits), net, c.Domain, margin)
+			return twin.Float32(taylor.NewBig(layerBits), net, c.Domain, margin.Runtime())
 		})
 		if err != nil {
 			return nil, err

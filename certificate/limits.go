@@ -1,10 +1,9 @@
 package certificate
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"math/big"
-	"slices"
 
 	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/graph"
@@ -81,25 +80,36 @@ func (p Problem) modelBytes(settings []Setting, variables int) (float64, error) 
 // twinBytes estimates what a bound between two networks takes on one thread, and refuses it past
 // the limit.
 func twinBytes(f, g graph.Function) (float64, error) {
-	a, errA := network.Chain(f)
-	b, errB := network.Chain(g)
-	if err := cmp.Or(errA, errB); err != nil {
-		return 0, err
-	}
 	// Each weight is kept with its twin and their difference, each with a radius. A neuron's forms
 	// have a term for each input, and for up to mostTerms of the neurons before it.
-	const perWeight, perTerm, mostTerms = 6, 8, 2048
-	width, depth := float64(max(a.Width(), b.Width(), a.Outputs())), float64(max(len(a.Layers), len(b.Layers)))
-	weights := float64(max(a.Parameters(), b.Parameters()))
-	if !slices.EqualFunc(a.Layers, b.Layers, func(k, l network.Layer) bool { return k.Outputs == l.Outputs }) {
-		weights = max(weights, min(width*(float64(a.Inputs())+width*depth), network.MaxWeights)) // padded to one shape
+	const perWeight, perTerm, mostTerms, mostInLayer = 6, 8, 2048, 1 << 22
+	a, b := f.Graph(), g.Graph()
+	inputs, weights := float64(a.Inputs()), float64(max(a.Parameters(), b.Parameters()))
+	widthA, neuronsA := heldAtOnce(a)
+	widthB, neuronsB := heldAtOnce(b)
+	width, neurons := max(widthA, widthB), max(neuronsA, neuronsB)
+	if a != b && !taylor.Alike(a, b) { // padded to one shape, or side by side
+		weights = max(2*weights, min(width*(inputs+neurons), network.MaxWeights))
 	}
-	terms := width*float64(a.Inputs()) + min(width*min(width*depth, mostTerms), 1<<22)
+	layers := math.Ceil(width / float64(max(a.Width(), b.Width(), a.Outputs())))
+	terms := width*inputs + min(width*min(neurons, mostTerms), layers*mostInLayer)
 	bytes := (perWeight*weights + perTerm*terms) * floatBytes(layerBits)
 	if bytes > MaxModelBytes {
 		return 0, errModelsTooLarge
 	}
 	return bytes, nil
+}
+
+// heldAtOnce counts the most entries that wait to be read, apart from the inputs, and all the entries.
+func heldAtOnce(g *graph.Graph) (most, total float64) {
+	held, freed := 0.0, make([]float64, len(g.Nodes)+1)
+	for id, last := range g.LastUses()[1:] {
+		size := float64(g.Nodes[id+1].Size)
+		held += size - freed[id+1]
+		freed[last] += size
+		most, total = max(most, held), total+size
+	}
+	return most, total
 }
 
 // checkLayout refuses a layout whose zonotopes and weights are past the limit.

@@ -58,7 +58,7 @@ func Allow(ctx context.Context, domain *expr.Domain, nets ...graph.Function) (*A
 	defer cancel()
 	allowance, total := new(Allowance), new(big.Float).SetPrec(64).SetMode(big.ToPositiveInf)
 	for _, net := range nets {
-		prover, err := twin.Float32(vector.New(vector.Best()), net, domain, taylor.FullMargin)
+		prover, err := twin.Float32(vector.New(vector.Best()), net, domain, taylor.Runtime{})
 		if err != nil {
 			return nil, err
 		}

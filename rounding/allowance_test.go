@@ -204,7 +204,7 @@ func TestBigFloatsProveTheSameAllowance(t *testing.T) {
 	domain := nettest.Domain(t, "disk")
 	allowance, err := rounding.Allow(t.Context(), domain, net)
 	require.NoError(t, err)
-	prover, err := twin.Float32(taylor.NewBig(64), net, domain, taylor.FullMargin)
+	prover, err := twin.Float32(taylor.NewBig(64), net, domain, taylor.Runtime{})
 	require.NoError(t, err)
 	upper, err := prover.Prove(t.Context(), allowance.Subdivisions[0])
 	require.NoError(t, err)

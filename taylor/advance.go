@@ -71,7 +71,13 @@ type ranger[T any] func(m *machine[T], x ball[T]) ball[T]
 
 func (m *machine[T]) ranger(a activation.Activation) ranger[T] {
 	f, image, domain := m.activation(a), m.imageOf(a), a.Domain()
-	ends := m.spanBetween(domain.Lo, domain.Hi)
+	var least, most []T
+	if domain.Lo != nil {
+		least = m.rationalSpan(domain.Lo).high
+	}
+	if domain.Hi != nil {
+		most = m.rationalSpan(domain.Hi).low
+	}
 	var nonZero *code[T]
 	if domain.NonZero != nil {
 		nonZero = new(m.compile(domain.NonZero))
@@ -88,11 +94,11 @@ func (m *machine[T]) ranger(a activation.Activation) ranger[T] {
 			values = m.common(values, near)
 		}
 		require := func(room []T) { values.rad = m.pick(m.tiny, room, values.rad, m.lost) }
-		if domain.Lo != nil {
-			require(m.subDown(arguments.low, m.addUp(ends.low, m.mulUp(ends.low, m.gamma(4)))))
+		if least != nil {
+			require(m.subDown(arguments.low, least))
 		}
-		if domain.Hi != nil {
-			require(m.subDown(m.subDown(ends.high, m.mulUp(ends.high, m.gamma(4))), arguments.high))
+		if most != nil {
+			require(m.subDown(most, arguments.high))
 		}
 		if nonZero != nil {
 			require(m.spanAbs(nonZero.image(m, arguments)).low)

@@ -20,7 +20,7 @@ func TestTwinFollowsTheSlopes(t *testing.T) {
 	for _, name := range nettest.Activations {
 		net := nettest.Parse(t, name+" 1,0")
 		f := nettest.Formula(net.Layers[0].Activation(0))
-		twin := taylor.NewTwin(vector.New(vector.Best()), net, nettest.Parse(t, name+" 1,1e-6"), nettest.Domain(t, "[-8,8]").Sides)
+		twin := taylor.NewTwin(vector.New(vector.Best()), net.Graph(), nettest.Parse(t, name+" 1,1e-6").Graph(), nettest.Domain(t, "[-8,8]").Sides)
 		for range 300 {
 			centre, radius := rng.Float64()*1.6-0.8, []float64{1e-7, 0.01, 0.2}[rng.IntN(3)]
 			bounds, err := twin.Bound(t.Context(), []taylor.Cell{{Center: []float64{centre}, Radius: []float64{radius}}})

@@ -7,6 +7,7 @@ import (
 	"context"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
@@ -43,10 +44,11 @@ type node struct {
 // New bounds the whole domain. The network only guides the choice of sides.
 func New(ctx context.Context, prover *twin.Prover[float64], f graph.Function, domain *expr.Domain) (*Search, error) {
 	net, err := network.Chain(f)
-	if err != nil {
-		return nil, err
+	weights := slices.Repeat([]float64{1}, len(domain.Sides))
+	if err == nil {
+		weights = influence(net, domain)
 	}
-	s := &Search{prover: prover, influence: influence(net, domain), root: &node{cell: twin.Whole(len(domain.Sides))}}
+	s := &Search{prover: prover, influence: weights, root: &node{cell: twin.Whole(len(domain.Sides))}}
 	if err := s.bound(ctx, s.root); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/taylor"
 )
 
 // ErrTooLarge reports that two networks do not fit side by side.
@@ -26,10 +27,32 @@ func Comparable(a, b graph.Function) error {
 	return nil
 }
 
-// Identical reports whether two networks have equal layers, however their numbers are written.
-func Identical(f, g graph.Function) bool {
-	a, b, err := chains(f, g)
-	return err == nil && slices.EqualFunc(a.Layers, b.Layers, equalLayers)
+// aligned returns graphs of the same two functions that are [taylor.Alike].
+func aligned(f, g graph.Function) (a, b *graph.Graph) {
+	if a, b = f.Graph(), g.Graph(); taylor.Alike(a, b) {
+		return a, b
+	}
+	if first, second, err := chains(f, g); err == nil {
+		if first, second, err = sameShape(first, second); err == nil {
+			return first.Graph(), second.Graph()
+		}
+	}
+	return sideBySide(a, Sharing(a, b))
+}
+
+// sideBySide returns two graphs that each compute both a and b, and differ only in which they output.
+func sideBySide(a, b *graph.Graph) (withA, withB *graph.Graph) {
+	builder, n := graph.NewBuilder(a.Inputs()), a.Outputs()
+	both := builder.Gather(slices.Concat(builder.Call(a, builder.Input()), builder.Call(b, builder.Input()))...)
+	outputs := func(first int) *graph.Graph {
+		selection := graph.Diagonal(slices.Repeat([]expr.Const{expr.FromInt(1)}, n))
+		selection.Cols = 2 * n
+		for i := range selection.Columns {
+			selection.Columns[i] += int32(first)
+		}
+		return builder.Finish(builder.Entries(builder.Affine(both, selection, nil))...)
+	}
+	return outputs(0), outputs(n)
 }
 
 func equalLayers(a, b network.Layer) bool {
@@ -42,14 +65,6 @@ func equalLayers(a, b network.Layer) bool {
 		}
 	}
 	return slices.EqualFunc(a.Bias, b.Bias, equalConstants) && slices.EqualFunc(a.Weights, b.Weights, equalConstants)
-}
-
-func equalConstants(a, b expr.Const) bool {
-	if a == b {
-		return true
-	}
-	order, certain := a.Cmp(b)
-	return certain && order == 0
 }
 
 // budget hands out layers of zeros until they would exceed the limit on weights.
@@ -103,9 +118,6 @@ func sameDepth(a, b []network.Layer) (alignedA, alignedB []network.Layer, err er
 // sameShape returns the same two functions as networks whose layers have equal sizes. The
 // neurons that it adds feed nothing.
 func sameShape(a, b *network.Network) (paddedA, paddedB *network.Network, err error) {
-	if err := Comparable(a, b); err != nil {
-		return nil, nil, err
-	}
 	first, second, err := sameDepth(a.Layers, b.Layers)
 	if err != nil {
 		return nil, nil, err

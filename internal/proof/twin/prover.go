@@ -11,7 +11,6 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/interval"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -28,36 +27,29 @@ type Prover[T any] struct {
 // Distance returns a prover of sup |a - b|, the largest among the outputs, on a bounded
 // domain. The networks may differ in shape, but the bound is best when they do not.
 func Distance[T any](arithmetic taylor.Arithmetic[T], f, g graph.Function, domain *expr.Domain) (*Prover[T], error) {
-	a, b, err := chains(f, g)
-	if err != nil {
+	if err := cmp.Or(Comparable(f, g), checkDomain(f, domain)); err != nil {
 		return nil, err
 	}
-	if err := checkDomain(a, domain); err != nil {
-		return nil, err
-	}
-	a, b, err = sameShape(a, b)
-	if err != nil {
-		return nil, err
-	}
+	a, b := aligned(f, g)
 	return newProver(arithmetic, taylor.NewTwin(arithmetic, a, b, domain.Sides), domain), nil
 }
 
-// Float32 returns a prover of how far the network as float32 runs it is from the real one,
-// on a bounded domain. Its bound is +Inf unless it also shows that nothing overflows.
+// Float32 returns a prover of how far the network, as the runtime runs it in float32, is from the real
+// one, on a bounded domain. Its bound is +Inf unless it also shows that nothing overflows or is NaN.
 func Float32[T any](
-	arithmetic taylor.Arithmetic[T], f graph.Function, domain *expr.Domain, margin taylor.Margin,
+	arithmetic taylor.Arithmetic[T], f graph.Function, domain *expr.Domain, runtime taylor.Runtime,
 ) (*Prover[T], error) {
-	net, err := network.Chain(f)
-	if err != nil {
+	if err := checkDomain(f, domain); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(net.Source.Float32Error(), checkDomain(net, domain)); err != nil {
+	net := f.Graph()
+	if err := net.Source.Float32Error(); err != nil {
 		return nil, err
 	}
-	return newProver(arithmetic, taylor.NewFloat32Twin(arithmetic, net, domain.Sides, margin), domain), nil
+	return newProver(arithmetic, taylor.NewFloat32Twin(arithmetic, net, domain.Sides, runtime), domain), nil
 }
 
-func checkDomain(net *network.Network, domain *expr.Domain) error {
+func checkDomain(net graph.Function, domain *expr.Domain) error {
 	if err := net.Validate(); err != nil {
 		return err
 	}

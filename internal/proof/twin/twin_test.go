@@ -199,7 +199,7 @@ func TestIdentical(t *testing.T) {
 }
 
 func TestMalformedSubdivisionsProveNothing(t *testing.T) {
-	prover, err := twin.Float32(taylor.NewBig(64), nettest.Parse(t, "relu 1,0"), nettest.Domain(t, "[0,1]"), taylor.FullMargin)
+	prover, err := twin.Float32(taylor.NewBig(64), nettest.Parse(t, "relu 1,0"), nettest.Domain(t, "[0,1]"), taylor.Runtime{})
 	require.NoError(t, err)
 	tooDeep := slices.Concat(make(twin.Subdivision, 60), slices.Repeat(whole, 61))
 	for _, cells := range []twin.Subdivision{nil, {0}, {0, -1}, {-1, -1}, {1, -1, -1}, {-2}, tooDeep} {
