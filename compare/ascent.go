@@ -5,8 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
@@ -25,9 +23,9 @@ const (
 // ascend returns a point of the box [low, high] at which the networks are far apart. Each
 // climber follows the signs of the gradient of one output's difference, and halfway turns to
 // its largest difference. One starts at the centre, and the others at random.
-func ascend(ctx context.Context, a, b *network.Network, sides []expr.Side, low, high []float64) []float64 {
+func ascend(ctx context.Context, a, b *network.Network, low, high []float64) []float64 {
 	arithmetic, rng := vector.New(vector.Best()), rand.New(rand.NewPCG(1, 2))
-	sketch := taylor.NewSketch(arithmetic, graph.Distance(a.Graph(), b.Graph(), &expr.Domain{Sides: sides}).Graph, sides)
+	first, second := taylor.NewSketch(arithmetic, a, climbers), taylor.NewSketch(arithmetic, b, climbers)
 	x, heading := make([]float64, len(low)*climbers), make([]float64, len(low)*climbers)
 	for i := range x {
 		share := rng.Float64()
@@ -40,7 +38,8 @@ func ascend(ctx context.Context, a, b *network.Network, sides []expr.Side, low, 
 	best, farthest := make([]float64, len(low)), -1.0
 	weights := make([]float64, outputs*climbers)
 	for step := 0; step < steps && (step == 0 || ctx.Err() == nil); step++ {
-		difference := sketch.At(taylor.Cells[float64]{Lanes: climbers, Center: scaled(x, sides, low, high)})
+		difference := first.At(x)
+		arithmetic.Sub(difference, difference, second.At(x))
 		clear(weights)
 		for c := range climbers {
 			largest := c
@@ -62,24 +61,15 @@ func ascend(ctx context.Context, a, b *network.Network, sides []expr.Side, low, 
 			}
 		}
 		length := firstStep * math.Pow(lastStep/firstStep, math.Pow(float64(step)/float64(steps), 2))
-		up := sketch.Gradient(weights)
+		up, down := first.Gradient(weights), second.Gradient(weights)
 		for i := range x {
 			side := i / climbers
-			if heading[i] = momentum*heading[i] + up[i]; math.Abs(heading[i]) > 0 {
+			if heading[i] = momentum*heading[i] + up[i] - down[i]; math.Abs(heading[i]) > 0 {
 				x[i] = min(max(x[i]+math.Copysign(length*(high[side]-low[side]), heading[i]), low[side]), high[side])
 			}
 		}
 	}
 	return best
-}
-
-func scaled(x []float64, sides []expr.Side, low, high []float64) (centres []float64) {
-	for _, side := range taylor.Varying(sides) {
-		for _, coordinate := range x[side*climbers:][:climbers] {
-			centres = append(centres, 2*(coordinate-low[side])/(high[side]-low[side])-1)
-		}
-	}
-	return centres
 }
 
 func stepsFor(nets ...*network.Network) int {

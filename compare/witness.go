@@ -17,7 +17,7 @@ func farthest(ctx context.Context, a, b *network.Network, domain *expr.Domain) (
 	ctx, cancel := cutoff.Grace(ctx)
 	defer cancel()
 	low, high := ends(domain)
-	x := ascend(ctx, a, b, domain.Sides, low, high)
+	x := ascend(ctx, a, b, low, high)
 	// Constraints may cut the point off. Then it retreats towards the centre.
 	for _, share := range []float64{1, 0.99, 0.9, 0.7, 0.5, 0.25, 0.1, 0} {
 		point := make([]expr.Const, len(x))

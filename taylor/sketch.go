@@ -1,6 +1,8 @@
 package taylor
 
 import (
+	"slices"
+
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 )
@@ -12,20 +14,22 @@ type Sketch[T any] struct {
 	lanes    int
 }
 
-// NewSketch returns a sketch for points of the bounded box with the given sides.
-func NewSketch[T any](arithmetic Arithmetic[T], g *graph.Graph, sides []expr.Side) *Sketch[T] {
-	problem := Compile(arithmetic, &graph.Problem{Graph: g})
+// NewSketch returns a sketch for batches of that many points, a multiple of the block.
+func NewSketch[T any](arithmetic Arithmetic[T], f graph.Function, points int) *Sketch[T] {
+	problem := Compile(arithmetic, &graph.Problem{Graph: f.Graph()})
+	// On this box a cell's coordinates are the inputs themselves, inside it or not.
+	sides := slices.Repeat([]expr.Side{{Lo: new(expr.FromInt(-1)), Hi: new(expr.FromInt(1))}}, f.Inputs())
 	e := NewEncloser(arithmetic, problem, sides, 0)
 	e.traces, e.adjoints = make([]trace[T], len(problem.steps)), make([][]T, len(problem.steps))
-	return &Sketch[T]{encloser: e}
+	return &Sketch[T]{e, points}
 }
 
-// At returns a row for each output. It frees all that the sketch returned before.
-func (k *Sketch[T]) At(points Cells[T]) []T {
+// At maps a row of points for each input to one for each output. It frees all that the sketch
+// returned before.
+func (k *Sketch[T]) At(points []T) []T {
 	e, m := k.encloser, k.encloser.machine
 	m.release(mark{})
-	k.lanes = points.Lanes
-	x := e.inputs(points)
+	x := e.inputs(Cells[T]{Lanes: k.lanes, Center: points})
 	e.forward(x)
 	results := make([]slice, len(e.problem.results))
 	for i, result := range e.problem.results {
