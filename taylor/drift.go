@@ -97,17 +97,17 @@ func (t *Twin[T]) start(s sheet[T], cells []Cell) twinVector[T] {
 
 func (t *Twin[T]) step(s sheet[T], step *twinStep[T]) twinVector[T] {
 	switch step.kind {
-	case layerStage:
+	case layerOp:
 		return t.advance(s, step.layer, t.vectors[step.operands[0]])
-	case gatherStage:
+	case gatherOp:
 		return t.gathered(s, step.slices, step.size, t.symbolsOf(step.slices, step.keep))
-	case productStage:
+	case productOp:
 		x := t.aligned(s, step, 2)
 		return t.product(s, step, &x[0], &x[1])
-	case choiceStage:
+	case choiceOp:
 		x := t.aligned(s, step, 3)
 		return t.choice(s, &x[0], &x[1], &x[2])
-	case inputStage, unknownStage:
+	case inputOp, unknownOp:
 	}
 	lost := s.full(s.lost, s.span(step.size))
 	f, b := form[T]{lost, lost}, ball[T]{lost, lost}

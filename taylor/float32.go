@@ -56,7 +56,7 @@ type mergeable struct {
 }
 
 // mergeableOf returns that of a gather, or nil if none of its sources has one.
-func mergeableOf(gather *stage, sources []*mergeable) *mergeable {
+func mergeableOf(gather *exactStep, sources []*mergeable) *mergeable {
 	if !slices.ContainsFunc(gather.operands, func(operand int) bool { return sources[operand] != nil }) {
 		return nil
 	}
@@ -107,10 +107,10 @@ func (m *machine[T]) numbers(values []float64) []T {
 
 // spellsOutGELU reports whether a layer may stand for part of an Erf subgraph. That is read
 // as an irrational scaling with the activation GELU, another scaling, and perhaps one by about 1/2.
-func spellsOutGELU(stages []stage, index int) bool {
+func spellsOutGELU(steps []exactStep, index int) bool {
 	const longest = 3
 	for range longest {
-		s := &stages[index]
+		s := &steps[index]
 		if !s.entrywise {
 			return false
 		}
@@ -158,8 +158,8 @@ func (t *Twin[T]) constantRoundings(c expr.Const, snapTargets []float64) float64
 }
 
 // singleLayer describes a layer whose operand is the sums before, unless that is nil.
-func (t *Twin[T]) singleLayer(stages []stage, index int, c constants[T], before *mergeable) (*singleLayer[T], *mergeable) {
-	m, source := t.machine, &stages[index]
+func (t *Twin[T]) singleLayer(steps []exactStep, index int, c constants[T], before *mergeable) (*singleLayer[T], *mergeable) {
+	m, source := t.machine, &steps[index]
 	l := &singleLayer[T]{folds: before != nil && source.entrywise}
 	l.merges = before != nil && (source.entrywise || before.entrywise)
 	canMerge := source.isAffine() && !t.single.Literal
@@ -171,7 +171,7 @@ func (t *Twin[T]) singleLayer(stages []stage, index int, c constants[T], before 
 	if source.rounding.snaps {
 		weightTargets, biasTargets = geluConstants, geluConstants
 	}
-	if !t.single.Literal && spellsOutGELU(stages, index) {
+	if !t.single.Literal && spellsOutGELU(steps, index) {
 		weightTargets = slices.Concat(weightTargets, geluWeights)
 	}
 
@@ -243,7 +243,7 @@ func (l *singleLayer[T]) count(m *machine[T], c constants[T], terms []int, perWe
 
 // singleReach is the largest sum that a layer can take without an overflow. Softplus first
 // multiplies by its parameter, and a mean may divide last.
-func (m *machine[T]) singleReach(s *stage) []T {
+func (m *machine[T]) singleReach(s *exactStep) []T {
 	exponent := singleLimit
 	if s.applies(activation.Softplus) {
 		exponent -= parameterRange

@@ -40,7 +40,7 @@ type relaxedLayer[T any] struct {
 
 // planSubstitution marks the layers that gain by it: those past an activation that mix neurons.
 // It counts in neurons, not lanes, so that every arithmetic makes the same choice.
-func (t *Twin[T]) planSubstitution(net, twin []stage) {
+func (t *Twin[T]) planSubstitution(net, twin []exactStep) {
 	const perNeuron = 40
 	if len(t.box.varying) <= fewInputs || !isChain(net) {
 		return

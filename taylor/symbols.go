@@ -36,7 +36,7 @@ func (v *twinVector[T]) layers() [6]*[]T {
 // store moves a step's vector out of the arena, and lets go of the operands that are done with.
 func (t *Twin[T]) store(index int, v twinVector[T]) {
 	m, step := t.machine, &t.steps[index]
-	if t.single != nil && step.kind != gatherStage {
+	if t.single != nil && step.kind != gatherOp {
 		v.twinValues.rad = m.pick(m.magnitude(v.twinValues), t.single.limit, v.twinValues.rad, m.lost)
 	}
 	var held *twinVector[T]

@@ -39,9 +39,9 @@ type Twin[T any] struct {
 	substitutedDistance []T
 }
 
-// twinStep is a stage, rounded.
+// twinStep is an exactStep, rounded.
 type twinStep[T any] struct {
-	kind     stageKind
+	kind     exactKind
 	size     int
 	operands []int
 	slices   []slice
@@ -83,14 +83,14 @@ type twinRun[T any] struct {
 // NewTwin compares two graphs that are [Alike], on a bounded box. Its bound is +Inf unless it also
 // shows that both are defined.
 func NewTwin[T any](arithmetic Arithmetic[T], net, twin *graph.Graph, sides []expr.Side) *Twin[T] {
-	own, other := stagesOf(net, nil), stagesOf(twin, nil)
+	own, other := spelled(net, nil), spelled(twin, nil)
 	if !slices.EqualFunc(own, other, sameShape) {
 		panic("taylor: twins differ in shape")
 	}
 	t := newTwin(arithmetic, own, other, sides)
 	m := t.machine
 	for i := range own {
-		if own[i].kind != layerStage {
+		if own[i].kind != layerOp {
 			continue
 		}
 		before, shape := m.mark(), commonLayout(own[i].matrix, other[i].matrix)
@@ -113,20 +113,20 @@ func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *graph.Graph, sides []e
 	if !runtime.Literal {
 		fusions = fusionsOf(net)
 	}
-	stages := stagesOf(net, fusions)
-	t := newTwin(arithmetic, stages, stages, sides)
+	steps := spelled(net, fusions)
+	t := newTwin(arithmetic, steps, steps, sides)
 	m := t.machine
 	t.single = &singleModel[T]{
 		Runtime: runtime, computedRoundings: net.Source.Roundings,
 		unit: m.dyadic(1, singleUnit), rounding: m.singleRounding(), floor: m.dyadic(2, singleFloor), limit: m.dyadic(1, singleLimit),
 	}
-	sums := make([]*mergeable, len(stages))
-	for i := range stages {
-		source := &stages[i]
-		if source.kind == gatherStage {
+	sums := make([]*mergeable, len(steps))
+	for i := range steps {
+		source := &steps[i]
+		if source.kind == gatherOp {
 			sums[i] = mergeableOf(source, sums)
 		}
-		if source.kind != layerStage {
+		if source.kind != layerOp {
 			continue
 		}
 		before, l := m.mark(), t.steps[i].layer
@@ -135,7 +135,7 @@ func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *graph.Graph, sides []e
 		l.twinWeights, l.twinBias = l.weights, l.bias
 		l.kernel, l.reach = source.rounding.kernel, m.singleReach(source)
 		if !source.rounding.exactSums {
-			l.single, sums[i] = t.singleLayer(stages, i, c, sums[source.operands[0]])
+			l.single, sums[i] = t.singleLayer(steps, i, c, sums[source.operands[0]])
 		}
 		l.runs = m.twinRuns(source, source, func(a, _ activation.Activation) gap[T] {
 			if source.rounding.exactFunction {
@@ -149,29 +149,29 @@ func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *graph.Graph, sides []e
 }
 
 // newTwin lays out the steps, and leaves their constants to the caller.
-func newTwin[T any](arithmetic Arithmetic[T], stages, twin []stage, sides []expr.Side) *Twin[T] {
+func newTwin[T any](arithmetic Arithmetic[T], steps, twin []exactStep, sides []expr.Side) *Twin[T] {
 	const wide = 128
 	m := newMachine(arithmetic, 0, 1)
-	t := &Twin[T]{machine: m, box: m.box(sides), steps: make([]twinStep[T], len(stages)), vectors: make([]*twinVector[T], len(stages))}
-	width, readers := 0, make([]int, len(stages))
-	for i, s := range stages[1:] {
+	t := &Twin[T]{machine: m, box: m.box(sides), steps: make([]twinStep[T], len(steps)), vectors: make([]*twinVector[T], len(steps))}
+	width, readers := 0, make([]int, len(steps))
+	for i, s := range steps[1:] {
 		width = max(width, s.size)
 		for _, operand := range s.operands {
 			t.steps[operand].lastUse = i + 1
 			readers[operand]++
 		}
 	}
-	window, chain, symbols := min(rememberedLayers*width, mostSymbols), isChain(stages), 0
-	for i, s := range stages {
+	window, chain, symbols := min(rememberedLayers*width, mostSymbols), isChain(steps), 0
+	for i, s := range steps {
 		step := &t.steps[i]
 		step.kind, step.size, step.operands, step.slices = s.kind, s.size, s.operands, s.slices
 		step.roundings, step.varianceRoundings = s.rounding.roundings, s.rounding.varianceRoundings
-		if step.firstFresh = symbols; s.kind == gatherStage {
+		if step.firstFresh = symbols; s.kind == gatherOp {
 			step.firstFresh = anonymous
 		}
 		symbols += s.size
 		step.keep = memory{first: len(sides), most: min(len(sides)+window, mostCoefficients/s.size)}
-		if s.kind != layerStage {
+		if s.kind != layerOp {
 			continue
 		}
 		if chain && s.matrix.Cols == 1 && s.size == 1 {
@@ -184,10 +184,10 @@ func newTwin[T any](arithmetic Arithmetic[T], stages, twin []stage, sides []expr
 	return t
 }
 
-// isChain reports whether each stage is a layer that reads the one before.
-func isChain(stages []stage) bool {
-	for i := 1; i < len(stages); i++ {
-		if stages[i].kind != layerStage || stages[i].operands[0] != i-1 {
+// isChain reports whether each step is a layer that reads the one before.
+func isChain(steps []exactStep) bool {
+	for i := 1; i < len(steps); i++ {
+		if steps[i].kind != layerOp || steps[i].operands[0] != i-1 {
 			return false
 		}
 	}
@@ -225,7 +225,7 @@ type constants[T any] struct {
 	weights, bias ball[T]
 }
 
-func (m *machine[T]) constantsOf(s *stage, l *layout) constants[T] {
+func (m *machine[T]) constantsOf(s *exactStep, l *layout) constants[T] {
 	var exact []expr.Const
 	if l.isDense() {
 		exact = s.matrix.AsDense().Weights
@@ -250,7 +250,7 @@ func (m *machine[T]) constantsOf(s *stage, l *layout) constants[T] {
 // addend returns a lasting ball whose radius also covers its part in rounding an addition.
 func (m *machine[T]) addend(b ball[T]) ball[T] { return m.lastingBall(m.rounded(b.mid, b.rad)) }
 
-func (m *machine[T]) twinRuns(s, twin *stage, gapOf func(a, b activation.Activation) gap[T]) (runs []twinRun[T]) {
+func (m *machine[T]) twinRuns(s, twin *exactStep, gapOf func(a, b activation.Activation) gap[T]) (runs []twinRun[T]) {
 	for i := range s.size {
 		a, b := s.function(i), twin.function(i)
 		if i%longestRun == 0 || !a.Equal(s.function(i-1)) || !b.Equal(twin.function(i-1)) {

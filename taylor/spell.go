@@ -12,21 +12,21 @@ import (
 // A [Twin] knows four operations, in which every node of a graph is spelled here: layers, gathers,
 // products and choices. The constants stay exact, so that two graphs can be laid side by side.
 
-type stageKind int
+type exactKind int
 
 const (
-	inputStage stageKind = iota
-	layerStage
-	gatherStage
-	productStage
-	choiceStage
-	// unknownStage is an operation about which nothing is proved.
-	unknownStage
+	inputOp exactKind = iota
+	layerOp
+	gatherOp
+	productOp
+	choiceOp
+	// unknownOp is an operation about which nothing is proved.
+	unknownOp
 )
 
-// stage makes one vector from earlier ones.
-type stage struct {
-	kind     stageKind
+// exactStep makes one vector from earlier ones.
+type exactStep struct {
+	kind     exactKind
 	size     int
 	operands []int
 	slices   []slice
@@ -38,11 +38,11 @@ type stage struct {
 	// entrywise says that entry i reads only entry i of the operand, or of each of its halves.
 	entrywise bool
 
-	rounding stageRounding
+	rounding stepRounding
 }
 
-// stageRounding says where a runtime's float32 differs from one rounding for each operation.
-type stageRounding struct {
+// stepRounding says where a runtime's float32 differs from one rounding for each operation.
+type stepRounding struct {
 	// These parts only spell the node, and a runtime does not compute them.
 	exactSums, exactFunction bool
 	// roundings counts those of a product, or the additional ones of each term of a layer.
@@ -52,7 +52,7 @@ type stageRounding struct {
 	fusion
 }
 
-func (s *stage) function(entry int) activation.Activation {
+func (s *exactStep) function(entry int) activation.Activation {
 	switch len(s.functions) {
 	case 0:
 		return activation.Activation{}
@@ -62,54 +62,54 @@ func (s *stage) function(entry int) activation.Activation {
 	return s.functions[entry]
 }
 
-func (s *stage) applies(kinds ...activation.Kind) bool { return appliesAny(s.functions, kinds...) }
+func (s *exactStep) applies(kinds ...activation.Kind) bool { return appliesAny(s.functions, kinds...) }
 
 func appliesAny(functions []activation.Activation, kinds ...activation.Kind) bool {
 	return slices.ContainsFunc(functions, func(a activation.Activation) bool { return slices.Contains(kinds, a.Kind()) })
 }
 
-func (s *stage) isAffine() bool {
+func (s *exactStep) isAffine() bool {
 	bends := func(a activation.Activation) bool { return a.Kind() != activation.Identity }
-	return s.kind == layerStage && !slices.ContainsFunc(s.functions, bends)
+	return s.kind == layerOp && !slices.ContainsFunc(s.functions, bends)
 }
 
-// sameShape reports whether two stages differ at most in their constants and functions.
-func sameShape(a, b stage) bool {
+// sameShape reports whether two steps differ at most in their constants and functions.
+func sameShape(a, b exactStep) bool {
 	return a.kind == b.kind && a.size == b.size && slices.Equal(a.operands, b.operands) && slices.Equal(a.slices, b.slices)
 }
 
 // Alike reports whether two graphs differ at most in their constants and functions.
 func Alike(a, b *graph.Graph) bool {
-	return slices.EqualFunc(stagesOf(a, nil), stagesOf(b, nil), sameShape)
+	return slices.EqualFunc(spelled(a, nil), spelled(b, nil), sameShape)
 }
 
-// speller turns nodes into stages.
+// speller turns nodes into steps.
 type speller struct {
 	graph   *graph.Graph
 	fusions []fusion
-	stages  []stage
-	// stageOf has each node's stage, or 0 for a constant that nothing has needed yet.
-	stageOf, readers []int
+	steps   []exactStep
+	// stepOf has each node's step, or 0 for a constant that nothing has needed yet.
+	stepOf, readers []int
 }
 
-// stagesOf spells a graph, whose results become the last stage. fusions is nil, or has one entry
+// spelled spells a graph, whose results become the last step. fusions is nil, or has one entry
 // for each node.
-func stagesOf(g *graph.Graph, fusions []fusion) []stage {
-	s := speller{graph: g, fusions: fusions, stages: []stage{{size: g.Inputs()}}, stageOf: make([]int, len(g.Nodes))}
+func spelled(g *graph.Graph, fusions []fusion) []exactStep {
+	s := speller{graph: g, fusions: fusions, steps: []exactStep{{size: g.Inputs()}}, stepOf: make([]int, len(g.Nodes))}
 	if fusions == nil {
 		s.fusions = make([]fusion, len(g.Nodes))
 	}
 	s.readers, _ = readings(g)
 	for id := graph.ID(1); int(id) < len(g.Nodes); id++ {
 		if constantsOf(g, id) == nil {
-			s.stageOf[id] = s.node(id)
+			s.stepOf[id] = s.node(id)
 		}
 	}
 	results := s.gather(g.Results)
-	if whole := (slice{step: len(s.stages) - 1, count: s.stages[len(s.stages)-1].size}); !slices.Equal(results.slices, []slice{whole}) {
+	if whole := (slice{step: len(s.steps) - 1, count: s.steps[len(s.steps)-1].size}); !slices.Equal(results.slices, []slice{whole}) {
 		s.add(results)
 	}
-	return s.stages
+	return s.steps
 }
 
 // constantsOf returns the entries of a node that only lists constants, and otherwise nil.
@@ -128,27 +128,27 @@ func constantsOf(g *graph.Graph, id graph.ID) []expr.Const {
 	return constants
 }
 
-func (s *speller) add(next stage) int {
-	s.stages = append(s.stages, next)
-	return len(s.stages) - 1
+func (s *speller) add(next exactStep) int {
+	s.steps = append(s.steps, next)
+	return len(s.steps) - 1
 }
 
-// operand returns a node's stage. A constant is a layer without weights.
+// operand returns a node's step. A constant is a layer without weights.
 func (s *speller) operand(id graph.ID) int {
-	if id != 0 && s.stageOf[id] == 0 {
+	if id != 0 && s.stepOf[id] == 0 {
 		bias := constantsOf(s.graph, id)
 		none := &graph.Matrix{Rows: len(bias), Cols: s.graph.Inputs(), Ends: make([]int32, len(bias))}
-		s.stageOf[id] = s.layer(0, none, bias, stageRounding{fusion: s.fusions[id]})
+		s.stepOf[id] = s.layer(0, none, bias, stepRounding{fusion: s.fusions[id]})
 	}
-	return s.stageOf[id]
+	return s.stepOf[id]
 }
 
-func (s *speller) layer(x int, matrix *graph.Matrix, bias []expr.Const, rounding stageRounding) int {
+func (s *speller) layer(x int, matrix *graph.Matrix, bias []expr.Const, rounding stepRounding) int {
 	if bias == nil {
 		bias = make([]expr.Const, matrix.Rows)
 	}
-	return s.add(stage{
-		kind: layerStage, size: matrix.Rows, operands: []int{x},
+	return s.add(exactStep{
+		kind: layerOp, size: matrix.Rows, operands: []int{x},
 		matrix: matrix, bias: bias, entrywise: isDiagonal(matrix), rounding: rounding,
 	})
 }
@@ -168,8 +168,8 @@ func isDiagonal(m *graph.Matrix) bool {
 	return true
 }
 
-func (s *speller) gather(entries []graph.Entry) stage {
-	g := stage{kind: gatherStage, size: len(entries)}
+func (s *speller) gather(entries []graph.Entry) exactStep {
+	g := exactStep{kind: gatherOp, size: len(entries)}
 	for i, e := range entries {
 		if i == 0 || e != (graph.Entry{Node: entries[i-1].Node, Index: entries[i-1].Index + 1}) {
 			g.slices = append(g.slices, slice{step: s.operand(e.Node), from: e.Index, to: i})
@@ -184,7 +184,7 @@ func (s *speller) gather(entries []graph.Entry) stage {
 
 func (s *speller) node(id graph.ID) int {
 	n := &s.graph.Nodes[id]
-	rounding := stageRounding{fusion: s.fusions[id]}
+	rounding := stepRounding{fusion: s.fusions[id]}
 	switch n.Kind {
 	case graph.Gather:
 		return s.add(s.gather(n.Entries))
@@ -192,10 +192,10 @@ func (s *speller) node(id graph.ID) int {
 		return s.layer(s.operand(n.Operands[0]), n.Matrix, n.Constants, rounding)
 	case graph.Apply:
 		x := s.operand(n.Operands[0])
-		if !s.stages[x].isAffine() || s.readers[n.Operands[0]] > 1 {
+		if !s.steps[x].isAffine() || s.readers[n.Operands[0]] > 1 {
 			x = s.copied(x)
 		}
-		s.stages[x].functions, s.stages[x].rounding.kernel = n.Functions, rounding.kernel
+		s.steps[x].functions, s.steps[x].rounding.kernel = n.Functions, rounding.kernel
 		return x
 	case graph.Arithmetic:
 		if index, ok := s.withConstant(n, rounding); ok {
@@ -204,7 +204,7 @@ func (s *speller) node(id graph.ID) int {
 		return s.arithmetic(n, rounding)
 	case graph.Choice:
 		operands := []int{s.operand(n.Operands[0]), s.operand(n.Operands[1]), s.operand(n.Operands[2])}
-		return s.add(stage{kind: choiceStage, size: n.Size, operands: operands})
+		return s.add(exactStep{kind: choiceOp, size: n.Size, operands: operands})
 	case graph.Input, graph.Constant:
 	}
 	panic("taylor: a node is of no kind that can be spelled")
@@ -216,18 +216,18 @@ func multiples(n int, factor int64) []expr.Const {
 
 // copied returns a layer that does nothing yet.
 func (s *speller) copied(x int) int {
-	return s.layer(x, graph.Diagonal(multiples(s.stages[x].size, 1)), nil, stageRounding{exactSums: true})
+	return s.layer(x, graph.Diagonal(multiples(s.steps[x].size, 1)), nil, stepRounding{exactSums: true})
 }
 
 func (s *speller) applied(kind activation.Kind, x int, exact bool) int {
 	index := s.copied(x)
-	s.stages[index].functions = []activation.Activation{activation.Of(kind)}
-	s.stages[index].rounding.exactFunction = exact
+	s.steps[index].functions = []activation.Activation{activation.Of(kind)}
+	s.steps[index].rounding.exactFunction = exact
 	return index
 }
 
 // withConstant spells a scaling or a shift as a diagonal layer, which a runtime may merge into others.
-func (s *speller) withConstant(n *graph.Node, rounding stageRounding) (int, bool) {
+func (s *speller) withConstant(n *graph.Node, rounding stepRounding) (int, bool) {
 	if len(n.Operands) < 2 {
 		return 0, false
 	}
@@ -269,7 +269,7 @@ func rationals(constants []expr.Const, f func(z, x *big.Rat) *big.Rat) (images [
 	return images
 }
 
-func (s *speller) arithmetic(n *graph.Node, rounding stageRounding) int {
+func (s *speller) arithmetic(n *graph.Node, rounding stepRounding) int {
 	a, b := s.operand(n.Operands[0]), s.operand(n.Operands[len(n.Operands)-1])
 	switch op := n.Op; {
 	case op == expr.OpNeg:
@@ -283,9 +283,9 @@ func (s *speller) arithmetic(n *graph.Node, rounding stageRounding) int {
 	case op == expr.OpDiv: // which a runtime may also compute in this way
 		return s.product(a, s.applied(activation.Reciprocal, b, false), 1, fusion{})
 	case op == expr.OpMax: // b + relu(a-b)
-		return s.sum(b, s.excess(a, b), 1, stageRounding{exactSums: true})
+		return s.sum(b, s.excess(a, b), 1, stepRounding{exactSums: true})
 	case op == expr.OpMin: // a - relu(a-b)
-		return s.sum(a, s.excess(a, b), -1, stageRounding{exactSums: true})
+		return s.sum(a, s.excess(a, b), -1, stepRounding{exactSums: true})
 	case op == expr.OpPowInt:
 		return s.power(a, n.N, rounding.fusion)
 	case op == expr.OpPow:
@@ -293,14 +293,14 @@ func (s *speller) arithmetic(n *graph.Node, rounding stageRounding) int {
 		one := s.power(a, 0, fusion{})
 		return s.product(s.applied(activation.Exp, exponent, true), one, powRoundings, fusion{})
 	}
-	return s.add(stage{kind: unknownStage, size: n.Size})
+	return s.add(exactStep{kind: unknownOp, size: n.Size})
 }
 
 // sum is a + sign·b.
-func (s *speller) sum(a, b int, sign int64, rounding stageRounding) int {
-	n := s.stages[a].size
-	both := s.add(stage{
-		kind: gatherStage, size: 2 * n, operands: slices.Compact([]int{a, b}),
+func (s *speller) sum(a, b int, sign int64, rounding stepRounding) int {
+	n := s.steps[a].size
+	both := s.add(exactStep{
+		kind: gatherOp, size: 2 * n, operands: slices.Compact([]int{a, b}),
 		slices: []slice{{step: a, count: n}, {step: b, to: n, count: n}},
 	})
 	matrix := &graph.Matrix{Rows: n, Cols: 2 * n}
@@ -313,14 +313,14 @@ func (s *speller) sum(a, b int, sign int64, rounding stageRounding) int {
 		rounding.roundings = centringRoundings
 	}
 	index := s.layer(both, matrix, nil, rounding)
-	s.stages[index].entrywise = true
+	s.steps[index].entrywise = true
 	return index
 }
 
 // excess is relu(a-b).
 func (s *speller) excess(a, b int) int {
-	index := s.sum(a, b, -1, stageRounding{exactSums: true, exactFunction: true})
-	s.stages[index].functions = []activation.Activation{activation.Of(activation.ReLU)}
+	index := s.sum(a, b, -1, stepRounding{exactSums: true, exactFunction: true})
+	s.steps[index].functions = []activation.Activation{activation.Of(activation.ReLU)}
 	return index
 }
 
@@ -330,16 +330,16 @@ func (s *speller) product(a, b, roundings int, f fusion) int {
 	if f.uncentred != nil {
 		operands = append(operands, s.add(s.gather(f.uncentred)))
 	}
-	rounding := stageRounding{roundings: roundings, fusion: f}
-	return s.add(stage{kind: productStage, size: s.stages[a].size, operands: operands, rounding: rounding})
+	rounding := stepRounding{roundings: roundings, fusion: f}
+	return s.add(exactStep{kind: productOp, size: s.steps[a].size, operands: operands, rounding: rounding})
 }
 
 // power is charged both for repeated products and for a call of pow.
 func (s *speller) power(x int, n int64, f fusion) int {
 	switch {
 	case n == 0: // x - x + 1, which is lost where x is
-		index := s.sum(x, x, -1, stageRounding{exactSums: true})
-		s.stages[index].bias = multiples(s.stages[x].size, 1)
+		index := s.sum(x, x, -1, stepRounding{exactSums: true})
+		s.steps[index].bias = multiples(s.steps[x].size, 1)
 		return index
 	case n == 1:
 		return s.copied(x)
@@ -348,7 +348,7 @@ func (s *speller) power(x int, n int64, f fusion) int {
 	}
 	index := repeated(x, magnitudeOf(n), func(a, b int) int { return s.product(a, b, 1, f) })
 	if n != -1 && n != 2 {
-		s.stages[index].rounding.roundings += powRoundings
+		s.steps[index].rounding.roundings += powRoundings
 	}
 	return index
 }
