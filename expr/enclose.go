@@ -32,6 +32,11 @@ func (n Node) Enclose(z, a, b *interval.Interval) *interval.Interval {
 		return z.Min(a, b)
 	case OpMax:
 		return z.Max(a, b)
+	case OpLookup:
+		return n.Table.enclose(z, n.N, [2]*interval.Interval{a, b})
+	case OpProvided:
+		met := b.Defined() && (n.N == IfDefined || !b.ContainsZero())
+		return z.Set(a).Restricted(met)
 	case OpAtan2:
 		return z.Atan2(a, b)
 	case OpActivate:

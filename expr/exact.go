@@ -50,6 +50,12 @@ func (n Node) exact(a, b *big.Rat) *big.Rat {
 		return exactPowInt(a, n.N)
 	case OpPow:
 		return exactPow(a, b)
+	case OpLookup:
+		return n.Table.exact(n.N, [2]*big.Rat{a, b})
+	case OpProvided:
+		if n.N == IfDefined || b.Sign() != 0 {
+			return a
+		}
 	case OpAtan2:
 		if a.Sign() == 0 && b.Sign() > 0 {
 			return z

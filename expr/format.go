@@ -75,6 +75,8 @@ func (w *printer) write(node int, needed level) {
 		text = VariableName(int(n.N), w.program.Inputs)
 	case OpActivate:
 		text = n.Act.String()
+	case OpLookup:
+		text = n.Table.name
 	case OpRotX, OpRotY:
 		text = fmt.Sprintf("%v:%d", n.Op, n.N)
 	case OpAdd, OpSub:
@@ -122,7 +124,7 @@ func (w *printer) writeArguments(n Node) {
 	} else {
 		w.write(n.A, sumLevel)
 	}
-	if n.Op.Arity() == 2 {
+	if n.Op.Arity() == 2 && (n.Table == nil || n.Table.Arguments() == 2) {
 		w.WriteByte(',')
 		w.write(n.B, sumLevel)
 	}

@@ -28,12 +28,25 @@ const (
 	OpActivate           // Act(A), for any function of one variable, where that is defined
 	OpRotX               // r cos(N t), where (A, B) = (r cos t, r sin t)
 	OpRotY               // r sin(N t), likewise
+	OpLookup             // part N of the Table at (A, B), inside its grid; a table of one argument takes it twice
+	OpProvided           // A, provided that B meets condition N
+)
+
+// The values of N in an [OpProvided], with which a derivative says where it exists.
+const (
+	// IfDefined needs B to be defined.
+	IfDefined int64 = iota
+	// IfNoJump needs B not to be 0.
+	IfNoJump
+	// IfNoKink leaves no value where B is 0. As with the slope of an activation, that is not [Node.Partial].
+	IfNoKink
 )
 
 var opNames = [...]string{
 	OpNumber: "number", OpPi: "pi", OpE: "e", OpVar: "variable",
 	OpAdd: "+", OpSub: "-", OpMul: "*", OpDiv: "/", OpNeg: "-", OpPowInt: "^", OpPow: "^",
 	OpMin: "min", OpMax: "max", OpAtan2: "atan2", OpActivate: "activation", OpRotX: "rotx", OpRotY: "roty",
+	OpLookup: "table", OpProvided: "provided",
 }
 
 // String returns the operation's symbol or name.
@@ -44,7 +57,7 @@ func (op Op) Arity() int {
 	switch op {
 	case OpNumber, OpPi, OpE, OpVar:
 		return 0
-	case OpAdd, OpSub, OpMul, OpDiv, OpPow, OpMin, OpMax, OpAtan2, OpRotX, OpRotY:
+	case OpAdd, OpSub, OpMul, OpDiv, OpPow, OpMin, OpMax, OpAtan2, OpRotX, OpRotY, OpLookup, OpProvided:
 		return 2
 	case OpNeg, OpPowInt, OpActivate:
 		return 1
@@ -57,7 +70,8 @@ type Node struct {
 	Op    Op
 	A, B  int                   // indices of earlier nodes; Op.Arity says how many count
 	Value *big.Rat              // for OpNumber; never modified
-	N     int64                 // for OpVar, OpPowInt, OpRotX and OpRotY
+	N     int64                 // for OpVar, OpPowInt, OpRotX, OpRotY, OpLookup and OpProvided
+	Table *Table                // for OpLookup
 	Act   activation.Activation // for OpActivate
 }
 
@@ -72,4 +86,23 @@ func (n Node) Applies(kind activation.Kind) bool { return n.Op == OpActivate && 
 
 // Jumps reports whether the operation is discontinuous somewhere in its domain, or across a point
 // that it leaves out without being partial, as a derivative does at a kink.
-func (n Node) Jumps() bool { return n.Op == OpAtan2 || n.Op == OpActivate && n.Act.Jumps() }
+func (n Node) Jumps() bool {
+	return n.Op == OpAtan2 || n.Op == OpActivate && n.Act.Jumps() || n.Op == OpLookup && n.N != TableValue
+}
+
+// Partial reports whether the operation may be undefined.
+func (n Node) Partial() bool {
+	switch n.Op {
+	case OpActivate:
+		return n.Act.Domain().Partial()
+	case OpDiv, OpPow, OpAtan2, OpLookup:
+		return true
+	case OpPowInt:
+		return n.N < 0
+	case OpProvided:
+		return n.N == IfNoJump
+	case OpNumber, OpPi, OpE, OpVar, OpAdd, OpSub, OpMul, OpNeg, OpMin, OpMax, OpRotX, OpRotY:
+		return false
+	}
+	panic("expr: unknown operation")
+}

@@ -14,6 +14,12 @@ import (
 type Builder struct {
 	graph Graph
 	known map[nodeKey]ID
+
+	// tangents holds the derivatives so far, and fills the constant vectors that they use. For a derivative
+	// that is spelled as nested choices, branches has the test and the value on each side.
+	tangents map[tangent]ID
+	fills    map[[2]int64]ID
+	branches map[ID][3]ID
 }
 
 // nodeKey tells nodes apart. Long lists are told apart by where they are stored.
@@ -26,18 +32,19 @@ type nodeKey struct {
 	weights, constants *expr.Const
 	columns, ends      *int32
 	functions          *activation.Activation
+	table              *expr.Table
 	scaling            bool
 	text               string
 }
 
 // NewBuilder starts a graph of that many inputs.
 func NewBuilder(inputs int) *Builder {
-	return &Builder{Graph{Nodes: []Node{{Kind: Input, Size: inputs}}}, map[nodeKey]ID{}}
+	return Extend(&Graph{Nodes: []Node{{Kind: Input, Size: inputs}}})
 }
 
 // Extend starts from the nodes of a graph, which keep their places.
 func Extend(g *Graph) *Builder {
-	return &Builder{Graph{Nodes: slices.Clip(g.Nodes)}, map[nodeKey]ID{}}
+	return &Builder{graph: Graph{Nodes: slices.Clip(g.Nodes)}, known: map[nodeKey]ID{}}
 }
 
 // Input returns the node of the inputs.
@@ -71,7 +78,7 @@ func (b *Builder) Add(n Node) ID {
 }
 
 func keyOf(n *Node) nodeKey {
-	key := nodeKey{kind: n.Kind, size: n.Size, op: n.Op, n: n.N, scaling: n.Scaling}
+	key := nodeKey{kind: n.Kind, size: n.Size, op: n.Op, n: n.N, table: n.Table, scaling: n.Scaling}
 	copy(key.operands[:], n.Operands)
 	switch {
 	case n.Kind == Gather:
@@ -151,7 +158,17 @@ func (b *Builder) Operate(operation expr.Node, operands ...ID) ID {
 		return b.Apply(operands[0], operation.Act)
 	}
 	size := b.Node(operands[0]).Size
-	return b.Add(Node{Kind: Arithmetic, Size: size, Operands: operands, Op: operation.Op, N: operation.N})
+	return b.Add(Node{
+		Kind: Arithmetic, Size: size, Operands: operands, Op: operation.Op, N: operation.N, Table: operation.Table,
+	})
+}
+
+// Lookup adds the values of a table, given a vector for each of its arguments.
+func (b *Builder) Lookup(table *expr.Table, arguments ...ID) ID {
+	if len(arguments) != table.Arguments() {
+		panic("graph: a table has the wrong number of arguments")
+	}
+	return b.Operate(expr.Node{Op: expr.OpLookup, Table: table}, arguments[0], arguments[len(arguments)-1])
 }
 
 // Choose adds the vector that is then where test ≥ 0, and otherwise elsewhere.

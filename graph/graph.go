@@ -1,10 +1,10 @@
 package graph
 
 import (
-"context"
+	"context"
 
-"github.com/minwidth/minwidth/expr"
-"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/interval"
 )
 
 // Graph is a function from the vector of node 0 to the list of its results. Its methods need it

@@ -47,9 +47,10 @@ type Node struct {
 	Matrix    *Matrix
 	// Functions has one function for all entries, or one for each.
 	Functions []activation.Activation
-	// Op and N are as in an [expr.Node].
-	Op expr.Op
-	N  int64
+	// Op, N and Table are as in an [expr.Node].
+	Op    expr.Op
+	N     int64
+	Table *expr.Table
 
 	// Scaling marks an Affine node that only rescales its neighbour's neurons. It changes how a
 	// network is counted and written, never what it computes.
@@ -71,5 +72,15 @@ func (n *Node) Operation(entry int) expr.Node {
 	if n.Kind == Apply {
 		return expr.Node{Op: expr.OpActivate, Act: n.Function(entry)}
 	}
-	return expr.Node{Op: n.Op, N: n.N}
+	return expr.Node{Op: n.Op, N: n.N, Table: n.Table}
+}
+
+// Partial reports whether the node's own operation may be undefined.
+func (n *Node) Partial() bool {
+	for i := range max(len(n.Functions), 1) {
+		if (n.Kind == Apply || n.Kind == Arithmetic) && n.Operation(i).Partial() {
+			return true
+		}
+	}
+	return false
 }

@@ -6,7 +6,14 @@ import "github.com/minwidth/minwidth/expr"
 // inputs, and otherwise by its node.
 func (g *Graph) Quote(e Entry) string {
 	n := &g.Nodes[e.Node]
-	if n.Name == "" {
+	switch {
+	case n.Table != nil:
+		return "the table " + n.Table.Name()
+	case n.Op == expr.OpProvided && n.Name == "":
+		return "a derivative"
+	case n.Op == expr.OpProvided:
+		return "the derivative at " + g.Describe(e.Node)
+	case n.Name == "":
 		s := speller{graph: g, program: expr.Program{Inputs: g.Inputs()}, left: maxQuoted}
 		if node := s.spell(e); s.left >= 0 {
 			return s.program.Quote(node)
@@ -57,6 +64,9 @@ func (s *speller) spell(e Entry) int {
 	case Gather:
 		return s.spell(n.Entries[e.Index])
 	case Apply, Arithmetic:
+		if n.Op == expr.OpProvided {
+			return s.spell(Entry{n.Operands[0], e.Index})
+		}
 		operation := n.Operation(e.Index)
 		operation.A = s.spell(Entry{n.Operands[0], e.Index})
 		if len(n.Operands) > 1 {

@@ -64,11 +64,23 @@ func (g *Graph) validateNode(id ID) error {
 		if n.Op.Arity() == 0 || n.Op == expr.OpActivate {
 			return errors.New("its operation is not arithmetic")
 		}
-		return g.validateOperands(n, n.Op.Arity(), n.Size)
+		return errors.Join(n.validateParameters(), g.validateOperands(n, n.Op.Arity(), n.Size))
 	case Choice:
 		return g.validateOperands(n, 3, n.Size)
 	}
 	return errors.New("its kind is unknown")
+}
+
+func (n *Node) validateParameters() error {
+	switch {
+	case (n.Op == expr.OpLookup) != (n.Table != nil):
+		return errors.New("a lookup, and nothing else, has a table")
+	case n.Op == expr.OpLookup && (n.N < 0 || n.N > int64(n.Table.Arguments())):
+		return errors.New("the table has no such slope")
+	case n.Op == expr.OpProvided && (n.N < expr.IfDefined || n.N > expr.IfNoKink):
+		return errors.New("its condition is unknown")
+	}
+	return nil
 }
 
 func (g *Graph) validateAffine(n *Node) error {

@@ -14,12 +14,26 @@ type calculator[T any] struct {
 	blame, errors []T
 }
 
-// formula models an operation that takes several steps. All of its error counts as its own.
-func (m *machine[T]) formula(operation expr.Node, a, b Model[T]) (y traced[T]) {
-	c, lanes := calculator[T]{machine: m}, a.lanes()
+func (m *machine[T]) newCalculator(lanes int) calculator[T] {
+	c := calculator[T]{machine: m}
 	if m.basis.variables > 1 {
 		c.blame, c.errors = m.copyTo(m.take(m.basis.variables*lanes), m.zero), m.copyTo(m.take(lanes), m.tiny)
 	}
+	return c
+}
+
+// finish returns the result of a formula, all of whose error counts as its own.
+func (c calculator[T]) finish(result Model[T]) traced[T] {
+	y := traced[T]{result, trace[T]{local: result.Rem}}
+	if c.blame != nil {
+		y.shares = c.scaleRows(c.blame, c.div(c.one, c.errors), result.lanes())
+	}
+	return y
+}
+
+// formula models an operation that takes several steps.
+func (m *machine[T]) formula(operation expr.Node, a, b Model[T]) (y traced[T]) {
+	c, lanes := m.newCalculator(a.lanes()), a.lanes()
 	switch op := operation.Op; {
 	case op == expr.OpAtan2:
 		y.Model = c.angle(a, b)
@@ -34,10 +48,7 @@ func (m *machine[T]) formula(operation expr.Node, a, b Model[T]) (y traced[T]) {
 	default:
 		panic("taylor: no model for the operation " + op.String())
 	}
-	if y.local = y.Rem; c.blame != nil {
-		y.shares = m.scaleRows(c.blame, m.div(m.one, c.errors), lanes)
-	}
-	return y
+	return c.finish(y.Model)
 }
 
 // accuse shares an error among the variables on which its cause depends.

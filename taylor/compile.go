@@ -52,6 +52,7 @@ type step[T any] struct {
 	affine    *affine[T]
 	function  function[T]
 	operation expr.Node
+	table     *table[T]
 
 	// readsEllipsoid says that the operand's errors are held in the ellipsoid, and fillsEllipsoid
 	// that this step's are to be.
@@ -67,6 +68,7 @@ type compiler[T any] struct {
 	*Problem[T]
 	// stepOf has each node's step, and readers counts the nodes and results that read it.
 	stepOf, readers []int
+	tables          map[*expr.Table]*table[T]
 }
 
 // Compile rounds a problem. Its box is left to [NewEncloser].
@@ -75,6 +77,7 @@ func Compile[T any](arithmetic Arithmetic[T], problem *graph.Problem) *Problem[T
 	c := compiler[T]{
 		machine: newMachine(arithmetic, 0, 1),
 		Problem: &Problem[T]{steps: []step[T]{{size: g.Inputs()}}, goal: problem.Goal},
+		tables:  map[*expr.Table]*table[T]{},
 		stepOf:  make([]int, len(g.Nodes)),
 	}
 	c.readers, c.fanOut = readings(g)
@@ -218,6 +221,16 @@ func (c *compiler[T]) arithmeticNode(n *graph.Node) int {
 		return c.add(step[T]{kind: arithmeticStep, size: n.Size, operands: []int{a, b}, operation: expr.Node{Op: expr.OpMul}})
 	}
 	switch {
+	case n.Op == expr.OpProvided:
+		whole := []slice{{step: x[0], count: n.Size}}
+		return c.add(step[T]{kind: gatherStep, size: n.Size, operands: x[:1], slices: whole})
+	case n.Op == expr.OpLookup:
+		if c.tables[n.Table] == nil {
+			c.tables[n.Table] = c.newTable(n.Table)
+		}
+		part := *c.tables[n.Table]
+		part.part = n.N
+		return c.add(step[T]{kind: arithmeticStep, size: n.Size, operands: x, operation: operation, table: &part})
 	case n.Op == expr.OpDiv:
 		return multiply(x[0], c.applyToStep(x[1], (*machine[T]).reciprocal))
 	case n.Op == expr.OpPowInt && n.N < 0:

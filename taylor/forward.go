@@ -50,6 +50,9 @@ func (e *Encloser[T]) model(s *step[T], x inputs[T]) traced[T] {
 		return e.layer(s, x)
 	case arithmeticStep:
 		a, b := operand(0), operand(len(s.operands)-1)
+		if s.table != nil {
+			return e.carried(m.lookup(s.table, a, b), a, b)
+		}
 		return e.carried(m.operate(s.operation, a, b), a, b)
 	case choiceStep:
 		return e.choice(operand(0), operand(1), operand(2))

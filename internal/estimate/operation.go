@@ -33,6 +33,10 @@ func Operation(node *expr.Node) func(a, b float64) float64 {
 		return func(a, b float64) float64 { return math.Hypot(a, b) * math.Cos(n*math.Atan2(b, a)) }
 	case expr.OpRotY:
 		return func(a, b float64) float64 { return math.Hypot(a, b) * math.Sin(n*math.Atan2(b, a)) }
+	case expr.OpLookup:
+		return lookup(node.Table, node.N)
+	case expr.OpProvided:
+		return func(a, _ float64) float64 { return a }
 	case expr.OpAtan2:
 		return math.Atan2
 	}

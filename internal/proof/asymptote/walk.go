@@ -112,6 +112,10 @@ func (h *halfLine) binary(node expr.Node, u, v expansion) expansion {
 		return h.neg(h.max(h.neg(u), h.neg(v)))
 	case expr.OpPow:
 		return h.pow(u, v)
+	case expr.OpLookup:
+		return bounded(node.Enclose(h.interval(), h.values(u), h.values(v)))
+	case expr.OpProvided:
+		return u
 	case expr.OpAtan2:
 		return h.atan2(u, v)
 	}

@@ -56,16 +56,7 @@ func Problem[T any](ctx context.Context, arithmetic taylor.Arithmetic[T], p *gra
 }
 
 func hasPartial(g *graph.Graph) bool {
-	return slices.ContainsFunc(g.Nodes, func(n graph.Node) bool { return mayBePartial(&n) })
-}
-
-func mayBePartial(n *graph.Node) bool {
-	for i := range max(len(n.Functions), 1) {
-		if (n.Kind == graph.Apply || n.Kind == graph.Arithmetic) && isPartial(n.Operation(i)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(g.Nodes, func(n graph.Node) bool { return n.Partial() })
 }
 
 func check(ctx context.Context, p *graph.Problem, subject string, search modelSearch) error {
@@ -119,7 +110,7 @@ func newChecker(ctx context.Context, p *graph.Problem, search modelSearch) *chec
 // domainGuard is the [rule] that an operation is defined.
 func (c *checker) domainGuard(e graph.Entry, a, b *term) (guard, bool) {
 	n := &c.graph.Nodes[e.Node]
-	if n.Kind == graph.Choice || !isPartial(n.Operation(e.Index)) {
+	if n.Kind == graph.Choice || !n.Operation(e.Index).Partial() {
 		return guard{}, false
 	}
 	return c.whole.guardOf(n.Operation(e.Index), a, b), true

@@ -1,11 +1,14 @@
 package defined
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/piecewise"
 )
 
 // guard says when an operation is defined: where all the conditions of one of its cases hold.
@@ -14,28 +17,16 @@ type guard struct {
 	need  string // the same in words
 }
 
-// isPartial reports whether the operation of a node may be undefined.
-func isPartial(n expr.Node) bool {
-	switch n.Op {
-	case expr.OpActivate:
-		return n.Act.Domain().Partial()
-	case expr.OpDiv, expr.OpPow, expr.OpAtan2:
-		return true
-	case expr.OpPowInt:
-		return n.N < 0
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpNeg,
-		expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
-		return false
-	}
-	panic("defined: unknown operation")
-}
-
 // guardOf returns the guard of a partial operation on a and b.
 func (g *algebra) guardOf(n expr.Node, a, b *term) guard {
 	single := func(t *term, allowed signs, need string) guard { return guard{[][]condition{{{t, allowed}}}, need} }
 	switch {
 	case n.Op == expr.OpActivate:
 		return g.inDomain(n.Act.Domain(), a)
+	case n.Op == expr.OpLookup:
+		return g.inGrid(n.Table, [2]*term{a, b})
+	case n.Op == expr.OpProvided:
+		return single(b, nonZero, "a function that does not jump, as the slope of a ReLU does at its kink")
 	case n.Op == expr.OpAtan2:
 		return single(g.add(g.power(a, 2), g.power(b, 2)), nonZero, "arguments that are not both zero")
 	case n.Op == expr.OpDiv:
@@ -49,6 +40,18 @@ func (g *algebra) guardOf(n expr.Node, a, b *term) guard {
 		[][]condition{{{b, positive}, {a, nonNegative}}, {{a, positive}}},
 		"a positive base, or base 0 and a positive exponent",
 	}
+}
+
+func (g *algebra) inGrid(t *expr.Table, arguments [2]*term) guard {
+	var conditions []condition
+	var sides []string
+	for axis := range t.Arguments() {
+		grid := t.Grid(axis)
+		span := piecewise.Span{Lo: grid[0], Hi: grid[len(grid)-1]}
+		conditions = append(conditions, g.inDomain(activation.Domain{Span: span}, arguments[axis]).cases[0]...)
+		sides = append(sides, fmt.Sprintf("[%v, %v]", expr.FromRat(span.Lo), expr.FromRat(span.Hi)))
+	}
+	return guard{[][]condition{conditions}, "a point of its grid " + strings.Join(sides, "x")}
 }
 
 func (g *algebra) inDomain(d activation.Domain, x *term) guard {

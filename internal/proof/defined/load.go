@@ -42,6 +42,8 @@ func (g *algebra) operate(n expr.Node, a, b *term) *term {
 	switch {
 	case n.Op == expr.OpActivate:
 		return g.activate(n.Act, a)
+	case n.Op == expr.OpProvided:
+		return a
 	case n.Op == expr.OpMul && a == b:
 		return g.power(a, 2)
 	case n.Op.Arity() == 0:

@@ -75,6 +75,8 @@ func resultSign(n expr.Node, a, b int) signs {
 		return powerSign(a, n.N)
 	case expr.OpPow:
 		return only(a) & nonNegative
+	case expr.OpProvided:
+		return only(a)
 	case expr.OpAtan2:
 		if a == 0 {
 			return nonNegative

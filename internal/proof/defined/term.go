@@ -40,10 +40,11 @@ type algebra struct {
 }
 
 type termKey struct {
-	op   expr.Op
-	a, b *term
-	n    int64
-	text string
+	op    expr.Op
+	a, b  *term
+	n     int64
+	text  string
+	table *expr.Table
 }
 
 func newAlgebra(budget int) *algebra {
@@ -68,7 +69,7 @@ func (g *algebra) term(n expr.Node, a, b *term) *term {
 		}
 	}
 	g.work++
-	key := termKey{op: n.Op, a: a, b: b, n: n.N}
+	key := termKey{op: n.Op, a: a, b: b, n: n.N, table: n.Table}
 	switch n.Op {
 	case expr.OpNumber:
 		g.work += arithmeticCost(n.Value)

@@ -1,0 +1,230 @@
+package taylor
+
+import (
+	"math/big"
+	"sort"
+
+	"github.com/minwidth/minwidth/expr"
+)
+
+// table is an [expr.Table], rounded, with the part of it that is looked up.
+type table[T any] struct {
+	axes    [2]axis[T]
+	entries ball[T]
+	columns int
+	part    int64
+}
+
+// axis is the grid of one argument. The second axis of a table with one argument has no lines.
+type axis[T any] struct {
+	lines, inverseWidths ball[T]
+	// below and above enclose the lines.
+	below, above []*big.Float
+}
+
+func (m *machine[T]) newTable(exact *expr.Table) *table[T] {
+	rounded := func(values []*big.Rat) ball[T] {
+		constants := make([]expr.Const, len(values))
+		for i, r := range values {
+			constants[i] = expr.FromRat(r)
+		}
+		return m.encloseAll(constants)
+	}
+	t := &table[T]{entries: rounded(exact.Entries()), columns: exact.Columns()}
+	for k := range exact.Arguments() {
+		a, grid := &t.axes[k], exact.Grid(k)
+		var inverses []*big.Rat
+		for i, line := range grid {
+			directed := func(mode big.RoundingMode) *big.Float {
+				return new(big.Float).SetPrec(m.arithmetic.Precision()).SetMode(mode).SetRat(line)
+			}
+			a.below, a.above = append(a.below, directed(big.ToNegativeInf)), append(a.above, directed(big.ToPositiveInf))
+			if i > 0 {
+				width := new(big.Rat).Sub(line, grid[i-1])
+				inverses = append(inverses, width.Inv(width))
+			}
+		}
+		a.lines, a.inverseWidths = rounded(grid), rounded(inverses)
+	}
+	return t
+}
+
+// crossing is the values of an argument in each lane, with the cells of its axis that they may touch.
+type crossing[T any] struct {
+	*axis[T]
+	values      ball[T]
+	ends        span[T]
+	first, last []int
+	longest     int // the most cells in one lane
+}
+
+func (m *machine[T]) crossingOf(a *axis[T], values ball[T]) crossing[T] {
+	lanes, inner := len(values.mid), max(len(a.below)-2, 0)
+	c := crossing[T]{axis: a, values: values, ends: m.spanOf(values), first: make([]int, lanes), last: make([]int, lanes)}
+	for lane := range lanes {
+		// An argument that is lost loses the result, whichever cells are taken.
+		low, high := m.arithmetic.Big(&c.ends.low[lane]), m.arithmetic.Big(&c.ends.high[lane])
+		c.first[lane] = sort.Search(inner, func(i int) bool { return low == nil || a.above[i+1].Cmp(low) >= 0 })
+		c.last[lane] = sort.Search(inner, func(i int) bool { return high != nil && a.below[i+1].Cmp(high) > 0 })
+		c.longest = max(c.longest, c.last[lane]-c.first[lane]+1)
+	}
+	return c
+}
+
+// strip is the part of an argument's values that lies in one cell, in each lane.
+type strip[T any] struct {
+	cells []int
+	// share is how far through the cell the centre of the part is, and offset how far from the argument's.
+	share, offset, inverseWidth ball[T]
+	radius                      []T
+	// weight is a hint: the part's share of the values, or 0 if the lane has had this cell before.
+	weight []T
+}
+
+// picked returns from's lane index(lane) in each lane.
+func (m *machine[T]) picked(from ball[T], lanes int, index func(lane int) int) ball[T] {
+	b := ball[T]{m.take(lanes), m.take(lanes)}
+	for lane := range lanes {
+		i := index(lane)
+		m.arithmetic.Set(&b.mid[lane], &from.mid[i])
+		m.arithmetic.Set(&b.rad[lane], &from.rad[i])
+	}
+	return b
+}
+
+// strips lists the cells that are crossed. A lane that runs out of cells repeats its last.
+func (m *machine[T]) strips(c crossing[T]) []strip[T] {
+	lanes, strips := len(c.first), make([]strip[T], c.longest)
+	for k := range strips {
+		s, zero := &strips[k], m.point(m.zero)
+		*s = strip[T]{make([]int, lanes), zero, zero, zero, m.zero, m.one}
+		if c.below == nil {
+			break
+		}
+		for lane := range lanes {
+			s.cells[lane] = min(c.first[lane]+k, c.last[lane])
+		}
+		start := m.picked(c.lines, lanes, func(lane int) int { return s.cells[lane] })
+		end := m.picked(c.lines, lanes, func(lane int) int { return s.cells[lane] + 1 })
+		part := m.ballOf(m.confined(c.ends, span[T]{m.lower(start), m.upper(end)}))
+		s.inverseWidth = m.picked(c.inverseWidths, lanes, func(lane int) int { return s.cells[lane] })
+		s.share = m.ballMul(m.ballSub(m.point(part.mid), start), s.inverseWidth)
+		s.offset, s.radius = m.ballSub(m.point(part.mid), m.point(c.values.mid)), part.rad
+		s.weight = m.max(m.div(m.add(part.rad, m.tiny), m.add(c.values.rad, m.tiny)), m.unit)
+		for lane := range lanes {
+			if c.first[lane]+k > c.last[lane] {
+				m.arithmetic.Set(&s.weight[lane], &m.zero[0])
+			}
+		}
+	}
+	return strips
+}
+
+// bilinear is value + byA·d + byB·e + twist·d·e, for steps d and e in the two arguments.
+type bilinear[T any] struct{ value, byA, byB, twist ball[T] }
+
+// patch expands the table, in the cell where two strips meet, about their centres.
+func (m *machine[T]) patch(t *table[T], a, b strip[T]) bilinear[T] {
+	corner := func(i, j int) ball[T] {
+		return m.picked(t.entries, len(a.cells), func(lane int) int {
+			return (a.cells[lane]+i)*t.columns + min(b.cells[lane]+j, t.columns-1)
+		})
+	}
+	// line returns the value and the slope at the centre of a strip, given the values at its cell's ends.
+	line := func(s strip[T], start, end ball[T]) (value, slope ball[T]) {
+		rise := m.ballSub(end, start)
+		return m.ballAdd(start, m.ballMul(rise, s.share)), m.ballMul(rise, s.inverseWidth)
+	}
+	near, nearSlope := line(b, corner(0, 0), corner(0, 1))
+	far, farSlope := line(b, corner(1, 0), corner(1, 1))
+	var p bilinear[T]
+	p.value, p.byA = line(a, near, far)
+	p.byB, p.twist = line(a, nearSlope, farSlope)
+	switch zero := m.point(m.zero); t.part {
+	case expr.TableSlopeA:
+		return bilinear[T]{p.byA, zero, p.twist, zero}
+	case expr.TableSlopeB:
+		return bilinear[T]{p.byB, p.twist, zero, zero}
+	}
+	return p
+}
+
+// eachPatch visits the table's patches where the strips meet. What visit makes is then freed.
+func (m *machine[T]) eachPatch(t *table[T], rows, columns []strip[T], visit func(p bilinear[T], a, b strip[T])) {
+	for _, a := range rows {
+		for _, b := range columns {
+			before := m.mark()
+			visit(m.patch(t, a, b), a, b)
+			m.release(before)
+		}
+	}
+}
+
+// meanSlopes chooses the slopes and the twist of a bilinear form about the arguments' centres. Any are
+// sound. The means over the cells are exact within one cell, and give a chord across a kink.
+func (m *machine[T]) meanSlopes(t *table[T], rows, columns []strip[T]) (byA, byB, twist []T) {
+	lanes := len(rows[0].cells)
+	sum := func() []T { return m.copyTo(m.take(lanes), m.zero) }
+	total, byA, byB, twist := sum(), sum(), sum(), sum()
+	m.eachPatch(t, rows, columns, func(p bilinear[T], a, b strip[T]) {
+		weight := m.mul(a.weight, b.weight)
+		m.arithmetic.Add(total, total, weight)
+		m.arithmetic.MulAdd(byA, weight, p.byA.mid, byA)
+		m.arithmetic.MulAdd(byB, weight, p.byB.mid, byB)
+		m.arithmetic.MulAdd(twist, weight, p.twist.mid, twist)
+	})
+	return m.div(byA, total), m.div(byB, total), m.div(twist, total)
+}
+
+// lookup models a table by one bilinear form q in its arguments, plus the range of table - q. In each
+// cell that is bilinear too, and so is within |byA|·r + |byB|·s + |twist|·r·s of its value at the centre.
+func (m *machine[T]) lookup(t *table[T], a, b Model[T]) traced[T] {
+	c, lanes := m.newCalculator(a.lanes()), a.lanes()
+	rows, columns := m.strips(m.crossingOf(&t.axes[0], c.values(a))), m.strips(m.crossingOf(&t.axes[1], c.values(b)))
+	byA, byB, twist := m.meanSlopes(t, rows, columns)
+
+	filled := func(x []T) []T { return m.copyTo(m.take(lanes), x) }
+	low, high, faultA, faultB := filled(m.zero), filled(m.zero), filled(m.zero), filled(m.zero)
+	first := true
+	m.eachPatch(t, rows, columns, func(p bilinear[T], a, b strip[T]) {
+		slopeA := m.ballAdd(m.ballMul(b.offset, m.point(twist)), m.point(byA))
+		slopeB := m.ballAdd(m.ballMul(a.offset, m.point(twist)), m.point(byB))
+		gap := m.ballSub(p.value, m.ballAdd(m.ballMul(a.offset, slopeA), m.ballMul(b.offset, m.point(byB))))
+		alongA := m.mulUp(m.magnitude(m.ballSub(p.byA, slopeA)), a.radius)
+		alongB := m.mulUp(m.magnitude(m.ballSub(p.byB, slopeB)), b.radius)
+		across := m.mulUp(m.mulUp(m.magnitude(m.ballSub(p.twist, m.point(twist))), a.radius), b.radius)
+		gap.rad = m.addUp(m.addUp(gap.rad, across), m.addUp(alongA, alongB))
+		if first {
+			m.copyTo(low, m.lower(gap))
+			m.copyTo(high, m.upper(gap))
+			first = false
+		}
+		m.arithmetic.Min(low, low, m.lower(gap))
+		m.arithmetic.Max(high, high, m.upper(gap))
+		m.arithmetic.Max(faultA, faultA, alongA)
+		m.arithmetic.Max(faultB, faultB, alongB)
+	})
+	rest := m.between(low, high)
+	switch t.part {
+	case expr.TableSlopeA:
+		faultA = rest.rad
+	case expr.TableSlopeB:
+		faultB = rest.rad
+	}
+	c.accuse(faultA, a)
+	c.accuse(faultB, b)
+
+	d, e := m.centred(a), m.centred(b)
+	y := m.plus(m.scaled(d, byA), m.constantModel(rest, lanes))
+	if t.columns > 1 {
+		y = m.plus(y, m.plus(m.scaled(e, byB), m.scaled(c.multiplied(d, e), twist)))
+	}
+	return c.finish(y)
+}
+
+// centred is p less its constant term.
+func (m *machine[T]) centred(p Model[T]) Model[T] {
+	coef := m.copyTo(m.take(len(p.Coef)), p.Coef)
+	m.copyTo(coef[:p.lanes()], m.zero)
+	return Model[T]{p.Degree, coef, p.Rem}
+}
