@@ -55,21 +55,28 @@ func (g *algebra) inGrid(t *expr.Table, arguments [2]*term) guard {
 }
 
 func (g *algebra) inDomain(d activation.Domain, x *term) guard {
-	var conditions []condition
 	inside := nonNegative
 	if d.Open {
 		inside = positive
 	}
-	if d.Lo != nil {
-		conditions = append(conditions, condition{g.add(x, g.number(new(big.Rat).Neg(d.Lo))), inside})
+	// between says that p/q is between the ends, if q is positive.
+	between := func(p, q *term) (conditions []condition) {
+		if d.Lo != nil {
+			conditions = append(conditions, condition{g.add(p, g.mul(g.number(new(big.Rat).Neg(d.Lo)), q)), inside})
+		}
+		if d.Hi != nil {
+			conditions = append(conditions, condition{g.sub(g.mul(g.number(d.Hi), q), p), inside})
+		}
+		return conditions
 	}
-	if d.Hi != nil {
-		conditions = append(conditions, condition{g.sub(g.number(d.Hi), x), inside})
-	}
+	cases := [][]condition{between(x, g.integer(1))}
 	if d.NonZero != nil {
-		conditions = append(conditions, condition{g.spell(d.NonZero, x), nonZero})
+		cases[0] = append(cases[0], condition{g.spell(d.NonZero, x), nonZero})
+	} else if x.Op == expr.OpDiv && d.Hi != nil && !d.Open {
+		// A cosine such as x/hypot(x,y) touches the ends, which shows only without the divisor.
+		cases = [][]condition{append(between(x.a, x.b), condition{x.b, positive}), cases[0]}
 	}
-	return guard{[][]condition{conditions}, d.Need}
+	return guard{cases, d.Need}
 }
 
 // holds reports whether every condition of some case passes the test.

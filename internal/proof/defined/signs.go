@@ -78,8 +78,10 @@ func resultSign(n expr.Node, a, b int) signs {
 	case expr.OpProvided:
 		return only(a)
 	case expr.OpAtan2:
-		if a == 0 {
-			return nonNegative
+		if a == 0 && b >= 0 {
+			return zero
+		} else if a == 0 {
+			return positive
 		}
 		return only(a)
 	case expr.OpMin:

@@ -22,12 +22,7 @@ func NewActivator(a activation.Activation) Activator {
 	}
 	c := newRowCode()
 	result := duals{c}.Apply(a, dual{input, number(1)})
-	run := c.finish(result.value, result.slope)
-	return func(z, slope []float64) {
-		for i := range len(z) / Lanes {
-			run(row(z, i), row(slope, i))
-		}
-	}
+	return c.finish(result.value, result.slope)
 }
 
 // nearest rounds r, or returns absent if r is nil.

@@ -7,7 +7,7 @@ import (
 	"github.com/minwidth/minwidth/taylor"
 )
 
-// rowCode is straight-line code on rows of Lanes numbers. Each instruction writes its own register,
+// rowCode is straight-line code on rows of numbers. Each instruction writes its own register,
 // and none is written twice.
 type rowCode struct{ instructions []instruction }
 
@@ -49,8 +49,9 @@ func (o operand) affine(scale, shift float64) operand {
 	return operand{o.register, scale * o.scale, scale*o.shift + shift}
 }
 
-// input is register 0.
-var input = operand{scale: 1}
+func held(register int) operand { return operand{register: register, scale: 1} }
+
+var input = held(0)
 
 func newRowCode() *rowCode { return &rowCode{[]instruction{{op: opInput}}} }
 
@@ -70,7 +71,7 @@ func (c *rowCode) load(o operand) int {
 	case o.scale == 1 && o.shift == 0:
 		return o.register
 	}
-	return c.emit(opMulAdd, operand{o.register, 1, 0}, number(o.scale), number(o.shift)).register
+	return c.emit(opMulAdd, held(o.register), number(o.scale), number(o.shift)).register
 }
 
 func (c *rowCode) emit(op opcode, operands ...operand) operand {
@@ -78,19 +79,31 @@ func (c *rowCode) emit(op opcode, operands ...operand) operand {
 	for i, o := range operands {
 		in.registers[i] = c.load(o)
 	}
-	return operand{register: c.write(in), scale: 1}
+	return held(c.write(in))
 }
 
+// operands returns the operands of the instruction behind o, if it has that opcode.
+func (c *rowCode) operands(o operand, op opcode) (x, y operand, ok bool) {
+	in := c.instructions[o.register]
+	return held(in.registers[0]), held(in.registers[1]), in.op == op
+}
+
+// add leaves the second scale pending, and fuses a product into the sum where it can.
 func (c *rowCode) add(a, b operand) operand {
-	if a.isNumber() || b.scale != 1 && a.scale == 1 && !b.isNumber() {
+	if a.isNumber() {
 		a, b = b, a
 	}
 	if b.isNumber() {
 		return a.affine(1, b.shift)
 	}
-	// The sum is b.scale·(a.register·a.scale/b.scale + b.register), plus the shifts.
-	first, second := operand{a.register, 1, 0}, operand{b.register, 1, 0}
-	return c.emit(opMulAdd, first, number(a.scale/b.scale), second).affine(b.scale, a.shift+b.shift)
+	if _, _, isProduct := c.operands(b, opMul); isProduct && a.scale == b.scale || a.scale == 1 && b.scale != 1 {
+		a, b = b, a
+	}
+	x, y, isProduct := c.operands(a, opMul)
+	if !isProduct || a.scale != b.scale {
+		x, y = held(a.register), number(a.scale/b.scale)
+	}
+	return c.emit(opMulAdd, x, y, held(b.register)).affine(b.scale, a.shift+b.shift)
 }
 
 func (c *rowCode) mul(a, b operand) operand {
@@ -102,52 +115,67 @@ func (c *rowCode) mul(a, b operand) operand {
 	}
 	factor := 1.0
 	for _, o := range []*operand{&a, &b} {
+		if x, y, isProduct := c.operands(*o, opMul); isProduct && o.shift != 0 {
+			*o = c.emit(opMulAdd, x, y, number(o.shift/o.scale)).affine(o.scale, 0)
+		}
 		if o.shift == 0 {
 			factor, o.scale = factor*o.scale, 1
 		}
 	}
+	if x, y, isQuotient := c.operands(a, opDiv); isQuotient && a.shift == 0 && x == held(c.load(number(1))) {
+		return c.emit(opDiv, b, y).affine(factor, 0)
+	}
 	return c.emit(opMul, a, b).affine(factor, 0)
 }
 
-// finish returns a function that replaces a row z with the value, and sets another row to the slope.
-func (c *rowCode) finish(value, slope operand) func(z, slope []float64) {
+// stride is how many lanes an instruction takes at once: enough to pay for its dispatch, and few
+// enough for the registers to stay in the cache.
+const stride = 2 * Lanes
+
+// finish returns the Activator that works out the value and the slope.
+func (c *rowCode) finish(value, slope operand) Activator {
 	slopeAt, valueAt := c.load(slope), c.load(value)
+	v, radius := vector.New(vector.Best()), make([]float64, stride)
 	needed := make([]bool, len(c.instructions))
 	needed[valueAt], needed[slopeAt] = true, true
 	registers := make([][]float64, len(c.instructions))
 	var steps []int
 	for i, in := range slices.Backward(c.instructions) {
-		if !needed[i] {
-			continue
-		}
-		for _, r := range in.registers[:in.arity] {
-			needed[r] = true
-		}
-		registers[i] = make([]float64, Lanes)
-		if fill(registers[i], in.number); in.arity > 0 {
-			steps = append(steps, i)
+		switch {
+		case !needed[i]:
+		case in.op == opNumber: // one block repeats
+			registers[i] = slices.Repeat([]float64{in.number}, v.Block())
+		case in.op != opInput:
+			registers[i], steps = make([]float64, stride), append(steps, i)
+			for _, r := range in.registers[:in.arity] {
+				needed[r] = true
+			}
 		}
 	}
 	slices.Reverse(steps)
 	// The last instruction can overwrite z, and the one for the slope can write to its place.
 	valueInPlace := len(steps) > 0 && steps[len(steps)-1] == valueAt && c.instructions[valueAt].op < opKernel
 	slopeInPlace := slices.Contains(steps, slopeAt) && slopeAt != valueAt
-	v, radius := vector.New(vector.Best()), make([]float64, Lanes)
-	return func(z, slope []float64) {
-		if registers[input.register] = z; valueInPlace {
-			registers[valueAt] = z
-		}
-		if slopeInPlace {
-			registers[slopeAt] = slope
-		}
-		for _, i := range steps {
-			c.instructions[i].run(v, registers[i], registers, radius)
-		}
-		if !slopeInPlace {
-			copy(slope, registers[slopeAt])
-		}
-		if !valueInPlace {
-			copy(z, registers[valueAt])
+	return func(allZ, allSlopes []float64) {
+		for start := 0; start < len(allZ); start += stride {
+			n := min(stride, len(allZ)-start)
+			z, slope := allZ[start:start+n], allSlopes[start:start+n]
+			if registers[input.register] = z; valueInPlace {
+				registers[valueAt] = z
+			}
+			if slopeInPlace {
+				registers[slopeAt] = slope
+			}
+			for _, i := range steps {
+				registers[i] = registers[i][:n]
+				c.instructions[i].run(v, registers[i], registers, radius[:n])
+			}
+			if !slopeInPlace {
+				v.Copy(slope, registers[slopeAt])
+			}
+			if !valueInPlace {
+				v.Copy(z, registers[valueAt])
+			}
 		}
 	}
 }
