@@ -11,6 +11,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
@@ -71,6 +72,39 @@ func imagesAndSlopesHold[T any](r *rig[T]) {
 
 func TestImagesAndSlopesHold(t *testing.T) {
 	inEveryArithmetic(t, imagesAndSlopesHold[float64], imagesAndSlopesHold[big.Float])
+}
+
+func spansHold[T any](r *rig[T]) {
+	var x, y [2][]T
+	for _, ends := range []*[2][]T{&x, &y} {
+		lows, highs := r.spans(partLanes)
+		*ends = [2][]T{r.vector(lows), r.vector(highs)}
+	}
+	for formula, result := range taylor.NewParts(r.a, 1).Spans(x, y) {
+		f := nettest.Target(r, formula, 2)
+		for i := range 4 * partLanes {
+			lane := i / 4
+			truth := f.Enclose([]*interval.Interval{r.value(&x[i%2][lane]), r.value(&y[i/2%2][lane])}, r.prec)[0]
+			r.atMost(r.value(&result[0][lane]), truth, formula, lane)
+			r.atMost(truth, r.value(&result[1][lane]), formula, lane)
+		}
+	}
+}
+
+func TestSpansHold(t *testing.T) { inEveryArithmetic(t, spansHold[float64], spansHold[big.Float]) }
+
+// The arguments are at the edges of what the kernels can take.
+func TestFloat32AllowanceIsLostBeyondAKernelsReach(t *testing.T) {
+	for layer, holds := range map[string]bool{
+		"exp 0,88": true, "exp 0,88.5": false, "hardswish 0,1e37": true, "hardswish 0,1e38": false,
+		"log 0,1e-30": true, "log 0,1e-38": false, "sinh 0,1": false,
+	} {
+		net, sides := nettest.Parse(t, layer), nettest.Domain(t, "[0,1]").Sides
+		twin := taylor.NewFloat32Twin(floats(), net, sides, taylor.FullMargin)
+		bounds, err := twin.Bound(t.Context(), []taylor.Cell{{Center: []float64{0}, Radius: []float64{1}}})
+		require.NoError(t, err)
+		assert.Equal(t, holds, !bounds[0].IsInf(), layer)
+	}
 }
 
 func floats() taylor.Arithmetic[float64] { return vector.New(vector.Best()) }

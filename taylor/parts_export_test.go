@@ -1,7 +1,10 @@
 package taylor
 
 import (
+	"math/big"
+
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -52,6 +55,37 @@ func (p Parts[T]) Line(slope, intercept, x Model[T]) Model[T] {
 
 func (p Parts[T]) After(f, g, x Model[T]) Model[T] {
 	return p.model(p.m.after(asFunction(f), asApproximant(g), asBall(x)), x)
+}
+
+func (p Parts[T]) Product(f, g, x Model[T], top int) Model[T] {
+	return p.model(p.m.truncatedProduct(asApproximant(f), asApproximant(g), top, x.Rem), x)
+}
+
+func (p Parts[T]) Composed(f, g, x Model[T]) Model[T] {
+	return p.model(p.m.composed(asFunction(f), asApproximant(g), asBall(x)), x)
+}
+
+// Secant is for a function whose pieces meet at 0, the centre of x. They are approximated by f and
+// by g, on the two halves of x.
+func (p Parts[T]) Secant(f, g, x Model[T]) Model[T] {
+	m := p.m
+	half, pieces := m.mul(x.Rem, m.half), division[T]{joints: []span[T]{{m.zero, m.zero}}}
+	local, parts := []approximant[T]{asApproximant(f), asApproximant(g)}, []ball[T]{{m.neg(half), half}, {half, half}}
+	return p.model(m.secant(pieces, local, parts, asBall(x)), x)
+}
+
+// Spans applies each operation on spans to two that are given by their ends, and names it by its formula.
+func (p Parts[T]) Spans(x, y [2][]T) map[string][2][]T {
+	m, a, b := p.m, span[T]{x[0], x[1]}, span[T]{y[0], y[1]}
+	results := map[string][2][]T{}
+	for formula, s := range map[string]span[T]{
+		"x+y": m.spanAdd(a, b), "x*y": m.spanMul(a, b), "x^2": m.spanSquare(a), "1/x": m.spanInverse(a),
+		"3*x": m.spanScale(a, m.factor(big.NewRat(3, 1))), "-x/3": m.spanScale(a, m.factor(big.NewRat(-1, 3))),
+		"0.1": m.rationalSpan(big.NewRat(1, 10)), "pi": m.spanAround(interval.New(200).SetPi()),
+	} {
+		results[formula] = [2][]T{m.full(s.low, len(a.low)), m.full(s.high, len(a.low))}
+	}
+	return results
 }
 
 func (p Parts[T]) Economized(f, x Model[T]) Model[T] {

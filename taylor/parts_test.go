@@ -93,6 +93,20 @@ func partsHold[T any](r *rig[T]) {
 		r.approximates("compose", parts.Compose(f, g), unit, fAfterG)
 		r.approximates("scaled", parts.Scaled(f, k), unit, func(s site[T]) value { return fresh().Mul(s.of(f), r.value(&k.Coef[s.lane])) })
 
+		h := r.sparse(3)
+		for _, top := range []int{degree, 7} {
+			r.approximates("product", parts.Product(f, h, x, top), x, func(s site[T]) value { return fresh().Mul(s.of(f), s.of(h)) })
+		}
+		r.approximates("composed", parts.Composed(f, h, x), x, func(s site[T]) value {
+			return s.at(f, fresh().Sub(s.of(h), r.value(&h.Coef[s.lane])))
+		})
+		r.approximates("secant", parts.Secant(f, h, unit), unit, func(s site[T]) value {
+			if s.d.Hi().Sign() < 0 {
+				return s.at(f, fresh().Add(s.d, r.exactly(0.5)))
+			}
+			return s.at(h, fresh().Sub(s.d, r.exactly(0.5)))
+		})
+
 		// The square of this slope underflows.
 		f, g, x = r.constants(0, 0, 0, 1), r.constants(0, 0, 1e-200), r.constants(1e200, 0)
 		r.approximates("after, wide", parts.After(f, g, x), x, fAfterG)

@@ -139,6 +139,8 @@ var (
 	allShapes    = append([]string{
 		"atan(@)", "erf(@)", "expm1(cos(@))", "log1p(abs(@))", "sqrt(abs(@))", "tan(sin(@))", "(2+cos(@))^sin(@)", "abs(@)^1.5", "@^3",
 		"(1+@^2)^-2", "min(@,@)", "max(@,@)", "pi*@", "gelu(@)", "elu(@)", "softplus(@)", "sigmoid(@)",
+		"sinh(sin(@))", "cosh(cos(@))", "asin(sin(@))", "acos(softsign(@))", "asinh(@)", "acosh(1+@^2)", "atanh(sin(@)/2)",
+		"log2(1+@^2)", "cbrt(@)", "erfc(@)", "sinc(@)", "hypot(@,@)", "atan2(@,2+sin(@))", "silu(@)", "mish(@)", "hardswish(@)",
 	}, commonShapes...)
 )
 

@@ -23,7 +23,9 @@ func randomFormula(rng *rand.Rand, depth int) string {
 	shape := nettest.Pick(rng, "A+B", "A-B", "A*B", "A*B", "A/(1+B^2)", "A/(2+sin(B))", "A/exp(B)", "max(A,B)", "min(A,B)", "abs(A)",
 		"A^2", "A^3", "A^10", "sqrt(1+A^2)", "sqrt(abs(A))", "(1+abs(A))^(-1/3)", "(1+A^2)^B", "exp(A)", "expm1(A)", "log(2+abs(A))",
 		"log1p(exp(A))", "sin(A)", "cos(A)", "atan(A)", "tanh(A)", "erf(A)", "sigmoid(A)", "softplus(A,2)", "gelu(A)", "celu(A,2)",
-		"relu6(A)", "leakyrelu(A,-2)")
+		"relu6(A)", "leakyrelu(A,-2)", "silu(A)", "mish(A)", "hardswish(A)", "softsign(A)", "sinh(A)", "cosh(A)",
+		"asinh(A)", "acosh(1+A^2)", "asin(softsign(A))", "acos(1/(1+A^2))", "log2(2+abs(A))", "cbrt(A)", "erfc(A)", "sinc(A)",
+		"atan2(A,1+B^2)", "atan2(1+A^2,B)", "tan(1/(1+A^2))")
 	return "(" + strings.NewReplacer("A", randomFormula(rng, depth-1), "B", randomFormula(rng, rng.IntN(depth))).Replace(shape) + ")"
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/proof/defined"
 )
@@ -56,6 +57,11 @@ func TestProved(t *testing.T) {
 		"sqrt(2-x^2) on [-sqrt(2),sqrt(2)]", "sqrt(log(x)-1) on [e,3]", "sqrt(x-sin(x)) on [0,5]", "sqrt(exp(x)-1-x) on [-1,1]",
 		"tan(x) on [-1.5,1.5]", "tan(x) on [0,1.5707963267]", "log1p(x) on [-0.999,1]", "1/x on [1e-300,1]",
 		"sqrt(x*y-0.01) on [0.1,0.1]x[0.1,1]", "sqrt((x-0.3)^2+1e-30) on [0,1]", "1/(2+sin(9*x)*cos(7*y)-x*y*0.9) on [-1,1]^2",
+		"asin(x) on [-1,1]", "acos(sin(x)) on -inf,inf", "asin(10*x) on [-0.1,0.1]", "acos(x/hypot(x,y)) on [1,2]x[-1,1]",
+		"acosh(cosh(x)) on -inf,inf", "atanh(x) on [-1,1] where abs(x)<1", "sqrt(log10(x)-1) on [10,20]", "cbrt(x) on [-1,1]",
+		"sqrt(sinh(x)-x) on [0,2]", "1/erfc(x) on -inf,inf", "sqrt(acos(x)) on [-1,1]", "asin(hypot(x,y)) on disk",
+		"sqrt(x*silu(x)) on [-9,9]", "atan2(y,x) on [-1,1]^2 where x^2+y^2>=0.1",
+		"1/atan2(x,-1) on [-1,1]",
 	} {
 		t.Run(problem, func(t *testing.T) { assert.NoError(t, check(t, problem)) })
 	}
@@ -64,6 +70,12 @@ func TestProved(t *testing.T) {
 func TestRefusedAtAPoint(t *testing.T) {
 	for problem, want := range map[string]string{
 		"log(x) on [0,1]":                         "at x = 0, where log(x) needs a positive argument",
+		"asin(2*x) on [0,1]":                      "where asin(2*x) needs an argument from -1 to 1",
+		"acos(x/y) on [1,2]x[1,1.9]":              "where acos(x/y)",
+		"acosh(x) on [0.999,2]":                   "at x = 0.999,",
+		"atanh(x) on [0,1]":                       "at x = 1,",
+		"log2(x) on [0,1]":                        "at x = 0,",
+		"atan2(y,x) on [-1,1]^2":                  "at x = 0, y = 0,",
 		"log(x) on [-1,1]":                        "at x = 0, where log(x)",
 		"1/x on [-1,2]":                           "at x = 0, where 1/x needs a divisor that is not zero",
 		"1/x on -inf,inf":                         "at x = 0",
@@ -151,6 +163,21 @@ func TestRefusedByAChangeOfSign(t *testing.T) {
 
 func TestChangeOfSignAcrossAGapIsNoRoot(t *testing.T) {
 	assert.NoError(t, check(t, "1/(x^2-2) on [0,2] where abs(x^2-2)>=1e-25"))
+}
+
+func TestChangeOfSignByAJumpIsNoRoot(t *testing.T) {
+	var undefined *defined.UndefinedError
+	assert.NotErrorAs(t, check(t, "1/(atan2(x-1/7,-1)-1) on [-1,1]"), &undefined)
+}
+
+func TestADerivativeIsPartialOnlyWhereItIsInfinite(t *testing.T) {
+	for name, defines := range map[string]bool{"relu'": true, "elu:1''": true, "sqrt'": false, "cbrt'": false} {
+		target, domain := parse(t, "relu(x) on [0,1]")
+		var err error
+		target.Nodes[target.Outputs[0]].Act, err = activation.ParseFunction(name)
+		require.NoError(t, err)
+		assert.Equal(t, defines, defined.Check(t.Context(), target, domain) == nil, name)
+	}
 }
 
 func TestUndefinedConstraint(t *testing.T) {

@@ -28,7 +28,8 @@ func randomExpression(random *rand.Rand, depth int) string {
 	form := oneOf(random,
 		"(@+@)", "(@+@)", "(@-@)", "(@-@)", "(@-@)", "(@*@)", "(@*@)", "(@/@)", "(-@)", "(@)^2", "(@)^3", "(@)^(@)",
 		"abs(@)", "min(@,@)", "max(@,@)", "sqrt(@)", "exp(@)", "log(@)", "log1p(@)", "expm1(@)", "sin(@)", "cos(@)", "tan(@)",
-		"atan(@)", "tanh(@)", "erf(@)", "relu(@)", "elu(@)", "leakyrelu(@,-1)", "leakyrelu(@,2)", "selu(@)", "gelu(@)", "softplus(@)", "hardtanh(@)")
+		"atan(@)", "tanh(@)", "erf(@)", "relu(@)", "elu(@)", "leakyrelu(@,-1)", "leakyrelu(@,2)", "selu(@)", "gelu(@)", "softplus(@)", "hardtanh(@)",
+		"asin(@)", "acos(@)", "acosh(@)", "atanh(@)", "log2(@)", "cbrt(@)", "sinc(@)", "atan2(@,@)", "hardswish(@)", "softsign(@)")
 	for strings.Contains(form, "@") {
 		form = strings.Replace(form, "@", randomExpression(random, random.IntN(depth)), 1)
 	}
