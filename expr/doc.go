@@ -9,7 +9,9 @@
 //	variables    x y z, or x1 x2 ...
 //	constants    0.1 1e-9 pi e
 //	operators    + - * / and ^ or **; -x^2 is -(x^2), and 2^3^2 is 512
-//	functions    exp expm1 log (or ln) log1p sqrt sin cos tan atan tanh erf abs, min and max of two or more
+//	functions    exp expm1 log (or ln) log1p log2 log10 sqrt cbrt reciprocal abs erf erfc
+//	             sin cos tan sinc asin acos atan sinh cosh tanh asinh acosh atanh, or arcsin and so on
+//	             pow(x,y) atan2(y,x), and min, max and hypot of two or more
 //	activations  relu(x), leakyrelu:0.1(x) or leakyrelu(x,0.1), clip(x,0,inf), gelu:tanh(x), ...
 //
 // Letter case and spaces do not matter, and − × · ÷ π ∞ ≤ ≥ and superscripts are understood.

@@ -34,6 +34,7 @@ func (e *Encloser[T]) beginTraces(x inputs[T]) {
 	if e.traces != nil {
 		e.kept.position = position{}
 		e.exposure = e.machine.copyTo(e.kept.take(x.lanes), e.machine.zero)
+		e.causes = e.machine.copyTo(e.kept.take(max(e.machine.basis.variables, 1)*x.lanes), e.machine.zero)
 		e.expose(x.rem, x.lanes)
 		e.traces[0].local = x.rem
 	}
@@ -53,6 +54,9 @@ func (e *Encloser[T]) record(step int, y traced[T], lanes int) {
 		shares: keep(y.shares, len(y.shares)),
 	}
 	e.expose(y.Rem, lanes)
+	if n == lanes && y.shares != nil {
+		e.machine.arithmetic.Add(e.causes, e.causes, e.machine.blamed(&y.trace, y.local, lanes))
+	}
 }
 
 // expose sums the errors that an underflow in the backward sweep could leave unweighted.

@@ -22,6 +22,8 @@ type Encloser[T any] struct {
 	traces   []trace[T]
 	kept     arena[T]
 	exposure []T
+	// causes is a hint: each variable's part in the own errors of the lone entries so far.
+	causes []T
 	adjoints [][]T
 }
 

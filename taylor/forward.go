@@ -118,7 +118,7 @@ func (e *Encloser[T]) layer(s *step[T], x inputs[T]) traced[T] {
 	switch {
 	case m.basis.variables < 2 || s.function == nil:
 	case s.size == 1:
-		y.shares = m.sharesOfAllTerms(z)
+		y.shares = e.sharesOfWidth(z)
 	default:
 		y.shares = m.sharesOfSlopes(z, values.rad)
 	}

@@ -118,6 +118,22 @@ func (m *machine[T]) sharesOfAllTerms(p Model[T]) []T {
 	return m.scaleRows(sizes, m.div(m.one, m.max(m.sumUp(terms, lanes), m.tiny)), lanes)
 }
 
+// sharesOfWidth is sharesOfAllTerms for the operand of a function. Where the operand's remainder
+// outweighs its terms it blames earlier errors, which a flat function would hide from the sweep.
+func (e *Encloser[T]) sharesOfWidth(z Model[T]) []T {
+	m, lanes := e.machine, z.lanes()
+	shares, variation := m.sharesOfAllTerms(z), m.sumUp(z.Coef[lanes:], lanes)
+	if m.allAtMost(z.Rem, variation) {
+		return shares
+	}
+	earlier := m.scaleRows(e.causes, m.div(m.one, m.max(m.sumUp(e.causes, lanes), m.tiny)), lanes)
+	if shares == nil {
+		return earlier
+	}
+	n := m.basis.variables
+	return m.pick(m.tile(z.Rem, n, lanes), m.tile(variation, n, lanes), shares, earlier)
+}
+
 // blamed shares among the variables the effect of a step's own errors. Where a lone entry is lost,
 // as a logarithm is near 0, its variables take all the blame.
 func (m *machine[T]) blamed(t *trace[T], effect []T, lanes int) []T {

@@ -27,7 +27,7 @@ func (m *machine[T]) slopes(a activation.Activation) slopes[T] {
 		left := m.rational(slope)
 		return func(m *machine[T], low, high []T) ball[T] { return m.eitherSide(left, m.point(m.one), low, high) }
 	}
-	// A function is the integral of its slope, except across a jump or a pole.
+	// A function is the integral of its slope, except across a jump. Near a pole the slope is lost.
 	slope := m.imageOf(a.Slope())
 	var jumps []span[T]
 	for _, b := range a.Breakpoints() {
@@ -35,18 +35,10 @@ func (m *machine[T]) slopes(a activation.Activation) slopes[T] {
 			jumps = append(jumps, m.rationalSpan(b.At))
 		}
 	}
-	var nonZero code[T]
-	if formula := a.Domain().NonZero; formula != nil {
-		nonZero = m.compile(formula)
-	}
 	return func(m *machine[T], low, high []T) ball[T] {
-		x := span[T]{low, high}
-		s := m.ballOf(slope(m, x))
+		s := m.ballOf(slope(m, span[T]{low, high}))
 		for _, jump := range jumps {
 			s.rad = m.pick(m.tiny, m.max(m.subDown(jump.low, high), m.subDown(low, jump.high)), s.rad, m.lost)
-		}
-		if nonZero != nil {
-			s.rad = m.pick(m.tiny, m.spanAbs(nonZero.image(m, x)).low, s.rad, m.lost)
 		}
 		return s
 	}
