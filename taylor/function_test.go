@@ -100,7 +100,7 @@ func TestFloat32AllowanceIsLostBeyondAKernelsReach(t *testing.T) {
 		"log 0,1e-30": true, "log 0,1e-38": false, "sinh 0,1": false,
 	} {
 		net, sides := nettest.Parse(t, layer), nettest.Domain(t, "[0,1]").Sides
-		twin := taylor.NewFloat32Twin(floats(), net, sides, taylor.FullMargin)
+		twin := taylor.NewFloat32Twin(floats(), net.Graph(), sides, taylor.Runtime{})
 		bounds, err := twin.Bound(t.Context(), []taylor.Cell{{Center: []float64{0}, Radius: []float64{1}}})
 		require.NoError(t, err)
 		assert.Equal(t, holds, !bounds[0].IsInf(), layer)
