@@ -71,10 +71,14 @@ func (m *machine[T]) better(a, b approximant[T]) approximant[T] {
 	if m.allAtMost(b.err, a.err) {
 		return b
 	}
-	rival := m.orElse(b.err, a.err)
-	q := approximant[T]{coef: m.list(max(len(a.coef), len(b.coef))), err: m.pick(a.err, rival, a.err, b.err)}
+	return m.pickApproximant(a.err, m.orElse(b.err, a.err), a, b)
+}
+
+// pickApproximant is then where a ≤ b, and otherwise elsewhere.
+func (m *machine[T]) pickApproximant(a, b []T, then, otherwise approximant[T]) approximant[T] {
+	q := approximant[T]{coef: m.list(max(len(then.coef), len(otherwise.coef))), err: m.pick(a, b, then.err, otherwise.err)}
 	for k := range q.coef {
-		q.coef[k] = m.pick(a.err, rival, m.coefficient(a, k), m.coefficient(b, k))
+		q.coef[k] = m.pick(a, b, m.coefficient(then, k), m.coefficient(otherwise, k))
 	}
 	return q
 }

@@ -51,6 +51,7 @@ type step[T any] struct {
 	slices    []slice
 	affine    *affine[T]
 	function  function[T]
+	jumping   *jumping[T] // the function again, if it jumps
 	operation expr.Node
 	table     *table[T]
 
@@ -68,6 +69,7 @@ type compiler[T any] struct {
 	*Problem[T]
 	// stepOf has each node's step, and readers counts the nodes and results that read it.
 	stepOf, readers []int
+	nodes           []graph.Node
 	tables          map[*expr.Table]*table[T]
 }
 
@@ -77,6 +79,7 @@ func Compile[T any](arithmetic Arithmetic[T], problem *graph.Problem) *Problem[T
 	c := compiler[T]{
 		machine: newMachine(arithmetic, 0, 1),
 		Problem: &Problem[T]{steps: []step[T]{{size: g.Inputs()}}, goal: problem.Goal},
+		nodes:   g.Nodes,
 		tables:  map[*expr.Table]*table[T]{},
 		stepOf:  make([]int, len(g.Nodes)),
 	}
@@ -164,7 +167,9 @@ func (c *compiler[T]) node(n *graph.Node) int {
 		}
 		return c.add(s)
 	case graph.Apply:
-		return c.apply(n.Operands[0], c.functions(n))
+		s := c.apply(n.Operands[0], c.functions(n))
+		c.steps[s].jumping = c.jumpingOf(n, &c.nodes[n.Operands[0]])
+		return s
 	case graph.Arithmetic:
 		return c.arithmeticNode(n)
 	case graph.Choice:

@@ -1,6 +1,10 @@
 package taylor
 
-import "github.com/minwidth/minwidth/expr"
+import (
+	"slices"
+
+	"github.com/minwidth/minwidth/expr"
+)
 
 // MaxOrder is the highest degree of a model.
 const MaxOrder = 40
@@ -25,11 +29,25 @@ type Encloser[T any] struct {
 	// causes is a hint: each variable's part in the own errors of the lone entries so far.
 	causes []T
 	adjoints [][]T
+
+	// splitter is nil unless the problem has a function that jumps.
+	splitter *splitter[T]
 }
 
 // NewEncloser returns an encloser for cells of the bounded box with the given sides, whose
 // models have a degree of at most order ≤ MaxOrder. Order 0 is for cells that are points.
 func NewEncloser[T any](arithmetic Arithmetic[T], problem *Problem[T], sides []expr.Side, order int) *Encloser[T] {
+	e := newEncloser(arithmetic, problem, sides, order)
+	jumps := slices.ContainsFunc(problem.steps, func(s step[T]) bool { return s.jumping != nil })
+	if variables := e.machine.basis.variables; jumps && variables > 0 {
+		inner := newEncloser(arithmetic, problem, sides, order)
+		e.splitter = &splitter[T]{inner: inner, limit: min(variables+spareNeurons, maxSplitNeurons)}
+		inner.splitter = e.splitter
+	}
+	return e
+}
+
+func newEncloser[T any](arithmetic Arithmetic[T], problem *Problem[T], sides []expr.Side, order int) *Encloser[T] {
 	variables := len(Varying(sides))
 	if order == 0 {
 		variables = 0
@@ -52,6 +70,18 @@ type Models[T any] struct {
 
 // Enclose models the problem on the cells. It frees all that the encloser returned before.
 func (e *Encloser[T]) Enclose(cells Cells[T]) Models[T] {
+	if e.splitter == nil {
+		return e.enclose(cells)
+	}
+	e.splitter.begin(cells.Lanes)
+	models := e.enclose(cells)
+	if len(cells.Radius) > 0 {
+		e.splitter.tighten(e.machine, cells, models.Outputs)
+	}
+	return models
+}
+
+func (e *Encloser[T]) enclose(cells Cells[T]) Models[T] {
 	m, lanes := e.machine, cells.Lanes
 	m.release(mark{})
 	if m.basis.variables == 0 && len(cells.Radius) > 0 {

@@ -107,7 +107,10 @@ func (e *Encloser[T]) layer(s *step[T], x inputs[T]) traced[T] {
 		rounding = m.mulUp(z.Rem, e.sweepRounding())
 	}
 	c, values := composition[T]{z, m.one, m.zero}, ball[T]{}
-	if s.function != nil {
+	switch {
+	case s.jumping != nil && e.splitter != nil:
+		c, values = m.compose(e.splitter.functionOf(m, s, z), z)
+	case s.function != nil:
 		c, values = m.compose(s.function, z)
 	}
 	y := traced[T]{Model: c.Model}

@@ -31,6 +31,15 @@ func (m *machine[T]) multiplier(f, g Model[T]) []T {
 	return best
 }
 
+// multipliers chooses μ and ν to make the slopes of f - μg - νh small, by least squares.
+func (m *machine[T]) multipliers(f, g, h Model[T]) (mu, nu []T) {
+	dot := func(p, q Model[T]) []T { return m.dot(m.terms(p, 1, 1), m.terms(q, 1, 1), f.lanes()) }
+	cross := func(a, b, c, d []T) []T { return m.sub(m.mul(a, b), m.mul(c, d)) }
+	gg, gh, hh, fg, fh := dot(g, g), dot(g, h), dot(h, h), dot(f, g), dot(f, h)
+	determinant := cross(gg, hh, gh, gh)
+	return m.div(cross(fg, hh, fh, gh), determinant), m.div(cross(fh, gg, fg, gh), determinant)
+}
+
 func (m *machine[T]) dot(a, b []T, lanes int) []T {
 	n := len(a) / lanes
 	return m.matMul(m.allOnes(n), m.mul(a, b), 1, n, lanes)
