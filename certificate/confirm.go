@@ -3,6 +3,7 @@ package certificate
 import (
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/proof/twin"
+	"github.com/minwidth/minwidth/network"
 )
 
 // confirm compares the networks in the options with those of a claim, which may lack either.
@@ -18,6 +19,9 @@ func (o Options) confirm(net, against []byte) error {
 
 func denotes(text []byte, net graph.Function) bool {
 	own, err := readNetwork(text)
+	if _, isChain := own.(*network.Network); isChain {
+		net, err = network.Chain(net) // as it was written
+	}
 	return err == nil && twin.Identical(own, net)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/certificate/fit"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -47,7 +48,7 @@ func (f *File) HasCloserNetwork(unfinished *File, kind activation.Kind) bool {
 	if !f.Intact() || !old.sameGoal(later) || cmpUpper(old.Upper, later.Upper) >= 0 {
 		return false
 	}
-	net, err := readNetwork(old.claim.Network)
+	net, err := network.ParseJSON(old.claim.Network)
 	return err == nil && net.UsesOnly(kind)
 }
 

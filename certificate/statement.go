@@ -55,11 +55,11 @@ func (c *Claim) Statement() (s *Statement, err error) {
 	return s, nil
 }
 
-func readNetwork(text jsontext.Value) (*network.Network, error) {
+func readNetwork(text jsontext.Value) (graph.Function, error) {
 	if text.Kind() != '{' {
 		return nil, errors.New("it must be an object")
 	}
-	return network.ParseJSON(text)
+	return network.Parse(text)
 }
 
 func unreadable(field string, err error) error { return fmt.Errorf("the claim's %s: %w", field, err) }

@@ -69,6 +69,11 @@ func constant(tree *sum) (Const, error) {
 	if err != nil {
 		return Const{}, err
 	}
+	return b.constant(root)
+}
+
+// constant returns the value of a node that depends on no input.
+func (b *builder) constant(root int) (Const, error) {
 	p, err := b.finish(root)
 	if err != nil {
 		return Const{}, err

@@ -121,11 +121,11 @@ func (b *Builder) Gather(entries ...Entry) ID {
 	if whole && len(entries) == b.Node(entries[0].Node).Size {
 		return entries[0].Node
 	}
-	return b.Add(Node{Kind: Gather, Size: len(entries), Operands: nodesOf(entries), Entries: entries})
+	return b.Add(Node{Kind: Gather, Size: len(entries), Operands: NodesOf(entries), Entries: entries})
 }
 
-// nodesOf lists the entries' nodes, each once and in increasing order.
-func nodesOf(entries []Entry) []ID {
+// NodesOf lists the entries' nodes, each once and in increasing order.
+func NodesOf(entries []Entry) []ID {
 	nodes := make([]ID, len(entries))
 	for i, e := range entries {
 		nodes[i] = e.Node

@@ -34,7 +34,7 @@ func (l *Lazy[V]) compute(id ID) {
 	}
 	l.values[id] = make([]V, n.Size)
 	for i := range n.Size {
-		l.values[id][i] = entryOf(n, i, l.algebra, l.values)
+		l.values[id][i] = EntryOf(n, i, l.algebra, l.values)
 	}
 }
 

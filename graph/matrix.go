@@ -3,6 +3,7 @@ package graph
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/minwidth/minwidth/expr"
 )
@@ -58,6 +59,58 @@ func Sparse(rows, cols int, at func(row, col int) expr.Const) *Matrix {
 		m.Ends[i] = int32(len(m.Weights))
 	}
 	return m
+}
+
+// Tabulate returns the matrix of the weights that at gives, of which that many are not zero. It is
+// sparse if they are few.
+func Tabulate(rows, cols, nonZeros int, at func(row, col int) expr.Const) *Matrix {
+	if nonZeros < rows*cols/4 {
+		return Sparse(rows, cols, at)
+	}
+	weights := make([]expr.Const, rows*cols)
+	for i := range rows {
+		for j := range cols {
+			weights[i*cols+j] = at(i, j)
+		}
+	}
+	return Dense(rows, cols, weights)
+}
+
+// Repeated returns the matrix with that many copies of m along its diagonal.
+func (m *Matrix) Repeated(copies int) *Matrix {
+	if copies == 1 {
+		return m
+	}
+	m = m.AsSparse()
+	blocks := &Matrix{Rows: copies * m.Rows, Cols: copies * m.Cols, Weights: slices.Repeat(m.Weights, copies)}
+	for k := range copies {
+		for _, column := range m.Columns {
+			blocks.Columns = append(blocks.Columns, column+int32(k*m.Cols))
+		}
+		for _, end := range m.Ends {
+			blocks.Ends = append(blocks.Ends, end+int32(k*len(m.Weights)))
+		}
+	}
+	return blocks
+}
+
+// Diagonal returns the diagonal, if the matrix is square and zero elsewhere.
+func (m *Matrix) Diagonal() ([]expr.Const, bool) {
+	if m.Rows != m.Cols {
+		return nil, false
+	}
+	diagonal := make([]expr.Const, m.Rows)
+	for i := range diagonal {
+		row := m.Row(i)
+		for k, w := range row.Weights {
+			if row.Column(k) == i {
+				diagonal[i] = w
+			} else if !w.IsZero() {
+				return nil, false
+			}
+		}
+	}
+	return diagonal, true
 }
 
 // IsDense reports whether every weight is listed.

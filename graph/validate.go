@@ -49,7 +49,7 @@ func (g *Graph) validateNode(id ID) error {
 	case Constant:
 		return errors.Join(counted("constants", len(n.Constants), n.Size), g.validateOperands(n, 0, 0))
 	case Gather:
-		if !slices.Equal(n.Operands, nodesOf(n.Entries)) {
+		if !slices.Equal(n.Operands, NodesOf(n.Entries)) {
 			return errors.New("its operands are not the nodes of its entries")
 		}
 		return errors.Join(counted("entries", len(n.Entries), n.Size), g.validateEntries(n.Entries, id))

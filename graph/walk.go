@@ -27,7 +27,7 @@ func Walk[V any](g *Graph, algebra Algebra[V], inputs []V) ([]V, error) {
 			if err := algebra.Err(); err != nil {
 				return nil, err
 			}
-			values[id][i] = entryOf(n, i, algebra, values)
+			values[id][i] = EntryOf(n, i, algebra, values)
 		}
 		for _, operand := range n.Operands {
 			if lastUses[operand] == ID(id) {
@@ -45,7 +45,8 @@ func Walk[V any](g *Graph, algebra Algebra[V], inputs []V) ([]V, error) {
 	return results, nil
 }
 
-func entryOf[V any](n *Node, i int, algebra Algebra[V], values [][]V) V {
+// EntryOf returns one entry of a node, given the vectors of its operands.
+func EntryOf[V any](n *Node, i int, algebra Algebra[V], values [][]V) V {
 	operand := func(k int) V { return values[n.Operands[k]][i] }
 	switch n.Kind {
 	case Constant:

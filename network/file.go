@@ -9,18 +9,32 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/atomicfile"
 )
 
-// ReadFile reads a network in JSON. Package onnx reads the other format.
+// ReadFile is [ReadFunction] for a network that must be a chain of layers.
 func ReadFile(path string) (*Network, error) {
+	f, err := ReadFunction(path)
+	if err != nil {
+		return nil, err
+	}
+	net, err := Chain(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return net, nil
+}
+
+// ReadFunction reads any network in JSON, as [Parse] does. Package onnx reads the other format.
+func ReadFunction(path string) (graph.Function, error) {
 	data, err := ReadBytes(path)
 	if err != nil && !errors.Is(err, errTooLarge) {
 		return nil, err
 	}
-	var n *Network
+	var n graph.Function
 	if err == nil {
-		if n, err = ParseJSON(data); err == nil {
+		if n, err = Parse(data); err == nil {
 			return n, nil
 		}
 		err = fmt.Errorf("%s: %w", path, err)
@@ -83,13 +97,16 @@ func ReadAtMost(path string, limit int64, tooLarge error) ([]byte, error) {
 	return nil, fmt.Errorf("%s: %w", path, tooLarge)
 }
 
-// WriteFile writes n in JSON, whole or not at all, under a name that ends in .json.
-// [ReadFile] gives back exactly the same network.
-func (n *Network) WriteFile(path string) error {
+// WriteFile is the function [WriteFile] for n.
+func (n *Network) WriteFile(path string) error { return WriteFile(path, n) }
+
+// WriteFile writes any network in JSON, whole or not at all, under a name that ends in .json.
+// [ReadFunction] gives back exactly the same network.
+func WriteFile(path string, f graph.Function) error {
 	if !strings.EqualFold(filepath.Ext(path), ".json") {
 		return fmt.Errorf("%s: the extension chooses the format; end the name with .json", path)
 	}
-	data, err := n.MarshalJSON()
+	data, err := Marshal(f)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

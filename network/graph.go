@@ -3,6 +3,7 @@ package network
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
@@ -38,31 +39,67 @@ func (n *Network) Graph() *graph.Graph {
 }
 
 // Chain returns a function as a chain of layers, for the methods that need one. If it is none, the
-// error names the node that breaks the chain.
+// error names the node that breaks the chain. Functions that follow no matrix get a scaling layer
+// that changes nothing.
 func Chain(f graph.Function) (*Network, error) {
 	if net, ok := f.(*Network); ok {
 		return net, nil
 	}
 	g := f.Graph()
+	layers, matrices, err := links(g)
+	if err != nil {
+		return nil, err
+	}
+	var listed [2]int // by matrices and by scalings
+	for i, m := range matrices {
+		if layers[i].Scaling {
+			listed[1] += min(m.Rows, 1<<15) * min(m.Cols, 1<<15)
+		} else {
+			listed[0] += min(m.Rows, MaxWeights/m.Cols+1) * m.Cols
+		}
+		if listed[0] > MaxWeights {
+			return nil, errTooManyZeros
+		} else if listed[1] > MaxScalingEntries {
+			return nil, ErrScalingTooWide
+		}
+	}
+	for i, m := range matrices {
+		layers[i].Weights = m.AsDense().Weights
+	}
+	net := &Network{Layers: layers, Source: g.Source}
+	if err := net.Validate(); err != nil {
+		return nil, err
+	}
+	return net, nil
+}
+
+var errTooManyZeros = fmt.Errorf("a chain of layers lists its zeros too, and with them the network exceeds the limit of %d weights",
+	MaxWeights)
+
+// links returns the layers of a chain, with their matrices apart.
+func links(g *graph.Graph) (layers []Layer, matrices []*graph.Matrix, err error) {
+	add := func(m *graph.Matrix, bias []expr.Const, scaling bool) {
+		identity := make([]activation.Activation, 1)
+		layers = append(layers, Layer{Inputs: m.Cols, Outputs: m.Rows, Bias: bias, Activations: identity, Scaling: scaling})
+		matrices = append(matrices, m)
+	}
+	addIdentity := func(size int) {
+		add(graph.Diagonal(slices.Repeat([]expr.Const{expr.FromInt(1)}, size)), make([]expr.Const, size), true)
+	}
 	last := graph.ID(len(g.Nodes) - 1)
-	var layers []Layer
-	entries := 0
 	for id := graph.ID(1); id <= last; id++ {
 		n := &g.Nodes[id]
 		follows := len(n.Operands) == 1 && n.Operands[0] == id-1
 		switch {
-		case follows && n.Kind == graph.Apply && g.Nodes[id-1].Kind == graph.Affine:
-			layers[len(layers)-1].Activations = n.Functions
 		case follows && n.Kind == graph.Affine:
-			if entries += n.Matrix.Rows * n.Matrix.Cols; entries > MaxWeights+MaxScalingEntries {
-				return nil, errTooManyWeights
+			add(n.Matrix, n.Constants, n.Scaling)
+		case follows && n.Kind == graph.Apply && !slices.ContainsFunc(n.Functions, activation.Activation.IsElementary):
+			if g.Nodes[id-1].Kind != graph.Affine {
+				addIdentity(n.Size)
 			}
-			layers = append(layers, Layer{
-				Inputs: n.Matrix.Cols, Outputs: n.Size, Weights: n.Matrix.AsDense().Weights, Bias: n.Constants,
-				Activations: make([]activation.Activation, 1), Scaling: n.Scaling,
-			})
+			layers[len(layers)-1].Activations = n.Functions
 		default:
-			return nil, fmt.Errorf("the network is not a chain of layers: %s breaks it", g.Describe(id))
+			return nil, nil, fmt.Errorf("the network is not a chain of layers: %s breaks it", g.Describe(id))
 		}
 	}
 	whole := len(g.Results) == g.Nodes[last].Size
@@ -70,13 +107,30 @@ func Chain(f graph.Function) (*Network, error) {
 		whole = whole && result == graph.Entry{Node: last, Index: k}
 	}
 	if !whole {
-		return nil, fmt.Errorf("the network is not a chain of layers: its outputs are not those of %s", g.Describe(last))
+		return nil, nil, fmt.Errorf("the network is not a chain of layers: its outputs are not those of %s", g.Describe(last))
 	}
-	net := &Network{Layers: layers, Source: g.Source}
-	if err := net.Validate(); err != nil {
-		return nil, err
+	if layers == nil {
+		addIdentity(g.Inputs())
 	}
-	return net, nil
+	return layers, matrices, nil
+}
+
+// Simplest returns a graph as a [Network] if it is a chain of layers, unless it would then be a
+// large one that is mostly zeros.
+func Simplest(g *graph.Graph) graph.Function {
+	const freeZeros = 1 << 16
+	_, matrices, err := links(g)
+	listed, dense := 0.0, 0.0
+	for _, m := range matrices {
+		listed += float64(len(m.Weights))
+		dense += float64(m.Rows) * float64(m.Cols)
+	}
+	if err == nil && dense <= 2*listed+freeZeros {
+		if net, err := Chain(g); err == nil {
+			return net
+		}
+	}
+	return g
 }
 
 // Enclose returns an enclosure of each output on the box, as [graph.Graph.Enclose] does.

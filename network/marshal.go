@@ -2,6 +2,7 @@ package network
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,9 +14,10 @@ import (
 )
 
 const (
-	formatName    = "minwidth-network"
-	formatVersion = 1
-	scalingKey    = "_scaling" // a remark to other programs, as it leaves the function alone
+	formatName   = "minwidth-network"
+	chainVersion = 1
+	graphVersion = 2
+	scalingKey   = "_scaling" // a remark to other programs, as it leaves the function alone
 )
 
 // MarshalJSON writes n exactly, one layer to a line.
@@ -26,17 +28,21 @@ func (n *Network) MarshalJSON() ([]byte, error) {
 	entries := 0
 	for i := range n.Layers {
 		if entries += len(n.Layers[i].Weights); entries > MaxWeights {
-			return nil, fmt.Errorf("with the zeros of its scaling layers the network exceeds the limit of %d weights in JSON; write ONNX", MaxWeights)
+			return nil, errTooManyZeros
 		}
 	}
-	out := fmt.Appendf(nil, `{"format": %q, "version": %d, "layers": [`, formatName, formatVersion)
+	out := fmt.Appendf(nil, `{"format": %q, "version": %d, "layers": [`, formatName, chainVersion)
 	for i := range n.Layers {
 		if i > 0 {
 			out = append(out, ',')
 		}
 		out = n.Layers[i].appendJSON(append(out, "\n  "...))
 	}
-	out = append(out, "\n]}\n"...)
+	return readable(append(out, "\n]}\n"...))
+}
+
+// readable returns a text, if it is within the reader's limits.
+func readable(out []byte) ([]byte, error) {
 	if len(out) > MaxFileBytes {
 		return nil, errTooLarge
 	}
@@ -51,7 +57,7 @@ func (n *Network) MarshalJSON() ([]byte, error) {
 func checkLongNumbers(text []byte) error {
 	for part := range bytes.SplitSeq(text, []byte(`"`)) {
 		if len(part) > number.MaxDigits {
-			_, err := ParseJSON(text)
+			_, err := Parse(text)
 			return err
 		}
 	}
@@ -63,12 +69,7 @@ func (l *Layer) appendJSON(out []byte) []byte {
 		return appendList(out, row, appendConst)
 	})
 	out = appendList(append(out, `, "bias": `...), l.Bias, appendConst)
-	out = append(out, `, "activation": `...)
-	if len(l.Activations) == 1 {
-		out = appendActivation(out, l.Activations[0])
-	} else {
-		out = appendList(out, l.Activations, appendActivation)
-	}
+	out = appendActivations(appendKey(out, "activation"), l.Activations)
 	if l.Scaling {
 		out = append(out, `, "`+scalingKey+`": true`...)
 	}
@@ -101,6 +102,14 @@ func appendList[T any](out []byte, items []T, appendItem func([]byte, T) []byte)
 // JSON number to a float when they copy the file.
 func appendConst(out []byte, c expr.Const) []byte { return appendString(out, c.String()) }
 
+// appendActivations writes one for all neurons as its name, and several as a list.
+func appendActivations(out []byte, list []activation.Activation) []byte {
+	if len(list) == 1 {
+		return appendActivation(out, list[0])
+	}
+	return appendList(out, list, appendActivation)
+}
+
 func appendActivation(out []byte, a activation.Activation) []byte {
 	return appendString(out, a.String())
 }
@@ -110,11 +119,16 @@ func appendString(out []byte, s string) []byte {
 	return out
 }
 
-// Marshal returns the JSON text of any network.
+// Marshal returns the JSON text of any network: version 1 for a chain of layers whose zeros fit in
+// it, and otherwise version 2.
 func Marshal(f graph.Function) ([]byte, error) {
-	net, err := Chain(f)
-	if err != nil {
+	if err := f.Validate(); err != nil {
 		return nil, err
 	}
-	return net.MarshalJSON()
+	if net, err := Chain(f); err == nil {
+		if text, err := net.MarshalJSON(); !errors.Is(err, errTooManyZeros) {
+			return text, err
+		}
+	}
+	return marshalGraph(f.Graph())
 }

@@ -61,20 +61,7 @@ func (l *Layer) Row(neuron int) []expr.Const {
 
 // Diagonal returns the diagonal of the weights, if they are square and zero elsewhere.
 func (l *Layer) Diagonal() ([]expr.Const, bool) {
-	if l.Inputs != l.Outputs {
-		return nil, false
-	}
-	diagonal := make([]expr.Const, l.Outputs)
-	for i := range diagonal {
-		for j, w := range l.Row(i) {
-			if i == j {
-				diagonal[i] = w
-			} else if !w.IsZero() {
-				return nil, false
-			}
-		}
-	}
-	return diagonal, true
+	return graph.Dense(l.Outputs, l.Inputs, l.Weights).Diagonal()
 }
 
 // Network applies its layers in order. The last may have an activation too.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math/big"
 	"slices"
 	"strings"
@@ -14,12 +15,22 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/number"
 )
 
-// ParseJSON reads a network in the format of the package comment, in one pass.
-// Its errors count layers, rows and columns from 1.
+// ParseJSON is [Parse] for a network that must be a chain of layers.
 func ParseJSON(data []byte) (*Network, error) {
+	f, err := Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return Chain(f)
+}
+
+// Parse reads any network in the format of the package comment. Version 1 gives a [Network], and
+// version 2 what [Simplest] makes of its graph. Errors count layers, rows and columns from 1.
+func Parse(data []byte) (graph.Function, error) {
 	if len(data) > MaxFileBytes {
 		return nil, errTooLarge
 	}
@@ -30,18 +41,16 @@ func ParseJSON(data []byte) (*Network, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("the file is empty; expected a network in JSON")
 	}
-	if err := checkSize(text); err != nil {
+	p := parser{scanner: newScanner(text), known: map[string]activation.Activation{}, parseFunction: activation.Parse}
+	f, err := p.anyVersion()
+	// In a file of another format or version, that is the cause worth naming.
+	if errors.Is(err, errUnknownKey) {
+		err = cmp.Or(checkHeader(text), err)
+	}
+	if err != nil {
 		return nil, err
 	}
-	p := parser{scanner: newScanner(text), known: map[string]activation.Activation{}}
-	if err := p.document(); err != nil {
-		// In a file of another format or version, that is the cause worth naming.
-		if errors.Is(err, errUnknownKey) {
-			err = cmp.Or(checkHeader(text), err)
-		}
-		return nil, err
-	}
-	return New(p.layers)
+	return f, nil
 }
 
 type parser struct {
@@ -49,10 +58,50 @@ type parser struct {
 	layers  []Layer
 	weights int                              // read so far, in all layers
 	known   map[string]activation.Activation // so that layers share parameters
+
+	parseFunction func(string) (activation.Activation, error)
+}
+
+func (p *parser) anyVersion() (graph.Function, error) {
+	if versionOf(p.text) == graphVersion {
+		g, err := p.graphDocument()
+		if err != nil {
+			return nil, err
+		}
+		return Simplest(g), nil
+	}
+	if err := checkSize(p.text); err != nil {
+		return nil, err
+	}
+	if err := p.document(); err != nil {
+		return nil, err
+	}
+	return New(p.layers)
+}
+
+// versionOf reads no further than the version, and returns 0 if it finds none that is known.
+func versionOf(text []byte) (version int) {
+	s := newScanner(text)
+	s.skipUnknown = true
+	_ = s.object([]string{"version"}, nil, func(string) error {
+		text, _ := s.scalar("")
+		version = knownVersion(text)
+		return io.EOF
+	})
+	return version
+}
+
+func knownVersion(text string) int {
+	for _, known := range []int{chainVersion, graphVersion} {
+		if version, err := number.ParseRat(text); err == nil && version.Cmp(big.NewRat(int64(known), 1)) == 0 {
+			return known
+		}
+	}
+	return 0
 }
 
 func (p *parser) document() error {
-	err := p.object([]string{"format", "version", "layers"}, func(key string) error {
+	err := p.object([]string{"format", "version", "layers"}, nil, func(key string) error {
 		if key != "layers" {
 			return p.header(key)
 		}
@@ -83,8 +132,9 @@ func (s *scanner) header(key string) error {
 		}
 		return nil
 	}
-	if version, err := number.ParseRat(text); err != nil || version.Cmp(big.NewRat(formatVersion, 1)) != 0 {
-		return fmt.Errorf("the format's version is %s, and this program reads version %d; a later one needs a newer program", number.Quote(text), formatVersion)
+	if knownVersion(text) == 0 {
+		const format = "the format's version is %s, and this program reads versions %d and %d; a later one needs a newer program"
+		return fmt.Errorf(format, number.Quote(text), chainVersion, graphVersion)
 	}
 	return nil
 }
@@ -93,17 +143,17 @@ func (s *scanner) header(key string) error {
 func checkHeader(text []byte) error {
 	s := newScanner(text)
 	s.skipUnknown = true
-	return s.object([]string{"format", "version"}, s.header)
+	return s.object([]string{"format", "version"}, nil, s.header)
 }
 
 func (p *parser) layer() (Layer, error) {
 	var l Layer
 	var perNeuron bool
-	err := p.object([]string{"weights", "bias", "activation", scalingKey}, func(key string) (err error) {
+	err := p.object([]string{"weights", "bias", "activation"}, []string{scalingKey}, func(key string) (err error) {
 		switch key {
 		case scalingKey:
-			l.Scaling = p.decoder.PeekKind() == 't'
-			return p.explain(p.decoder.SkipValue())
+			l.Scaling, err = p.flag()
+			return err
 		case "weights":
 			return p.matrix(&l)
 		case "bias":
@@ -112,10 +162,8 @@ func (p *parser) layer() (Layer, error) {
 				return within("bias", i, p.appendNumber(&l.Bias))
 			})
 		}
-		if perNeuron = p.atList(); !perNeuron {
-			return p.appendActivation(&l)
-		}
-		return p.list("a list", func(i int) error { return within("neuron", i, p.appendActivation(&l)) })
+		l.Activations, perNeuron, err = p.activations()
+		return err
 	})
 	if err == nil && perNeuron && len(l.Activations) != l.Outputs {
 		err = l.activationCountError()
@@ -162,8 +210,18 @@ func (p *parser) appendNumber(numbers *[]expr.Const) error {
 	return err
 }
 
-func (p *parser) appendActivation(l *Layer) error {
-	if len(l.Activations) == MaxWeights {
+// activations reads one name, or a list with one per neuron.
+func (p *parser) activations() (list []activation.Activation, perNeuron bool, err error) {
+	if perNeuron = p.atList(); perNeuron {
+		err = p.list("a list", func(i int) error { return within("neuron", i, p.appendActivation(&list)) })
+	} else {
+		err = p.appendActivation(&list)
+	}
+	return list, perNeuron, err
+}
+
+func (p *parser) appendActivation(list *[]activation.Activation) error {
+	if len(*list) == MaxWeights {
 		return errTooManyWeights
 	}
 	text, err := p.scalar(`an activation such as "relu" or "identity"`)
@@ -172,12 +230,12 @@ func (p *parser) appendActivation(l *Layer) error {
 	}
 	a, ok := p.known[text]
 	if !ok {
-		if a, err = activation.Parse(text); err != nil {
+		if a, err = p.parseFunction(text); err != nil {
 			return err
 		}
 		p.known[text] = a
 	}
-	l.Activations = append(l.Activations, a)
+	*list = append(*list, a)
 	return nil
 }
 

@@ -24,21 +24,20 @@ type scanner struct {
 	text        []byte
 	decoder     *jsontext.Decoder
 	skipUnknown bool
+	example     string // of a whole file, for errors
 }
 
 func newScanner(text []byte) *scanner {
 	// Duplicates are found in object, which ignores letter case.
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	return &scanner{text: text, decoder: decoder}
+	return &scanner{text: text, decoder: decoder, example: chainExample}
 }
 
-// object reads an object that has each of the keys once, calling value to read
-// what follows each. The key scalingKey is optional, and is listed last.
-func (s *scanner) object(keys []string, value func(key string) error) error {
-	seen, required := make([]bool, len(keys)), keys
-	if last := len(keys) - 1; keys[last] == scalingKey {
-		required = keys[:last]
-	}
+// object reads an object that has each required key once, and each optional one at most once,
+// calling value to read what follows each.
+func (s *scanner) object(required, optional []string, value func(key string) error) error {
+	keys := slices.Concat(required, optional)
+	seen := make([]bool, len(keys))
 	err := s.sequence('{', '}', "an object in braces", func(int) error {
 		name, err := s.scalar("a key")
 		if err != nil {
@@ -54,15 +53,26 @@ func (s *scanner) object(keys []string, value func(key string) error) error {
 		case s.skipUnknown || slices.Contains(remarkKeys, key) || strings.IndexAny(key, "_$") == 0:
 			return s.explain(s.decoder.SkipValue())
 		}
-		return fmt.Errorf("%w %s; use %s, or begin a remark's key with _", errUnknownKey, number.Quote(name), strings.Join(required, ", "))
+		return fmt.Errorf("%w %s; use %s, or begin a remark's key with _", errUnknownKey, number.Quote(name), offered(keys))
 	})
 	if i := slices.Index(seen[:len(required)], false); err == nil && i >= 0 {
-		return fmt.Errorf("the key %q is missing; write it as in %s", keys[i], example)
+		return fmt.Errorf("the key %q is missing; write it as in %s", keys[i], s.example)
 	}
 	return err
 }
 
-const example = `{"format": "minwidth-network", "version": 1, "layers": [{"weights": [[1]], "bias": [0], "activation": "identity"}]}`
+// offered lists the keys that are no remarks.
+func offered(keys []string) string {
+	return strings.Join(slices.DeleteFunc(keys, func(key string) bool { return key == scalingKey }), ", ")
+}
+
+// flag reads any value, and reports whether it is true.
+func (s *scanner) flag() (bool, error) {
+	isTrue := s.decoder.PeekKind() == 't'
+	return isTrue, s.explain(s.decoder.SkipValue())
+}
+
+const chainExample = `{"format": "minwidth-network", "version": 1, "layers": [{"weights": [[1]], "bias": [0], "activation": "identity"}]}`
 
 func (s *scanner) atList() bool { return s.decoder.PeekKind() == '[' }
 

@@ -12,13 +12,13 @@ func checkSize(text []byte) error {
 	s.skipUnknown = true
 	var weights int
 	var excess error
-	_ = s.object([]string{"layers"}, func(string) error {
+	_ = s.object([]string{"layers"}, nil, func(string) error {
 		return s.list("", func(layer int) error {
 			if layer > MaxDepth {
 				excess = errTooDeep
 				return excess
 			}
-			return s.object([]string{"weights"}, func(string) error {
+			return s.object([]string{"weights"}, nil, func(string) error {
 				if weights += entriesOfList(s.ahead(), MaxWeights-weights); weights > MaxWeights {
 					excess = errTooManyWeights
 					return excess

@@ -120,12 +120,16 @@ func convertNetwork(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	net, err := readNetwork(c.Context, r.in)
+	function, err := readNetwork(c.Context, r.in)
 	if err != nil {
 		return err
 	}
 	if r.domain == nil && r.Pad == 0 {
-		return saveCopy(c, r.out, net)
+		return saveCopy(c, r.out, function)
+	}
+	net, err := chainIn(r.in, function)
+	if err != nil {
+		return err
 	}
 	var made *convert.Result
 	budget := r.eps

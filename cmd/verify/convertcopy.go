@@ -7,17 +7,17 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network/onnx"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
 // saveCopy writes a network, and says how far that moved its numbers.
-func saveCopy(c *cli.Context, path string, net *network.Network) error {
+func saveCopy(c *cli.Context, path string, net graph.Function) error {
 	a := copyAnswer{Width: net.Width(), Depth: net.Depth(), Out: path, Rounding: "none; JSON holds every number exactly", Moved: "0"}
 	if isONNX(path) {
-		_, rounding, err := onnx.Round(net)
+		_, rounding, err := onnx.RoundFunction(net)
 		if err != nil {
 			return fmt.Errorf("%s was not written: %w", path, err)
 		}

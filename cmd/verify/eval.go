@@ -67,10 +67,15 @@ func eval(c *cli.Context) error {
 		a.Reason = "interrupted, or out of time"
 		values = slices.Repeat([]expr.Value{{Enclosure: interval.New(64).SetEntire()}}, net.Outputs())
 	}
-	for _, value := range values {
+	for k, value := range values {
+		if value.Enclosure.IsEmpty() {
+			return fmt.Errorf("output %d of the network is undefined at %s", k+1, describePoint(a.At))
+		}
 		output := roundedEnclosure(value.Enclosure.Lo(), value.Enclosure.Hi(), number.DigitsFor(tol))
 		if value.Exact != nil {
 			output = exactEnclosure(value.Exact)
+		} else if a.Reason == "" && !value.Enclosure.Defined() {
+			a.Reason = "a value is undefined, or too nearly so to tell"
 		} else if !value.Enclosure.IsBounded() {
 			a.Reason = cmp.Or(a.Reason, "a value is beyond the range of the arithmetic")
 		}

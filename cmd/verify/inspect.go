@@ -20,9 +20,9 @@ func inspectCommand() *cli.Command {
 		Usage:     "show the shape and properties of a network",
 		UsageText: "verify inspect NET",
 		ArgsUsage: "NET",
-		Description: `Depth counts the hidden layers, and width is the size of the largest. Whether
-every weight matrix has full rank is decided exactly. The type is the least
-precise one in which an ONNX file computes.
+		Description: `Depth counts the hidden layers, and width is the size of the largest. For a
+chain of layers, whether every weight matrix has full rank is decided exactly.
+The type is the least precise one in which an ONNX file computes.
 
 Example:
   ` + networkExample + `
@@ -42,6 +42,7 @@ type inspectAnswer struct {
 	Parameters    int      `json:"parameters"`
 	LargestWeight string   `json:"largest_weight"`
 	Type          string   `json:"type"`
+	NoChain       string   `json:"no_chain,omitempty"` // why the network is no chain of layers
 }
 
 func inspect(c *cli.Context) error {
@@ -49,18 +50,25 @@ func inspect(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	g := net.Graph()
 	a := inspectAnswer{
 		Inputs:        net.Inputs(),
 		Outputs:       net.Outputs(),
 		Width:         net.Width(),
 		Depth:         net.Depth(),
-		Activations:   texts(net.Activations()),
+		Activations:   texts(g.Functions()),
 		Parameters:    net.Parameters(),
-		LargestWeight: net.LargestWeight().String(),
-		Type:          cmp.Or(net.Source.Type, "exact"),
+		LargestWeight: g.LargestWeight().String(),
+		Type:          cmp.Or(g.Source.Type, "exact"),
 	}
+	chain, err := network.Chain(net)
+	if err != nil {
+		a.NoChain = err.Error()
+		return printAnswer(c, a, statusOK)
+	}
+	a.Width, a.Depth, a.Activations = chain.Width(), chain.Depth(), texts(chain.Activations())
 	code := statusOK
-	if rank := net.FullRank(c.Context); rank != network.RankUnknown {
+	if rank := chain.FullRank(c.Context); rank != network.RankUnknown {
 		a.FullRank = new(rank == network.RankFull)
 	} else if c.Err() != nil {
 		code = statusUndecided
@@ -79,6 +87,10 @@ func (a inspectAnswer) writeText(w io.Writer) {
 	writeRow(w, "activations", activations)
 	writeRow(w, "parameters", fmt.Sprintf("%d; the largest weight is %s", a.Parameters, a.LargestWeight))
 	writeRow(w, "type", a.Type)
+	if a.NoChain != "" {
+		writeRow(w, "form", a.NoChain)
+		return
+	}
 	rank := "undecided"
 	switch {
 	case a.FullRank == nil:

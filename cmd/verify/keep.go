@@ -7,6 +7,7 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/construct"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/lemmas"
 	"github.com/minwidth/minwidth/network"
@@ -56,14 +57,19 @@ func (f certificateFile) reasonToKeep(path string) string {
 // A run that finished has none. The two have the same inputs, outputs and width.
 type networkRule func(earlier, made *network.Network) string
 
-func (rule networkRule) against(made *network.Network) reasonToKeep {
+func (rule networkRule) against(written graph.Function) reasonToKeep {
 	if rule == nil {
 		return nil
 	}
 	return func(path string) string {
-		earlier, _, err := loadNetwork(path)
-		if err != nil || earlier.Inputs() != made.Inputs() || earlier.Outputs() != made.Outputs() ||
-			earlier.Width() != made.Width() {
+		stored, _, err := loadNetwork(path)
+		if err != nil {
+			return ""
+		}
+		earlier, errEarlier := network.Chain(stored)
+		made, errMade := network.Chain(written)
+		if errEarlier != nil || errMade != nil || earlier.Inputs() != made.Inputs() ||
+			earlier.Outputs() != made.Outputs() || earlier.Width() != made.Width() {
 			return ""
 		}
 		return rule(earlier, made)

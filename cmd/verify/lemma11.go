@@ -117,7 +117,7 @@ func lemma11(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	net, err := parseNetwork(c, "net")
+	net, err := parseChain(c, "net")
 	if err != nil {
 		return err
 	}

@@ -1,73 +1,70 @@
 package onnx
 
 import (
-	"errors"
-	"slices"
+	"math"
 
 	"github.com/minwidth/minwidth/network/onnx/internal/onnxpb"
 )
 
-const floatAttribute = onnxpb.AttributeProto_FLOAT
+// These operators make stored tensors.
 
-func (n *node) constant() (value, error) {
+const (
+	floatAttribute = onnxpb.AttributeProto_FLOAT
+	int64Type      = onnxpb.TensorProto_INT64
+)
+
+func (n *node) constant() value {
 	if len(n.GetAttribute()) != 1 {
-		return value{}, errors.New("it does not have exactly one value; export the model again")
+		refuse("it does not have exactly one value; export the model again")
 	}
 	switch name := n.GetAttribute()[0].GetName(); name {
 	case "value_float":
-		return value{kind: onnxpb.TensorProto_FLOAT, data: []float64{float64(n.attribute(name, floatAttribute).GetF())}}, nil
+		return vector(onnxpb.TensorProto_FLOAT, []float32{n.attribute(name, floatAttribute).GetF()}).withShape(nil)
 	case "value_floats":
-		return n.floats(name), nil
+		return n.floats(name)
 	case "value_int":
-		return n.tensor(&onnxpb.TensorProto{DataType: new(int32(onnxpb.TensorProto_INT64)), Int64Data: []int64{n.int(name, 0)}})
+		return value{kind: int64Type, data: []float64{fromInt64(n.int(name, 0))}}
 	case "value_ints":
-		list := n.ints(name)
-		return n.tensor(&onnxpb.TensorProto{DataType: new(int32(onnxpb.TensorProto_INT64)), Int64Data: list, Dims: []int64{int64(len(list))}})
+		return vector(int64Type, mapped(n.ints(name), fromInt64))
 	}
-	return n.tensor(n.attribute("value", onnxpb.AttributeProto_TENSOR).GetT())
+	return must(n.tensor(n.attribute("value", onnxpb.AttributeProto_TENSOR).GetT()))
 }
 
-// Shape, Gather and Concat serve to work out the operand of a Reshape, as for x.view(x.size(0), -1).
+func (n *node) constantOfShape() value {
+	filler := vector(onnxpb.TensorProto_FLOAT, []float64{0})
+	if given := n.attribute("value", onnxpb.AttributeProto_TENSOR); given != nil {
+		filler = must(n.tensor(given.GetT()))
+	}
+	return n.expanded(filler.reshaped(nil), must(newShape(n.integers(n.operands[0]))))
+}
 
-func (n *node) shapeOf() (value, error) {
+func (n *node) shapeOf() value {
 	s := n.operands[0].shape
-	rank := int64(len(s))
-	position := func(i int64) int64 {
-		if i < 0 {
-			return max(i+rank, 0)
-		}
-		return min(i, rank)
-	}
-	start, end := position(n.int("start", 0)), position(n.int("end", rank))
-	return vector(onnxpb.TensorProto_INT64, s[start:max(start, end)]), nil
+	start, length := sliceOf(int64(len(s)), n.int("start", 0), n.int("end", maxRank), 1)
+	return vector(int64Type, s[start:start+length])
 }
 
-var errNotLists = errors.New("it is supported only on lists of constants; export the model with constant folding")
-
-func (n *node) gather() (value, error) {
-	list, indices := n.operands[0], n.operands[1]
-	if len(list.shape) != 1 {
-		return list, errNotLists
-	}
-	picked := value{shape: indices.shape, kind: list.kind}
-	for _, index := range indices.data {
-		i, err := axisOf(int64(index), len(list.data))
-		if err != nil {
-			return list, errors.New("an index is out of range; export the model again")
-		}
-		picked.data = append(picked.data, list.data[i])
-	}
-	return picked, n.spend(len(picked.data))
+func (n *node) sizeOf() value {
+	return vector(int64Type, []int{n.operands[0].shape.size()}).withShape(nil)
 }
 
-func (n *node) concat() (value, error) {
-	for _, v := range n.operands {
-		if len(v.shape) != 1 {
-			return v, errNotLists
-		}
-		if err := n.spend(len(v.data)); err != nil {
-			return v, err
+// sequence reads Range, of whole numbers that no type rounds.
+func (n *node) sequence() value {
+	var given [3]float64
+	for i, operand := range n.operands {
+		given[i] = n.stored(operand.reshaped(nil)).data[0]
+		if given[i] != math.Trunc(given[i]) || math.Abs(given[i]) > 1<<23 || floatIndex(operand.kind) > 1 {
+			refuse("its numbers depend on how the runtime rounds; export the model with constant folding")
 		}
 	}
-	return vector(n.operands[0].kind, slices.Concat(mapped(n.operands, func(v value) []float64 { return v.data })...)), nil
+	start, limit, step := given[0], given[1], given[2]
+	if step == 0 {
+		refuse("its step is 0; export the model again")
+	}
+	list := make([]float64, int(max(math.Ceil((limit-start)/step), 0)))
+	n.spend(len(list))
+	for i := range list {
+		list[i] = start + float64(i)*step
+	}
+	return vector(n.operands[0].kind, list)
 }

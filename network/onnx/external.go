@@ -37,6 +37,7 @@ func externalFiles(graph *onnxpb.GraphProto, folder string) (paths []string) {
 	for _, node := range graph.GetNode() {
 		for _, attribute := range node.GetAttribute() {
 			tensors = append(tensors, attribute.GetT())
+			paths = append(paths, externalFiles(attribute.GetG(), folder)...)
 		}
 	}
 	for _, tensor := range tensors {

@@ -7,31 +7,40 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/atomicfile"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx/internal/onnxpb"
 )
 
-// ReadFile reads the chain of layers in an ONNX file. External data must lie in the file's folder.
-func ReadFile(path string) (*network.Network, error) {
-	net, _, err := ReadFiles(path)
-	return net, err
-}
-
-// ReadFiles is [ReadFile], and also gives the paths of the files that hold the model's external data.
-func ReadFiles(path string) (net *network.Network, external []string, err error) {
+// ReadFunction reads any network in an ONNX file, in the form that [network.Simplest] gives it. It
+// also returns the paths of the files with the model's external data, which must lie in its folder.
+func ReadFunction(path string) (f graph.Function, external []string, err error) {
 	data, err := network.ReadBytes(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	model, err := unmarshal(data)
 	if err == nil {
-		net, err = read(model, filepath.Dir(path))
+		f, err = read(model, filepath.Dir(path))
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return net, externalFiles(model.GetGraph(), filepath.Dir(path)), nil
+	return f, externalFiles(model.GetGraph(), filepath.Dir(path)), nil
+}
+
+// ReadFile is [ReadFunction] for a network that must be a chain of layers.
+func ReadFile(path string) (*network.Network, error) {
+	f, _, err := ReadFunction(path)
+	if err != nil {
+		return nil, err
+	}
+	net, err := network.Chain(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return net, nil
 }
 
 func unmarshal(data []byte) (*onnxpb.ModelProto, error) {
@@ -45,10 +54,10 @@ func unmarshal(data []byte) (*onnxpb.ModelProto, error) {
 	return &model, nil
 }
 
-// Round returns the network that [WriteFile] would store for net, and how far its numbers moved.
-// It fails if one of them is beyond float32.
-func Round(net *network.Network) (rounded *network.Network, moved Rounding, err error) {
-	model, moved, err := write(net)
+// RoundFunction returns the network that [WriteFile] would store for f, and how far its numbers
+// moved. It fails if one of them is beyond float32.
+func RoundFunction(f graph.Function) (rounded graph.Function, moved Rounding, err error) {
+	model, moved, err := write(f)
 	if err != nil {
 		return nil, moved, err
 	}
@@ -56,8 +65,19 @@ func Round(net *network.Network) (rounded *network.Network, moved Rounding, err 
 	return rounded, moved, err
 }
 
-// WriteFile writes net in float32, whole or not at all. [ReadFile] gives back what [Round] returns.
-func WriteFile(path string, net *network.Network) error {
+// Round is [RoundFunction] for a chain of layers.
+func Round(net *network.Network) (rounded *network.Network, moved Rounding, err error) {
+	f, moved, err := RoundFunction(net)
+	if err != nil {
+		return nil, moved, err
+	}
+	rounded, err = network.Chain(f)
+	return rounded, moved, err
+}
+
+// WriteFile writes any network in float32, whole or not at all. [ReadFunction] gives back what
+// [RoundFunction] returns.
+func WriteFile(path string, net graph.Function) error {
 	data, err := marshal(net)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -65,13 +85,16 @@ func WriteFile(path string, net *network.Network) error {
 	return atomicfile.Write(path, data)
 }
 
-func marshal(net *network.Network) ([]byte, error) {
+func marshal(net graph.Function) ([]byte, error) {
 	model, _, err := write(net)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := read(model, ""); err != nil {
 		return nil, fmt.Errorf("the file could not be read back: %w", err)
+	}
+	if proto.Size(model) > network.MaxFileBytes {
+		return nil, errFileTooLarge
 	}
 	return proto.Marshal(model)
 }

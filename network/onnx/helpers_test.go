@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx/internal/onnxpb"
 )
@@ -34,8 +35,8 @@ func model(opset int64, input, lines string) *onnxpb.ModelProto {
 		words := strings.Fields(line)
 		w.node(words[2])
 		n := w.last()
-		n.Name, n.Output = &words[0], words[:1]
-		if words[2] == "Scaler" {
+		n.Name, n.Output = &words[0], strings.Split(words[0], ",")
+		if _, isML := operators[mlDomain+"."+words[2]]; isML {
 			n.Domain = new("ai.onnx.ml")
 		}
 		for _, word := range words[3:] {
@@ -104,7 +105,7 @@ func save(t testing.TB, m *onnxpb.ModelProto) string {
 	return path
 }
 
-func valuesAt(t *testing.T, net *network.Network, point []float64) []float64 {
+func valuesAt(t *testing.T, net graph.Function, point []float64) []float64 {
 	outputs, err := net.At(t.Context(), mapped(point, expr.FromFloat64), 64)
 	require.NoError(t, err)
 	return mapped(outputs, func(v expr.Value) float64 {
@@ -113,8 +114,8 @@ func valuesAt(t *testing.T, net *network.Network, point []float64) []float64 {
 	})
 }
 
-func jsonOf(t *testing.T, net *network.Network) string {
-	text, err := net.MarshalJSON()
+func jsonOf(t *testing.T, net graph.Function) string {
+	text, err := network.Marshal(net)
 	require.NoError(t, err)
 	return string(text)
 }

@@ -35,6 +35,7 @@ func isFloat(kind dataType) bool { return floatIndex(kind) >= 0 }
 type precision struct {
 	coarsest  int // in floatTypes
 	uncovered string
+	roundings int // by which a run may miss a folded constant
 }
 
 // use notes the type of a tensor that takes part in the computation.
@@ -45,13 +46,23 @@ func (p *precision) source() graph.Source {
 	if t.bits < 32 {
 		return graph.Source{Type: t.name, Uncovered: "it computes in " + t.name + "; export the model in float32"}
 	}
-	return graph.Source{Type: t.name, Uncovered: p.uncovered}
+	return graph.Source{Type: t.name, Uncovered: p.uncovered, Roundings: p.roundings}
 }
 
 // leaveUncovered notes that the node may err in float32 by more than its layers do.
 func (n *node) leaveUncovered(why string) {
 	message := fmt.Sprintf("%s: %s; fold its constants into the weights", n, why)
 	n.precision.uncovered = cmp.Or(n.precision.uncovered, message)
+}
+
+// allowRoundings notes that the node uses a folded constant, which a run may miss by that much.
+func (n *node) allowRoundings(roundings float64) {
+	const most = 1 << 12
+	if roundings > most {
+		n.leaveUncovered("its weights are computed from constants, with no useful bound on the rounding")
+	} else {
+		n.precision.roundings = max(n.precision.roundings, int(roundings))
+	}
 }
 
 const (

@@ -26,8 +26,8 @@ func TestTypeIsTheLeastPreciseInUse(t *testing.T) {
 		m.Graph.Input[0].GetType().GetTensorType().ElemType = new(int32(c.input))
 		net, err := read(m, "")
 		require.NoError(t, err)
-		assert.Equal(t, c.want, net.Source.Type, c)
-		assert.Equal(t, c.covered, net.Source.Float32Error() == nil, c)
+		assert.Equal(t, c.want, net.Graph().Source.Type, c)
+		assert.Equal(t, c.covered, net.Graph().Source.Float32Error() == nil, c)
 	}
 }
 
@@ -37,8 +37,8 @@ func TestWeightsThatAreOnlyStoredIn16BitsAreCovered(t *testing.T) {
 	m.Graph.Initializer[0].RawData = []byte{0x55, 0x35}
 	net, err := read(m, "")
 	require.NoError(t, err)
-	assert.Equal(t, "float32", net.Source.Type)
-	assert.NoError(t, net.Source.Float32Error())
+	assert.Equal(t, "float32", net.Graph().Source.Type)
+	assert.NoError(t, net.Graph().Source.Float32Error())
 }
 
 func TestConstantsThatTheLayersHideAreNotCovered(t *testing.T) {
@@ -50,12 +50,12 @@ func TestConstantsThatTheLayersHideAreNotCovered(t *testing.T) {
 	} {
 		net, err := read(model(15, "0,2", lines), "")
 		require.NoError(t, err, lines)
-		assert.ErrorContains(t, net.Source.Float32Error(), want, lines)
+		assert.ErrorContains(t, net.Graph().Source.Float32Error(), want, lines)
 	}
 	for _, lines := range []string{"y = BatchNormalization x :1 :0 :0 :1e-40", "y = Gemm x 2,1:1,1 :1e-39"} {
 		net, err := read(model(15, "0,2", lines), "")
 		require.NoError(t, err, lines)
-		assert.NoError(t, net.Source.Float32Error(), lines)
+		assert.NoError(t, net.Graph().Source.Float32Error(), lines)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx/internal/onnxpb"
 )
@@ -23,6 +24,8 @@ const (
 )
 
 func geluWith(k, x float64) float64 { return x * (1 + math.Erf(k*x)) / 2 }
+
+func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 // forms gives each graph's outputs at (1, -2), worked out from the operators' definitions.
 // onnxruntime runs those whose opset is 7 or later.
@@ -68,6 +71,35 @@ var forms = []struct {
 	{13, "0,2", "a = Div x :1.41421356; b = Erf a; c = Add b :1; d = Mul x c; y = Mul d :0.5", []float64{geluWith(1/root2, 1), geluWith(1/root2, -2)}},
 	{13, "0,2", "h = Mul :0.5 x; a = Mul x :-0.75; b = Erf a; c = Sub :1 b; y = Mul c h", []float64{geluWith(0.75, 1), geluWith(0.75, -2)}},
 	{13, "0,2", "s = Mul x :3; b = Erf s; c = Mul b :0.5; d = Add c :0.5; y = Mul s d", []float64{geluWith(1, 3), geluWith(1, -6)}},
+
+	{13, "0,2", "a = Relu x; y = Add a x", []float64{2, -2}},
+	{13, "0,2", "a = Sigmoid x; y = Mul a x", []float64{sigmoid(1), -2 * sigmoid(-2)}},
+	{13, "0,2", "k = Mul x :1.75; a = Sigmoid k; y = Mul x a", []float64{sigmoid(1.75), -2 * sigmoid(-3.5)}},
+	{13, "0,2", "a = Softplus x; b = Tanh a; y = Mul x b", []float64{math.Tanh(math.Log1p(math.E)), -2 * math.Tanh(math.Log1p(math.Exp(-2)))}},
+	{13, "0,2", "a = HardSigmoid x alpha=0.125; y = Mul x a", []float64{0.625, -0.5}},
+	{13, "0,2", "a = Add x :3; b = Clip a :0 :6; c = Div b :6; y = Mul x c", []float64{4.0 / 6, -2.0 / 6}},
+	{13, "0,2", "a = Add x :2; b = Clip a :0 :6; y = Mul x b", []float64{3, 0}},
+	{13, "0,2", "a = Abs x; b = Add a :1; y = Div x b", []float64{0.5, -2.0 / 3}},
+	{13, "0,2", "a = Relu x; b = Neg x; c = Relu b; d = Mul 2:-0.5,-0.25 c; y = Add a d", []float64{1, -0.5}},
+	{13, "0,2", "a = Erf x; b = Add a :2; y = Mul x b", []float64{2 + math.Erf(1), -2 * (2 + math.Erf(-2))}},
+	{16, "0,2", "a = Softplus x; b = Greater x :1; y = Where b x a", []float64{math.Log1p(math.E), math.Log1p(math.Exp(-2))}},
+	{16, "0,2", "a = LessOrEqual x :1; b = Less x :-2; c = Not b; d = And a c; y = Where d 2:3,4 x", []float64{3, 4}},
+	{16, "0,2", "a = Relu x; b = Tanh a; y = Where b2:0,1 b x", []float64{1, 0}},
+	{13, "0,2", "a = Abs x; b = Pow a :1.5; c = Pow x 2:-2,3; y = Add b c", []float64{2, math.Sqrt(8) - 8}},
+	{13, "0,2", "y = Div :1 x", []float64{1, -0.5}},
+	{13, "0,2", "y = Softmax x", []float64{sigmoid(3), sigmoid(-3)}},
+	{13, "0,2", "y = LogSoftmax x", []float64{math.Log(sigmoid(3)), math.Log(sigmoid(-3))}},
+	{17, "0,2", "y = LayerNormalization x 2:2,3 2:1,1 epsilon=1.75", []float64{2.5, -1.25}},
+	{18, "0,2", "a,b = Split x axis=1 num_outputs=2; c = Max a b; d = Mul a b; y = Concat d c axis=1", []float64{-2, 1}},
+	{13, "0,2", "y = Slice x i1:-1 i1:-9e18 i1:1 i1:-1", []float64{-2, 1}},
+	{13, "0,2", "a = Transpose x; y = MatMul a x", []float64{1, -2, -2, 4}},
+	{13, "0,2", "a = Reshape x i2:2,1; y = MatMul a 1,1:3", []float64{3, -6}},
+	{13, "3,2", "a = Softmax x; b = MatMul a 2,1:1,0; y = Concat b x axis=1", []float64{sigmoid(3), 1, -2}},
+	{13, "2,1", "a = MatMul x 1,1:3; y = ReduceSum a", []float64{-3}},
+	{13, "0,2", "n = ReduceL2 2,2:3,4,1,1 axes=1,; w = Div 2,2:3,4,1,1 n; y = Gemm x w transB=1", []float64{-1, -1 / math.Sqrt2}},
+	{13, "0,2", "c = Tanh :2; y = Mul x c", []float64{math.Tanh(2), -2 * math.Tanh(2)}},
+	{13, "0,2", "s = Shape x; n = Gather s i1:1; a = Add n i1:1; h = Div a i1:2; y = Slice x h n i1:1", []float64{-2}},
+	{13, "0,2", "y = LinearRegressor x coefficients=1.0,2.0,3.0,4.0 intercepts=0.5,1.0 targets=2", []float64{-2.5, -4}},
 }
 
 func TestForms(t *testing.T) {
@@ -82,35 +114,36 @@ func TestForms(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for lines, want := range map[string]string{
-		"y = Softmax x":                                `node "y" (Softmax): the operator is not supported`,
-		"a = Relu x; y = Add a x":                      `node "y" (Add): it joins two branches`,
-		"a = Sigmoid x; y = Mul a x":                   "not a chain",
-		"y = MatMul x x":                               "do not multiply",
-		"y = PRelu x x":                                "not a chain",
-		"e = Erf x; y = Relu e":                        `node "e" (Erf): Erf is supported only within a GELU`,
-		"a = Erf x; b = Add a :2; y = Mul x b":         "if this is a GELU",
-		"a = Relu x; b = Tanh a; y = Where b2:0,1 b x": "two branches",
-		"y = Gelu x":                                   "needs opset 20",
-		"y = Relu x alpha=2.0":                         `attribute "alpha" is not supported`,
-		"y = Elu x alpha=2":                            "has type INT, not FLOAT",
-		"y = Elu x alpha=-2.0":                         "must be positive",
-		"y = Clip x min=0.0":                           "form of opset 13",
-		"y = Clip x :NaN":                              "finite numbers",
-		"y = MatMul x 2,1:1,Inf":                       "+Inf",
-		"y = MatMul x 2,2:1,2,3":                       "do not match its shape",
-		"y = MatMul x 2,2,1:1,2,3,4":                   "do not fit",
-		"y = Add x 2,1:1,2":                            "does not broadcast",
-		"y = Div x 2:1,0":                              "divides by zero",
-		"y = Div :1 x":                                 "divides by a tensor",
-		"c = Mul :2 :3; y = Add x c":                   "constants alone",
-		"y = Cast x to=10":                             "from FLOAT to FLOAT16",
-		"y = Reshape x i1:3":                           "cannot take the shape [3]",
-		"a = Reshape x i2:2,1; y = MatMul a 1,1:3":     "several rows",
-		"a = Reshape x i3:1,1,2; y = Conv a 1,1,1:3":   "kernel of the input's full size",
-		"y = BatchNormalization x 2:1,1 :0 :0 2:1,-1":  "not positive",
-		"y = Dropout x :0.5 b:1":                       "training mode",
-		"y = Elu x alpha=1.0 alpha=2.0":                `attribute "alpha" is given twice`,
-		"y = Add x :1 axis=0":                          "no meaning at opset 13",
+		"y = DequantizeLinear x :1":       `node "y" (DequantizeLinear): it is a quantised operator`,
+		"y = LSTM x":                      "it is a recurrence",
+		"y = MaxPool x":                   "it is a real convolution",
+		"y = Floor x":                     "whole numbers",
+		"y = Cast x to=7":                 "whole numbers",
+		"y = Det x":                       "the operator is not supported",
+		"y = Gather x x":                  "floats where integers belong",
+		"y = Gather x i:2":                "out of range",
+		"a,y = Split x i2:1,2 axis=1":     "do not make up the axis",
+		"y = Slice x i1:0 i1:1 i1:1 i1:0": "do not agree",
+		"c = Mul i:4294967296 i:4294967296; y = Reshape x c":                  "beyond the type",
+		"c = Div :1 :3; d = Mul c :3; e = Cast d to=7; y = Gather x e axis=1": "depends on how the runtime rounds",
+		"y = MatMul x x":                              "do not multiply",
+		"y = Gelu x":                                  "needs opset 20",
+		"y = Relu x alpha=2.0":                        `attribute "alpha" is not supported`,
+		"y = Elu x alpha=2":                           "has type INT, not FLOAT",
+		"y = Elu x alpha=-2.0":                        "must be positive",
+		"y = Clip x min=0.0":                          "form of opset 13",
+		"y = Clip x :NaN":                             "finite numbers",
+		"y = MatMul x 2,1:1,Inf":                      "+Inf",
+		"y = MatMul x 2,2:1,2,3":                      "do not match its shape",
+		"y = Add x 3:1,2,3":                           "does not broadcast",
+		"y = Div x 2:1,0":                             "divides by zero",
+		"y = Cast x to=10":                            "from FLOAT to FLOAT16",
+		"y = Reshape x i1:3":                          "cannot take the shape [3]",
+		"a = Reshape x i3:1,1,2; y = Conv a 1,1,1:3":  "kernel of the input's full size",
+		"y = BatchNormalization x 2:1,1 :0 :0 2:1,-1": "not positive",
+		"y = Dropout x :0.5 b:1":                      "training mode",
+		"y = Elu x alpha=1.0 alpha=2.0":               `attribute "alpha" is given twice`,
+		"y = Add x :1 axis=0":                         "no meaning at opset 13",
 		"a = Reshape x i3:1,1,2; y = Conv a 1,1,2:3,4 kernel_shape=1,": "kernel_shape",
 		"y = Relu z":                   `tensor "z"`,
 		"y = Relu x; y = Tanh x":       "defined twice",
@@ -120,7 +153,7 @@ func TestRefusals(t *testing.T) {
 		_, err := parse(encode(t, model(13, "0,2", lines)), "")
 		assert.ErrorContains(t, err, want, lines)
 	}
-	_, err := read(model(13, "0,7000", "y = Mul x :2"), "")
+	_, err := readChain(model(13, "0,7000", "y = Mul x :2"))
 	assert.ErrorIs(t, err, network.ErrScalingTooWide)
 }
 
@@ -190,8 +223,8 @@ func TestMixedGraphsAreReadOrRefused(t *testing.T) {
 }
 
 func TestScalingsAreLayersButNotHiddenOnes(t *testing.T) {
-	net, err := read(model(13, "0,3", "a = Sub x :1; b = Div a :3; c = MatMul b 3,1:1,2,3; d = Add c :4; e = Mul d :2; f = Softplus e; "+
-		"g = Div f :2; h = MatMul g 1,2:1,2; y = Mul h :0.1"), "")
+	net, err := readChain(model(13, "0,3", "a = Sub x :1; b = Div a :3; c = MatMul b 3,1:1,2,3; d = Add c :4; e = Mul d :2; f = Softplus e; "+
+		"g = Div f :2; h = MatMul g 1,2:1,2; y = Mul h :0.1"))
 	require.NoError(t, err)
 	assert.Len(t, net.Layers, 7)
 	assert.Equal(t, "1/3", net.Layers[1].Weights[0].String())
@@ -233,7 +266,7 @@ func TestExternalDataStayInTheFolder(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(outer, "out"), stored, 0o600))
 	_ = os.Symlink("../out", filepath.Join(folder, "link")) // where links are not allowed, the name is refused as missing
 	tensor.RawData, tensor.DataLocation = nil, onnxpb.TensorProto_EXTERNAL.Enum()
-	readFrom := func(location string) (*network.Network, error) {
+	readFrom := func(location string) (graph.Function, error) {
 		tensor.ExternalData = []*onnxpb.StringStringEntryProto{{Key: new("location"), Value: &location}, {Key: new("offset"), Value: new("3")}}
 		return read(m, folder)
 	}
@@ -247,25 +280,26 @@ func TestExternalDataStayInTheFolder(t *testing.T) {
 }
 
 func TestExportersSamples(t *testing.T) {
-	const folder = "../../../shared/samples/onnx"
-	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
-	if err != nil {
-		t.Skip("the exporters' sample files are not beside the checkout")
-	}
-	var expected map[string][]struct{ At, Outputs []float64 }
-	require.NoError(t, json.Unmarshal(text, &expected))
-	paths, err := filepath.Glob(filepath.Join(folder, "*.onnx"))
-	require.NoError(t, err)
-	for _, path := range paths {
-		net, err := ReadFile(path)
-		if strings.Contains(path, "twoBranches") {
-			assert.ErrorContains(t, err, `node 9 (Add, with output "add1"): it joins two branches`)
-			continue
+	for _, folder := range []string{"../../../shared/samples/onnx", "../../../shared/samples/graphs"} {
+		text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
+		if err != nil {
+			t.Skip("the exporters' sample files are not beside the checkout")
 		}
+		var expected map[string][]struct{ At, Outputs []float64 }
+		require.NoError(t, json.Unmarshal(text, &expected))
+		paths, err := filepath.Glob(filepath.Join(folder, "*.onnx"))
 		require.NoError(t, err)
-		require.NotEmpty(t, expected[filepath.Base(path)], path)
-		for _, c := range expected[filepath.Base(path)] {
-			assertNear(t, c.Outputs, valuesAt(t, net, c.At), path)
+		for _, path := range paths {
+			net, _, err := ReadFunction(path)
+			require.NoError(t, err)
+			back, err := network.Parse([]byte(jsonOf(t, net)))
+			require.NoError(t, err)
+			cases := expected[filepath.Base(path)]
+			require.True(t, len(cases) > 0 || strings.Contains(path, "twoBranches"), path)
+			for _, c := range cases {
+				assertNear(t, c.Outputs, valuesAt(t, net, c.At), path)
+				assert.Equal(t, valuesAt(t, net, c.At), valuesAt(t, back, c.At), path)
+			}
 		}
 	}
 }
@@ -293,8 +327,8 @@ func FuzzParse(f *testing.F) {
 		if net.Parameters() > 1000 {
 			return
 		}
-		if rounded, _, err := Round(net); err == nil {
-			_, moved, err := Round(rounded)
+		if rounded, _, err := RoundFunction(net); err == nil {
+			_, moved, err := RoundFunction(rounded)
 			require.NoError(t, err)
 			require.Equal(t, net.Outputs(), rounded.Outputs())
 			require.Less(t, moved.Relative, 1.001)

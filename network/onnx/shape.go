@@ -10,7 +10,11 @@ import (
 // shape holds the dimensions of a tensor, whose elements are in row-major order.
 type shape []int
 
-const maxRank = 32
+const (
+	maxRank = 32
+	// maxElements is as many float32 as a file can hold. Most may be zeros, which are not weights.
+	maxElements = network.MaxFileBytes / 4
+)
 
 func newShape(dims []int64) (shape, error) {
 	if len(dims) > maxRank {
@@ -21,7 +25,7 @@ func newShape(dims []int64) (shape, error) {
 		if d < 0 {
 			return nil, fmt.Errorf("the shape %v has a negative size; export the model again", dims)
 		}
-		if size *= max(d, 1); d > network.MaxWeights || size > network.MaxWeights {
+		if size *= max(d, 1); d > maxElements || size > maxElements {
 			return nil, errTooLarge
 		}
 	}
@@ -44,7 +48,17 @@ func (s shape) fromEnd(k int) int {
 	return s[len(s)-1-k]
 }
 
+// with returns s with one dimension changed.
+func (s shape) with(axis, size int) shape {
+	s = slices.Clone(s)
+	s[axis] = size
+	return s
+}
+
 func ones(rank int) shape { return slices.Repeat(shape{1}, max(rank, 0)) }
+
+// padded returns s with ones before it, to have at least that rank.
+func (s shape) padded(rank int) shape { return slices.Concat(ones(rank-len(s)), s) }
 
 // strides returns how far apart the elements along each axis lie.
 func (s shape) strides() []int {
@@ -55,57 +69,114 @@ func (s shape) strides() []int {
 	return strides
 }
 
-// gather returns the tensor of shape s whose axes step through data by these strides.
-func (s shape) gather(data []float64, strides []int) []float64 {
-	out, index, at := make([]float64, s.size()), make([]int, len(s)), 0
-	for i := range out {
-		out[i] = data[at]
+// axis counts a negative axis from the end.
+func (s shape) axis(given int64) int {
+	if given < -int64(len(s)) || given >= int64(len(s)) {
+		refuse("axis %d is out of range; export the model again", given)
+	}
+	return (int(given) + len(s)) % len(s)
+}
+
+// marked tells for each axis whether it is among those given.
+func (s shape) marked(axes []int64) []bool {
+	marked := make([]bool, len(s))
+	for _, given := range axes {
+		axis := s.axis(given)
+		if marked[axis] {
+			refuse("axis %d is given twice; export the model again", axis)
+		}
+		marked[axis] = true
+	}
+	return marked
+}
+
+// commonShape returns the shape to which all of these broadcast, as in NumPy.
+func commonShape(shapes ...shape) (common shape) {
+	for _, s := range shapes {
+		common = common.padded(len(s))
+		for axis, d := range s.padded(len(common)) {
+			if common[axis] == 1 {
+				common[axis] = d
+			} else if d != 1 && d != common[axis] {
+				refuse("a tensor of shape %v does not broadcast to the shape %v; export the model again", s, common)
+			}
+		}
+	}
+	return must(newShape(converted[int64](common)))
+}
+
+// strided returns the tensor of shape s whose axes step through v by these strides, from start.
+func (r *reader) strided(v value, s shape, strides []int, start int) value {
+	index, next := make([]int, len(s)), start
+	return r.picked(v, s, func(int) int {
+		at := next
 		for axis := len(s) - 1; axis >= 0; axis-- {
-			at += strides[axis]
+			next += strides[axis]
 			if index[axis]++; index[axis] < s[axis] {
 				break
 			}
-			at -= strides[axis] * s[axis]
+			next -= strides[axis] * s[axis]
 			index[axis] = 0
 		}
+		return at
+	})
+}
+
+// expanded broadcasts v to the shape s, which stays as it is but for leading ones.
+func (r *reader) expanded(v value, s shape) value {
+	common := commonShape(s, v.shape)
+	if !slices.Equal(common, s.padded(len(common))) {
+		refuse("a tensor of shape %v does not broadcast to the shape %v; export the model again", v.shape, s)
 	}
-	return out
-}
-
-// alignedAt returns the constant c, reshaped so that its first axis broadcasts along that axis of x.
-func (c value) alignedAt(x value, axis int) value {
-	c.shape = slices.Concat(c.shape, ones(len(x.shape)-axis-len(c.shape)))
-	return c
-}
-
-// broadcast spreads the constant c over the stage x. It returns one finite number for each
-// neuron, and x in the rank of the result.
-func (r *reader) broadcast(c, x value) ([]float64, value, error) {
-	x.shape = slices.Concat(ones(len(c.shape)-len(x.shape)), x.shape)
-	padded := slices.Concat(ones(len(x.shape)-len(c.shape)), c.shape)
-	strides := padded.strides()
-	for axis, d := range padded {
+	if v.shape.size() == s.size() {
+		return v.withShape(s)
+	}
+	own := v.shape.padded(len(common))
+	strides := own.strides()
+	for axis, d := range own {
 		if d == 1 {
 			strides[axis] = 0
-		} else if d != x.shape[axis] {
-			return nil, x, fmt.Errorf("a constant of shape %v does not broadcast to the shape %v; export the model again", c.shape, x.shape)
 		}
 	}
-	if err := r.spend(x.shape.size()); err != nil {
-		return nil, x, err
-	}
-	all, size := x.shape.gather(c.data, strides), x.stage.size
-	if !slices.Equal(all[size:], all[:len(all)-size]) {
-		return nil, x, errSeveralRows
-	}
-	return all[:size], x, checkFinite(c.data)
+	return r.strided(v, common, strides, 0).withShape(s)
 }
 
-func checkFinite(data []float64) error {
-	for _, x := range data {
-		if !isFinite(x) {
-			return fmt.Errorf("one of its constants is %v; export a model with finite numbers", x)
+// broadcast gives two tensors their common shape.
+func (r *reader) broadcast(a, b value) (value, value) {
+	common := commonShape(a.shape, b.shape)
+	return r.expanded(a, common), r.expanded(b, common)
+}
+
+// alignedAt reshapes c so that its first axis broadcasts along that axis of x.
+func (c value) alignedAt(x value, axis int) value {
+	return c.withShape(slices.Concat(c.shape, ones(len(x.shape)-axis-len(c.shape))))
+}
+
+// permuted returns the tensor whose k-th axis is axis order[k] of v.
+func (r *reader) permuted(v value, order []int) value {
+	s := mapped(order, func(axis int) int { return v.shape[axis] })
+	if slices.IsSorted(slices.DeleteFunc(slices.Clone(order), func(axis int) bool { return v.shape[axis] == 1 })) {
+		return v.withShape(s)
+	}
+	return r.strided(v, s, mapped(order, func(axis int) int { return v.shape[axis+1:].size() }), 0)
+}
+
+// transposedIf swaps the last two axes of v, if so told.
+func (r *reader) transposedIf(swap bool, v value) value {
+	if !swap {
+		return v
+	}
+	order := pickedAxes(make([]bool, len(v.shape)), false)
+	slices.Reverse(order[len(order)-2:])
+	return r.permuted(v, order)
+}
+
+// pickedAxes lists the axes that have that mark.
+func pickedAxes(marked []bool, mark bool) (axes []int) {
+	for axis := range marked {
+		if marked[axis] == mark {
+			axes = append(axes, axis)
 		}
 	}
-	return nil
+	return axes
 }

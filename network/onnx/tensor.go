@@ -12,7 +12,7 @@ import (
 type dataType = onnxpb.TensorProto_DataType
 
 // encoding returns the bytes that an element takes, or 0 if its type is not supported, and the
-// number that its bits stand for. That is NaN, which every use refuses, if no float64 holds it.
+// number that its bits stand for.
 func encoding(kind dataType) (int, func(bits uint64) float64) {
 	switch kind {
 	case onnxpb.TensorProto_FLOAT:
@@ -24,12 +24,7 @@ func encoding(kind dataType) (int, func(bits uint64) float64) {
 	case onnxpb.TensorProto_BFLOAT16:
 		return 2, func(b uint64) float64 { return float64(math.Float32frombits(uint32(b) << 16)) }
 	case onnxpb.TensorProto_INT64:
-		return 8, func(b uint64) float64 {
-			if n := int64(b); -1<<53 <= n && n <= 1<<53 {
-				return float64(n)
-			}
-			return math.NaN()
-		}
+		return 8, func(b uint64) float64 { return fromInt64(int64(b)) }
 	case onnxpb.TensorProto_INT32:
 		return 4, func(b uint64) float64 { return float64(int32(b)) }
 	case onnxpb.TensorProto_INT8:
@@ -38,6 +33,22 @@ func encoding(kind dataType) (int, func(bits uint64) float64) {
 		return 1, func(b uint64) float64 { return float64(uint8(b)) }
 	}
 	return 0, nil
+}
+
+// fromInt64 gives an infinity, which arithmetic refuses, for a number that a float64 may not hold.
+func fromInt64(n int64) float64 {
+	if -1<<53 <= n && n <= 1<<53 {
+		return float64(n)
+	}
+	return math.Copysign(math.Inf(1), float64(n))
+}
+
+// checkRange returns a whole number, if a type that is no float holds it.
+func checkRange(whole float64, kind dataType) float64 {
+	if _, decode := encoding(kind); !(math.Abs(whole) < 1<<53) || decode(uint64(int64(whole))) != whole {
+		refuse("the number %v is beyond the type %s; export the model again", whole, kind)
+	}
+	return whole
 }
 
 func fromFloat16(bits uint64) float64 {
@@ -64,9 +75,7 @@ func (r *reader) tensor(t *onnxpb.TensorProto) (v value, err error) {
 		return v, err
 	}
 	size, raw := v.shape.size(), t.GetRawData()
-	if err := r.spend(size); err != nil {
-		return v, err
-	}
+	r.spend(size)
 	if t.GetDataLocation() == onnxpb.TensorProto_EXTERNAL {
 		if raw, err = r.external(t, size*bytes); err != nil {
 			return v, err
@@ -88,7 +97,7 @@ func (r *reader) tensor(t *onnxpb.TensorProto) (v value, err error) {
 	case v.kind == onnxpb.TensorProto_DOUBLE:
 		v.data = t.GetDoubleData()
 	case v.kind == onnxpb.TensorProto_INT64:
-		v.data = mapped(t.GetInt64Data(), func(n int64) float64 { return decode(uint64(n)) })
+		v.data = mapped(t.GetInt64Data(), fromInt64)
 	default:
 		v.data = mapped(t.GetInt32Data(), func(n int32) float64 { return decode(uint64(n)) })
 	}
@@ -100,22 +109,6 @@ func (r *reader) tensor(t *onnxpb.TensorProto) (v value, err error) {
 
 var errShortTensor = errors.New("its data do not match its shape; export the model again")
 
-type numeric interface {
-	int | int64 | float32 | float64
-}
-
 func vector[T numeric](kind dataType, list []T) value {
 	return value{shape: shape{len(list)}, kind: kind, data: converted[float64](list)}
-}
-
-func converted[To, From numeric](list []From) []To {
-	return mapped(list, func(x From) To { return To(x) })
-}
-
-func mapped[From, To any](list []From, f func(From) To) []To {
-	out := make([]To, len(list))
-	for i, x := range list {
-		out[i] = f(x)
-	}
-	return out
 }

@@ -1,24 +1,23 @@
 package onnx
 
 import (
-	"fmt"
 	"math/big"
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx/internal/onnxpb"
 )
 
-// activations applies those of l to x. Where the neurons differ, each operator is applied to all
-// of them, and Where picks the results. A softplus:β is Softplus between a Mul and a Div by β.
-func (w *writer) activations(l *network.Layer, x string) string {
-	count := len(l.Activations)
+// activations applies one function to x, or one to each neuron. Where those differ, each operator is
+// applied to all the neurons, and Where picks the results.
+// A softplus:β is Softplus between a Mul and a Div by β.
+func (w *writer) activations(functions []activation.Activation, x string) string {
+	count := len(functions)
 	sharpness, slopes := slices.Repeat([]float32{1}, count), slices.Repeat([]float32{1}, count)
 	var distinct []activation.Activation
 	masks := map[string][]byte{}
-	for i, a := range l.Activations {
+	for i, a := range functions {
 		switch {
 		case a.Kind() == activation.Softplus:
 			sharpness[i], a = w.positive(a, 0), known(activation.Softplus, big.NewRat(1, 1))
@@ -53,27 +52,17 @@ func (w *writer) activation(a activation.Activation, x string) (y string) {
 	set := func(name string, value float32) {
 		w.set(&onnxpb.AttributeProto{Name: &name, Type: floatAttribute.Enum(), F: &value})
 	}
+	for name, f := range plainFunctions {
+		if f.kind == a.Kind() {
+			w.needOpset(f.since)
+			return w.node(name, x)
+		}
+	}
 	switch a.Kind() {
-	case activation.ReLU:
-		y = w.node("Relu", x)
-	case activation.Tanh:
-		y = w.node("Tanh", x)
-	case activation.Sigmoid:
-		y = w.node("Sigmoid", x)
 	case activation.Softplus:
 		y = w.node("Softplus", x)
-	case activation.Softsign:
-		y = w.node("Softsign", x)
-	case activation.Sin:
-		y = w.node("Sin", x)
 	case activation.SiLU: // as PyTorch writes it: few runtimes have opset 24's Swish
 		y = w.node("Mul", x, w.node("Sigmoid", x))
-	case activation.HardSwish:
-		y = w.node("HardSwish", x)
-		w.needOpset(14, 7)
-	case activation.Mish:
-		y = w.node("Mish", x)
-		w.needOpset(18, 8)
 	case activation.LeakyReLU:
 		y = w.node("LeakyRelu", x)
 		set("alpha", w.parameter(a.Params()[0]))
@@ -89,7 +78,7 @@ func (w *writer) activation(a activation.Activation, x string) (y string) {
 		set("alpha", w.positive(a, 1))
 	case activation.GELU, activation.GELUTanh:
 		y = w.node("Gelu", x)
-		w.needOpset(20, 9)
+		w.needOpset(20)
 		if a.Kind() == activation.GELUTanh {
 			w.set(&onnxpb.AttributeProto{Name: new("approximate"), Type: onnxpb.AttributeProto_STRING.Enum(), S: []byte("tanh")})
 		}
@@ -97,14 +86,20 @@ func (w *writer) activation(a activation.Activation, x string) (y string) {
 		low, high, _ := a.Clamp()
 		y = w.node("Clip", x, w.bound(low), w.bound(high))
 	default:
-		panic("onnx: no operator for " + a.String())
+		fail(errNoOperator(a))
 	}
 	return y
 }
 
 // needOpset raises the file's opset, and with it the version of the format.
-func (w *writer) needOpset(opset, irVersion int64) {
-	w.opset, w.irVersion = max(w.opset, opset), max(w.irVersion, irVersion)
+func (w *writer) needOpset(opset int64) {
+	w.opset = max(w.opset, opset)
+	switch {
+	case w.opset >= 19:
+		w.irVersion = 9
+	case w.opset >= 15:
+		w.irVersion = 8
+	}
 }
 
 func (w *writer) parameter(p *big.Rat) float32 { return w.round(expr.FromRat(p))[0] }
@@ -112,8 +107,8 @@ func (w *writer) parameter(p *big.Rat) float32 { return w.round(expr.FromRat(p))
 // positive rounds a parameter that must not vanish.
 func (w *writer) positive(a activation.Activation, index int) float32 {
 	p := w.parameter(a.Params()[index])
-	if p == 0 && w.err == nil {
-		w.err = fmt.Errorf("a parameter of %s rounds to 0 in float32; write a .json file instead", a.Kind())
+	if p == 0 {
+		refuse("a parameter of %s rounds to 0 in float32; write a .json file instead", a.Kind())
 	}
 	return p
 }

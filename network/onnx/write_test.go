@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -29,7 +30,7 @@ func fromLayers(t *testing.T, layers string) *network.Network {
 }
 
 // writable returns networks of two inputs: one for each activation, random mixtures, and each form.
-func writable(t *testing.T) (nets []*network.Network) {
+func writable(t *testing.T) (nets []graph.Function) {
 	add := func(activation string) {
 		nets = append(nets, fromLayers(t, `{"weights": [[0.1, "1/3"], ["sqrt(2)", 0.2], [-0.9, 0.7]], "bias": [0, 0.3, 0.1], "activation": `+activation+`},
 			{"weights": [[1, -0.4, 0.6], [0.5, 0.2, 0.8]], "bias": ["pi", 0], "activation": "identity"}`))
@@ -51,7 +52,7 @@ func writable(t *testing.T) (nets []*network.Network) {
 
 func TestTheFileIsTheRoundedNetwork(t *testing.T) {
 	for _, net := range writable(t) {
-		rounded, moved, err := Round(net)
+		rounded, moved, err := RoundFunction(net)
 		require.NoError(t, err)
 		data, err := marshal(net)
 		require.NoError(t, err)
@@ -127,7 +128,7 @@ func TestRuntime(t *testing.T) {
 	require.NoError(t, json.Unmarshal(answer, &outputs))
 	require.Len(t, outputs, len(runs))
 	for i, r := range runs {
-		net, err := ReadFile(r.Path)
+		net, _, err := ReadFunction(r.Path)
 		require.NoError(t, err)
 		assertNear(t, outputs[i], valuesAt(t, net, r.At), jsonOf(t, net))
 	}
