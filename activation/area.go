@@ -22,7 +22,7 @@ func init() {
 		},
 		slope:      func(_ parameters, x, _ *term) *term { return x.squared().shifted(one).then(Sqrt).then(Reciprocal) },
 		integrated: true,
-		turns:      map[int][]string{0: {}, 2: {"-0.707106781186547524400844362105", "0.707106781186547524400844362105"}},
+		turns:      map[int][]string{0: {}, 2: {"-" + rootHalf, rootHalf}},
 		flattens:   true,
 		estimate:   like(math.Asinh),
 		shape:      always(increasing),
@@ -36,7 +36,9 @@ func init() {
 			excess := x.shifted(minusOne)
 			return excess.plus(excess.times(x.shifted(one)).then(Sqrt)).then(Log1p)
 		},
-		slope:      func(_ parameters, x, _ *term) *term { return x.squared().shifted(minusOne).then(Sqrt).then(Reciprocal) },
+		slope: func(_ parameters, x, _ *term) *term {
+			return x.squared().shifted(minusOne).then(Sqrt).then(Reciprocal)
+		},
 		integrated: true,
 		estimate:   like(math.Acosh),
 		shape:      always(increasing),

@@ -166,8 +166,10 @@ func (p intervals) Apply(f Activation, v *interval.Interval) *interval.Interval 
 	return f.Enclose(p.fresh(), v)
 }
 
+type enclosure func(a Activation, z, x *interval.Interval) *interval.Interval
+
 // by makes a descriptor's enclose out of a method of Interval.
-func by(f func(z, x *interval.Interval) *interval.Interval) func(Activation, *interval.Interval, *interval.Interval) *interval.Interval {
+func by(f func(z, x *interval.Interval) *interval.Interval) enclosure {
 	return func(_ Activation, z, x *interval.Interval) *interval.Interval { return f(z, x) }
 }
 

@@ -31,6 +31,8 @@ func requireTight(t *testing.T, x *interval.Interval, message ...any) {
 	require.True(t, rad.Sign() == 0 || mid.Sign() != 0 && mid.MantExp(nil)-rad.MantExp(nil) >= int(x.Prec())-4, message...)
 }
 
+var minima = []float64{0, -0.7517915246935645, -0.7524614220710163, -1.2784645427610738, -1.1924312145154952, -1.5}
+
 func TestEncloseIsTheRangeOfTheFormula(t *testing.T) {
 	for name, f := range formulas {
 		a, random := parse(t, name), rand.New(rand.NewPCG(1, 2))
@@ -39,7 +41,7 @@ func TestEncloseIsTheRangeOfTheFormula(t *testing.T) {
 			hi := lo + 3*random.ExpFloat64()*float64(random.IntN(3))
 			least, most := min(f(lo), f(hi)), max(f(lo), f(hi))
 			points := []float64{lo, hi}
-			for _, turn := range []float64{0, -0.7517915246935645, -0.7524614220710163, -1.2784645427610738, -1.1924312145154952, -1.5} {
+			for _, turn := range minima {
 				if lo < turn && turn < hi {
 					least, points = min(least, f(turn)), append(points, turn)
 				}
@@ -62,7 +64,8 @@ func TestEncloseIsTightAtEveryScale(t *testing.T) {
 			for _, x := range []float64{x, -x} {
 				a := parse(t, name)
 				y := a.Enclose(interval.New(53), between(x, x))
-				if decays := slices.Contains([]Kind{Softplus, Sigmoid, GELU, GELUTanh, SiLU, Mish}, a.Kind()); decays && (x == -1e308 || x == -1e4 && a.Kind() == GELUTanh) {
+				decays := slices.Contains([]Kind{Softplus, Sigmoid, GELU, GELUTanh, SiLU, Mish}, a.Kind())
+				if decays && (x == -1e308 || x == -1e4 && a.Kind() == GELUTanh) {
 					require.Less(t, y.Mag().MantExp(nil), -1_000_000, "%s underflows at %v", name, x)
 					continue
 				}

@@ -12,11 +12,13 @@ const (
 	Erfc Kind = 40
 )
 
+const rootHalf = "0.707106781186547524400844362105"
+
 // The third derivative of either is a multiple of (2x² - 1)·exp(-x²). The tails use
 // 0 ≤ erfc(d) ≤ exp(-d²) ≤ exp(1/4 - d), and exp(1/4) < 21/16.
 func init() {
 	slope := func(x *term) *term { return x.squared().neg().then(Exp).over(pi.then(Sqrt)).scaled(two) }
-	turns := map[int][]string{2: {"-0.707106781186547524400844362105", "0.707106781186547524400844362105"}}
+	turns := map[int][]string{2: {"-" + rootHalf, rootHalf}}
 	fromAbove := func(line Line) Tail { return exponentialTail(line, zero, ratio(21, 16), one) }
 	fromBelow := func(line Line) Tail { return exponentialTail(line, ratio(-21, 16), zero, one) }
 	define(Erf, &descriptor{

@@ -50,7 +50,7 @@ type descriptor struct {
 	flattens bool
 
 	// These replace what would be derived from formula, for speed or for accuracy.
-	enclose  func(a Activation, z, x *interval.Interval) *interval.Interval
+	enclose  enclosure
 	exact    func(a Activation, x *big.Rat) *big.Rat
 	estimate func(a Activation) func(float64) float64
 	residual func(a Activation, z, x *interval.Interval, direction int) *interval.Interval

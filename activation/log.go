@@ -61,7 +61,8 @@ func exponentOf(x *big.Rat, base int64) *big.Rat {
 	}
 	// Either base has the factor 2 once.
 	n := int64(power.TrailingZeroBits())
-	if min(x.Num().BitLen(), x.Denom().BitLen()) != 1 || power.Cmp(new(big.Int).Exp(big.NewInt(base), big.NewInt(n), nil)) != 0 {
+	wanted := new(big.Int).Exp(big.NewInt(base), big.NewInt(n), nil)
+	if min(x.Num().BitLen(), x.Denom().BitLen()) != 1 || power.Cmp(wanted) != 0 {
 		return nil
 	}
 	return ratio(sign*n, 1)

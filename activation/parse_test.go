@@ -39,7 +39,8 @@ func TestParseNamesTheCause(t *testing.T) {
 		"clip:2,1": "reversed", "gelu:erf": "gelu:tanh", "sigmiod": "did you mean sigmoid?", "leakyrleu:0.1": "did you mean leakyrelu?",
 		"ELU(0.5)": "value at a point, so write elu:0.5", "nn.LeakyReLU(negative_slope=0.2)": "write leakyrelu:0.2", "ReLU()": "write relu",
 		"nn.Tanh": "prefix", "GELU(approximate='tanh')": "write gelu:tanh", "Hardtanh(-2,2)": "write clip:-2,2",
-		"log": "log is not an activation", "tanh'": "unknown activation", "softmax": "use one of identity, relu", "": "unknown activation", "-relu": "unknown activation",
+		"log": "log is not an activation", "tanh'": "unknown activation",
+		"softmax": "use one of identity, relu", "": "unknown activation", "-relu": "unknown activation",
 	} {
 		_, err := Parse(text)
 		assert.ErrorContains(t, err, cause, text)

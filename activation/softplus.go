@@ -24,6 +24,8 @@ func init() {
 			}
 			return exactTail(level(zero), zero, func(d *term) *term { return bump(p, d.neg()) })
 		},
-		float32: func(p parameters) Float32Error { return Float32Error{Always: units(8, inverse(p[0])), Above: units(6)} },
+		float32: func(p parameters) Float32Error {
+			return Float32Error{Always: units(8, inverse(p[0])), Above: units(6)}
+		},
 	})
 }

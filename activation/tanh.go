@@ -29,7 +29,9 @@ func init() {
 		root:     zero,
 		tail: func(_ parameters, direction int) Tail {
 			limit := signOf(direction)
-			return exactTail(level(limit), nil, func(d *term) *term { return falling(d.scaled(two)).scaled(units(-2, limit)) })
+			return exactTail(level(limit), nil, func(d *term) *term {
+				return falling(d.scaled(two)).scaled(units(-2, limit))
+			})
 		},
 		float32:     measured(Float32Error{Always: units(12)}),
 		thinFloat32: measured(Float32Error{Always: units(10)}),

@@ -107,6 +107,7 @@ func (in *instruction[T]) onSpans(m *machine[T], a, b span[T]) span[T] {
 		return m.spanSquare(a)
 	case opApply:
 		return in.image(m, a)
+	case opVariable, opConstant:
 	}
 	return in.value
 }

@@ -36,7 +36,9 @@ func (m *machine[T]) imageOf(a activation.Activation) imager[T] {
 	if m.images[name] == nil {
 		f, domain := m.unconfinedImage(a), a.Domain()
 		arguments, values := m.spanBetween(domain.Lo, domain.Hi), m.globalRange(a)
-		m.images[name] = func(m *machine[T], x span[T]) span[T] { return m.confined(f(m, m.confined(x, arguments)), values) }
+		m.images[name] = func(m *machine[T], x span[T]) span[T] {
+			return m.confined(f(m, m.confined(x, arguments)), values)
+		}
 	}
 	return m.images[name]
 }

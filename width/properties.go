@@ -49,7 +49,8 @@ func imitatesReLU(act activation.Family) (argument string, ok bool) {
 	if act.Kind == activation.ReLU {
 		return "", true
 	}
-	const corner = "on a compact set, an affine change of input and output makes one corner of σ a ReLU, and keeps any other out of reach"
+	const corner = "on a compact set, an affine change of input and output makes one corner of σ a ReLU, " +
+		"and keeps any other out of reach"
 	if act.Fixed == nil { // the family clip
 		return corner, true
 	}

@@ -45,6 +45,7 @@ func (a *algebra) symmetric(act activation.Activation, u form) form {
 			return a.apply(act, a.neg(u))
 		case activation.Ramp:
 			return a.sum(a.apply(act, a.neg(u)), u).within(valuesOf(act, u))
+		case activation.NoSymmetry:
 		}
 	}
 	return a.apply(act, u)

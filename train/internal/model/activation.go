@@ -17,7 +17,7 @@ type Activator func(z, slope []float64)
 // NewActivator returns the Activator of a, which must not be elementary.
 func NewActivator(a activation.Activation) Activator {
 	if e, ok := a.Exponential(); ok {
-		kernels, gain, scale, rate := dense.New(vector.Best()), nearest(e.Slope, 0), nearest(e.Scale, 0), nearest(e.Rate, 0)
+		kernels, gain, scale, rate := dense.New(vector.Best()), nearest(e.Slope), nearest(e.Scale), nearest(e.Rate)
 		return func(z, slope []float64) { kernels.Exponential(z, slope, z, gain, scale, rate) }
 	}
 	c := newRowCode()
@@ -25,11 +25,7 @@ func NewActivator(a activation.Activation) Activator {
 	return c.finish(result.value, result.slope)
 }
 
-// nearest rounds r, or returns absent if r is nil.
-func nearest(r *big.Rat, absent float64) float64 {
-	if r == nil {
-		return absent
-	}
+func nearest(r *big.Rat) float64 {
 	x, _ := r.Float64()
 	return x
 }
@@ -40,12 +36,12 @@ type dual struct{ value, slope operand }
 // duals differentiates a formula in forward mode, writing code as it goes.
 type duals struct{ *rowCode }
 
-func (duals) Number(r *big.Rat) dual { return dual{value: number(nearest(r, 0))} }
+func (duals) Number(r *big.Rat) dual { return dual{value: number(nearest(r))} }
 func (duals) Pi() dual               { return dual{value: number(math.Pi)} }
 
 func (duals) Affine(v dual, scale, shift *big.Rat) dual {
-	factor := nearest(scale, 0)
-	return dual{v.value.affine(factor, nearest(shift, 0)), v.slope.affine(factor, 0)}
+	factor := nearest(scale)
+	return dual{v.value.affine(factor, nearest(shift)), v.slope.affine(factor, 0)}
 }
 
 func (d duals) Add(u, v dual) dual { return dual{d.add(u.value, v.value), d.add(u.slope, v.slope)} }
@@ -70,7 +66,7 @@ func (d duals) Apply(f activation.Activation, v dual) dual {
 		return d.clamp(v, low, high)
 	}
 	if left, ok := f.Hinge(); ok {
-		slope := d.emit(opSelect, v.value, number(0), number(nearest(left, 0)), number(1))
+		slope := d.emit(opSelect, v.value, number(0), number(nearest(left)), number(1))
 		return dual{d.mul(v.value, slope), d.mul(slope, v.slope)}
 	}
 	result := dual{value: d.primitive(f, v.value)}
@@ -85,12 +81,12 @@ func (d duals) Apply(f activation.Activation, v dual) dual {
 func (d duals) clamp(v dual, low, high *big.Rat) dual {
 	result := v
 	if low != nil {
-		end := number(nearest(low, 0))
+		end := number(nearest(low))
 		result.slope = d.emit(opSelect, v.value, end, number(0), result.slope)
 		result.value = d.emit(opMax, result.value, end)
 	}
 	if high != nil {
-		end := number(nearest(high, 0))
+		end := number(nearest(high))
 		result.slope = d.emit(opSelect, end, v.value, number(0), result.slope)
 		result.value = d.emit(opMin, result.value, end)
 	}

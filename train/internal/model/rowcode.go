@@ -182,7 +182,7 @@ func (c *rowCode) finish(value, slope operand) Activator {
 
 func (in *instruction) run(v *vector.Arithmetic, dst []float64, registers [][]float64, radius []float64) {
 	a, b := registers[in.registers[0]], registers[in.registers[1]]
-	switch in.op {
+	switch in.op { //nolint:exhaustive // numbers and the input are never run, and the rest are kernels
 	case opMul:
 		v.Mul(dst, a, b)
 	case opMulAdd:
