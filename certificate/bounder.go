@@ -1,12 +1,14 @@
 package certificate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
 	"strings"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/direct"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -17,100 +19,105 @@ const spareModels = 256
 
 // bounder does jobs on one goroutine.
 type bounder struct {
-	*checker
+	Replay
 	sides     []expr.Side
 	variables int
-	// compiled and enclosers have an entry for each setting.
-	compiled  []func() *taylor.Problem[big.Float]
-	enclosers []*taylor.Encloser[big.Float]
+	// methods and bounders have an entry for each setting.
+	methods  []taylor.Method[big.Float]
+	bounders []taylor.Bounder[big.Float]
+	prover   func() *direct.Prover
 }
 
 func (b *bounder) do(ctx context.Context, j job) error {
 	for _, leaf := range j.leaves {
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(ctx.Err(), b.confirm(ctx, leaf, j.model)); err != nil {
 			return err
 		}
-		models, err := b.restrict(j.model, leaf)
-		if err != nil {
-			return err
+		if b.Done != nil {
+			b.Done.Add(1)
 		}
-		if bounds := b.encloser(j.setting).Bound(models); !b.closes(bounds) {
-			if err := b.subdivide(ctx, leaf, j.setting); err != nil {
-				return err
-			}
-		}
-		b.done.Add(1)
 	}
 	return nil
 }
 
-func (b *bounder) encloser(setting int) *taylor.Encloser[big.Float] {
-	if s := b.proof.Settings[setting]; b.enclosers[setting] == nil {
-		b.enclosers[setting] = taylor.NewEncloser(taylor.NewBig(s.Precision), b.compiled[setting](), b.sides, s.Order)
+// confirm tries the model in force, which may be nil, then a direct bound, and then models of its own.
+func (b *bounder) confirm(ctx context.Context, leaf *Cell, m *model) error {
+	if m != nil {
+		from := m
+		if leaf == m.cell {
+			from = m.parent
+		}
+		if bounds, err := b.bound(leaf, m.setting, from); err != nil || b.closes(bounds) {
+			return err
+		}
 	}
-	return b.enclosers[setting]
+	place, _ := leaf.Within(nil, b.variables)
+	switch {
+	case b.closesDirectly(b.prover().Bound(ctx, direct.Cell{Sides: b.sides, Place: place}, b.closesDirectly)):
+		return nil
+	case m == nil:
+		return invalid("a leaf has no model above it, and nothing else bounds it")
+	}
+	return b.subdivide(ctx, leaf, m.setting)
 }
 
-// place gives a cell's coordinates within an ancestor. Rounding them could leave a gap.
-func (b *bounder) place(cell, ancestor *Cell, setting int) (taylor.Cells[big.Float], error) {
-	box, bits := cell.Within(ancestor, b.variables)
-	prec := b.proof.Settings[setting].Precision
+// bound starts from the state of an ancestor's model, unless that is nil.
+func (b *bounder) bound(cell *Cell, setting int, from *model) (bounds taylor.Bounds[big.Float], err error) {
+	// Rounding a cell's coordinates could leave a gap.
+	box, bits := cell.Within(nil, b.variables)
+	prec := b.Settings[setting].Precision
 	if bits > prec {
-		return taylor.Cells[big.Float]{}, invalid("a cell is too small for the %d bits of its model", prec)
+		return bounds, invalid("a cell is too small for the %d bits of its model", prec)
 	}
 	lanes := make([]big.Float, len(box))
 	for i, x := range box {
 		lanes[i].SetPrec(prec).Set(x)
 	}
-	return taylor.Cells[big.Float]{Lanes: 1, Center: lanes[:b.variables], Radius: lanes[b.variables:]}, nil
-}
-
-func (b *bounder) enclose(cell *Cell, setting int) (taylor.Models[big.Float], error) {
-	cells, err := b.place(cell, nil, setting)
-	if err != nil {
-		return taylor.Models[big.Float]{}, err
-	}
-	return b.encloser(setting).Enclose(cells), nil
-}
-
-// restrict returns a model's expansion on a leaf.
-func (b *bounder) restrict(m *model, leaf *Cell) (taylor.Models[big.Float], error) {
-	m.once.Do(func() {
-		m.made, m.err = b.enclose(m.cell, m.setting)
-		m.made = taylor.Models[big.Float]{Outputs: cloneModels(m.made.Outputs)}
-	})
-	if m.err != nil || leaf == m.cell {
-		return m.made, m.err
-	}
-	parts, err := b.place(leaf, m.cell, m.setting)
-	if err != nil {
-		return m.made, err
-	}
-	return b.encloser(m.setting).Restrict(m.made, parts), nil
-}
-
-// cloneModels copies models out of an encloser's memory.
-func cloneModels(models []taylor.Model[big.Float]) (clones []taylor.Model[big.Float]) {
-	clone := func(lanes []big.Float) []big.Float {
-		copies := make([]big.Float, len(lanes))
-		for i := range lanes {
-			copies[i].Copy(&lanes[i])
+	var states [][]big.Float
+	if from != nil {
+		from.once.Do(func() {
+			if _, from.err = b.bound(from.cell, setting, from.parent); from.err == nil {
+				from.state = b.bounders[setting].State(0)
+			}
+		})
+		if from.err != nil {
+			return bounds, from.err
 		}
-		return copies
+		if from.state != nil {
+			states = [][]big.Float{from.state}
+		}
 	}
-	for _, p := range models {
-		clones = append(clones, taylor.Model[big.Float]{Degree: p.Degree, Coef: clone(p.Coef), Rem: clone(p.Rem)})
+	if b.bounders[setting] == nil {
+		b.bounders[setting] = b.methods[setting].New(taylor.NewBig(prec), b.sides)
 	}
-	return clones
+	cells := taylor.Cells[big.Float]{Lanes: 1, Center: lanes[:b.variables], Radius: lanes[b.variables:]}
+	return b.bounders[setting].Bound(cells, states), nil
 }
 
-// closes reports whether a cell is outside the domain, or its error within the claim. An
+// closes reports whether a cell is outside the domain, or its excess within the claim. An
 // infinity of either sign is a lost bound.
 func (b *bounder) closes(bounds taylor.Bounds[big.Float]) bool {
 	if bounds.Excess != nil && !bounds.Excess[0].IsInf() && bounds.Excess[0].Sign() > 0 {
 		return true
 	}
-	return !bounds.Upper[0].IsInf() && atMost(&bounds.Upper[0], b.Upper)
+	return !bounds.Upper[0].IsInf() && b.isWithin(&bounds.Upper[0])
+}
+
+func (b *bounder) isWithin(upper *big.Float) bool {
+	if b.AtMost == nil {
+		return upper.Sign() < 0
+	}
+	return atMost(upper, b.AtMost)
+}
+
+func (b *bounder) closesDirectly(bound direct.Bound) bool {
+	switch {
+	case bound.Outside || b.isWithin(bound.Upper):
+		return true
+	case b.AtMost == nil:
+		return bound.Holds
+	}
+	return bound.Exact != nil && bound.Exact.Cmp(b.AtMost) <= 0
 }
 
 // subdivide bounds a leaf by models of its own, breadth first.
@@ -118,13 +125,17 @@ func (b *bounder) subdivide(ctx context.Context, leaf *Cell, setting int) error 
 	cells := []*Cell{leaf}
 	for i := 0; i < len(cells); i++ {
 		if i == spareModels || ctx.Err() != nil {
-			return invalid("the leaf around %s does not show that the error is at most the upper bound", b.describe(leaf))
+			claim := "the error is at most the upper bound"
+			if b.AtMost == nil {
+				claim = "the claim holds"
+			}
+			return invalid("the leaf around %s does not show that %s", b.describe(leaf), claim)
 		}
-		models, err := b.enclose(cells[i], setting)
+		bounds, err := b.bound(cells[i], setting, nil)
 		if err != nil {
 			return err
 		}
-		if bounds := b.encloser(setting).Bound(models); !b.closes(bounds) {
+		if !b.closes(bounds) {
 			halves := cells[i].Halves(mostBlamed(bounds.Blame))
 			cells = append(cells, halves[:]...)
 		}

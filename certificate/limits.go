@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/certificate/composed"
 	"github.com/minwidth/minwidth/graph"
@@ -50,25 +51,35 @@ func checkPrecision(prec uint) error {
 
 // modelBytes estimates what the settings' models take on one thread, and refuses settings past
 // the limits.
-func (p Problem) modelBytes(settings []Setting, variables int) (float64, error) {
+func modelBytes(g *graph.Graph, settings []Setting, variables int) (float64, error) {
 	if len(settings) > MaxSettings {
 		return 0, fmt.Errorf("the proof has more than the limit of %d settings", MaxSettings)
 	}
-	// A layer needs a few polynomials for each neuron and each degree, and a node keeps one.
-	width, nodes := max(p.Network.Width(), p.Network.Outputs()), len(p.Target.Nodes)
-	if p.Domain.Where != nil {
-		nodes += len(p.Domain.Where.Nodes)
+	// A layer needs a few polynomials for each neuron and each degree, and an entry keeps one while it is needed.
+	width, held, mostHeld, lastUses := 0, 0, 0, g.LastUses()
+	for id := 1; id < len(g.Nodes); id++ {
+		n := &g.Nodes[id]
+		width, held = max(width, n.Size), held+n.Size
+		mostHeld = max(mostHeld, held)
+		for _, operand := range slices.Compact(slices.Sorted(slices.Values(n.Operands))) {
+			if operand > 0 && lastUses[operand] == graph.ID(id) {
+				held -= g.Nodes[operand].Size
+			}
+		}
 	}
 	bytes := 0.0
 	for _, s := range settings {
 		if err := checkPrecision(s.Precision); err != nil {
 			return 0, err
 		}
+		if s.Method != "" {
+			s.Order = 1 // other methods hold linear forms
+		}
 		if s.Order < 1 || s.Order > taylor.MaxOrder {
 			return 0, fmt.Errorf("the proof asks for order %d, outside the limits of 1 to %d", s.Order, taylor.MaxOrder)
 		}
 		terms, products := binomial(variables, s.Order), binomial(2*variables, s.Order)
-		numbers := terms*float64(width*(s.Order+4)+4*nodes) + 4*float64(p.Network.Parameters())
+		numbers := terms*float64(width*(s.Order+4)+2*mostHeld) + 4*float64(g.Parameters())
 		bytes += numbers*floatBytes(s.Precision) + 32*products*float64(s.Order) + 4*terms*float64(variables)
 	}
 	if bytes > MaxModelBytes {

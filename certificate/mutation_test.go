@@ -189,7 +189,6 @@ func TestLimits(t *testing.T) {
 		"splits variable 7":                  tree("Ag.."),
 		"names setting 27":                   tree("1A."),
 		"character 2 of":                     tree("A" + strconv.Itoa(1<<30) + "a.."),
-		"no model":                           tree("."),
 		"too small for the 64 bits":          tree(strings.Repeat("a", 65) + strings.Repeat("A.", 66)),
 		`method "faith" is unknown`:          func(p *certificate.Proof) { p.Method = "faith" },
 		"0 parts and needs 1, so the domain": func(p *certificate.Proof) { p.Parts = nil },

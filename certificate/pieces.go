@@ -24,7 +24,7 @@ func (p *Proof) Pieces(problem Problem) ([]Piece, error) {
 		return nil, errors.New("the certificate was made for another problem: it compares two networks")
 	}
 	variables := len(taylor.Varying(problem.Domain.Sides))
-	if _, err := problem.modelBytes(p.Settings, variables); err != nil {
+	if _, err := modelBytes(problem.Objective().Graph, p.Settings, variables); err != nil {
 		return nil, err
 	}
 	switch {
@@ -100,9 +100,10 @@ func (c *checker) provePieces(ctx context.Context, pieces []Piece) error {
 		}
 		c.total.Add(leaves)
 	}
+	replay := Replay{Problem: c.Objective(), AtMost: c.Upper, Settings: c.proof.Settings, Threads: c.threads, Done: &c.done}
 	for _, piece := range pieces {
 		if piece.Tree != "" {
-			if err := c.replay(ctx, piece); err != nil {
+			if err := replay.Check(ctx, piece.Sides, piece.Tree); err != nil {
 				return err
 			}
 			continue

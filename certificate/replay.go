@@ -1,54 +1,87 @@
 package certificate
 
 import (
+	"cmp"
 	"context"
 	"math/big"
+	"runtime"
 	"sync"
+	"sync/atomic"
 
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/parallel"
+	"github.com/minwidth/minwidth/internal/proof/direct"
 	"github.com/minwidth/minwidth/taylor"
 )
 
 // jobLeaves is the most leaves in a job, so that threads share a model that has many.
 const jobLeaves = 64
 
-// model is a Taylor model of a cell, made when a leaf first needs it.
+// Replay confirms what trees show of the excess of a problem, at the points of a box that meet its
+// constraints. That the problem is defined there must be shown apart.
+type Replay struct {
+	Problem *graph.Problem
+	// AtMost is the bound to confirm. If it is nil, the problem's goal must hold throughout.
+	AtMost   *big.Rat
+	Settings []Setting
+	// Threads limits the goroutines at work; 0 means one for each core.
+	Threads int
+	// Done, if set, is raised for each leaf that is confirmed.
+	Done *atomic.Int64
+}
+
+// model is the state that a method gives a cell, made when a leaf first needs it.
 type model struct {
 	cell    *Cell
 	setting int
-	once    sync.Once
-	made    taylor.Models[big.Float]
-	err     error
+	// parent is set if the method refines the state of the cell's parent.
+	parent *model
+	once   sync.Once
+	state  []big.Float
+	err    error
 }
 
 // job asks for the bounds that one model gives on some leaves within its cell.
 type job struct {
+	// model is nil for leaves that have none above them.
 	*model
 	leaves []*Cell
 	// keeps says that the model, once made, stays in memory for later leaves.
 	keeps bool
 }
 
-// replay bounds every leaf of a valid tree, none of which is open.
-func (c *checker) replay(ctx context.Context, piece Piece) error {
-	variables := len(taylor.Varying(piece.Sides))
-	bytes, err := c.modelBytes(c.proof.Settings, variables)
+// Check bounds every leaf of a tree on a bounded box. The errors are those of [Sup.Check].
+func (r Replay) Check(ctx context.Context, sides []expr.Side, tree Tree) error {
+	variables := len(taylor.Varying(sides))
+	bytes, err := modelBytes(r.Problem.Graph, r.Settings, variables)
 	if err != nil {
 		return err
 	}
-	compiled := make([]func() *taylor.Problem[big.Float], len(c.proof.Settings))
-	for i, s := range c.proof.Settings {
-		compiled[i] = sync.OnceValue(func() *taylor.Problem[big.Float] {
-			return taylor.Compile(taylor.NewBig(s.Precision), c.Objective())
-		})
+	if variables == 0 || !(&expr.Domain{Sides: sides}).Bounded() {
+		return invalid("a tree needs a bounded box that is not a single point")
 	}
+	if err := tree.Validate(variables, len(r.Settings)); err != nil {
+		return err
+	}
+	if _, err := countLeaves(tree); err != nil {
+		return err
+	}
+	methods := make([]taylor.Method[big.Float], len(r.Settings))
+	for i, s := range r.Settings {
+		if methods[i], err = methodOf(r.Problem, s); err != nil {
+			return err
+		}
+	}
+	prover := sync.OnceValue(func() *direct.Prover { return direct.New(r.Problem) })
+	threads := cmp.Or(r.Threads, runtime.GOMAXPROCS(0))
 
 	group, ctx := parallel.NewGroup(ctx)
-	jobs := make(chan job, c.threads)
-	for range c.threadsFor(bytes) {
+	jobs := make(chan job, threads)
+	for range min(threads, copiesOf(bytes)) {
 		b := &bounder{
-			checker: c, sides: piece.Sides, variables: variables, compiled: compiled,
-			enclosers: make([]*taylor.Encloser[big.Float], len(compiled)),
+			Replay: r, sides: sides, variables: variables, methods: methods, prover: prover,
+			bounders: make([]taylor.Bounder[big.Float], len(methods)),
 		}
 		group.Go(func() error {
 			for j := range jobs {
@@ -61,16 +94,17 @@ func (c *checker) replay(ctx context.Context, piece Piece) error {
 	}
 	group.Go(func() error {
 		defer close(jobs)
-		return (&walker{ctx, piece.Tree, jobs, copiesOf(bytes)}).walk(nil, nil)
+		return (&walker{ctx, tree, methods, jobs, copiesOf(bytes)}).walk(nil, nil)
 	})
 	return group.Wait()
 }
 
 // walker turns a tree into jobs.
 type walker struct {
-	ctx  context.Context
-	rest Tree
-	jobs chan<- job
+	ctx     context.Context
+	rest    Tree
+	methods []taylor.Method[big.Float]
+	jobs    chan<- job
 	// room is how many more models may be kept, along a path that can hold thousands.
 	room int
 }
@@ -80,6 +114,9 @@ func (w *walker) walk(cell *Cell, j *job) error {
 	step := w.rest.Next()
 	switch step.Op {
 	case Split:
+		if j != nil && j.cell != cell && w.methods[j.setting].Refines {
+			j = &job{model: &model{cell: cell, setting: j.setting, parent: j.model}}
+		}
 		for _, half := range cell.Halves(step.Index) {
 			if err := w.walk(half, j); err != nil {
 				return err
@@ -100,7 +137,10 @@ func (w *walker) walk(cell *Cell, j *job) error {
 	case Closed, Open, Absent:
 	}
 	if j == nil {
-		return invalid("a leaf has no model above it, so nothing bounds it")
+		return w.send(&job{leaves: []*Cell{cell}})
+	}
+	if w.methods[j.setting].Refines {
+		return w.send(&job{model: j.model, leaves: []*Cell{cell}})
 	}
 	if j.leaves = append(j.leaves, cell); len(j.leaves) < jobLeaves {
 		return nil

@@ -107,10 +107,12 @@ type Via struct {
 	Proof   Proof          `json:"proof"`
 }
 
-// Setting is the precision in bits and the order of a Taylor model.
+// Setting says how cells are bounded: with how many bits, and by Taylor models of which order unless
+// another method is named.
 type Setting struct {
-	Precision uint `json:"precision"`
-	Order     int  `json:"order"`
+	Precision uint   `json:"precision"`
+	Order     int    `json:"order"`
+	Method    string `json:"method,omitempty"`
 }
 
 // Part covers a bounded piece of the domain by a tree, or a half-line by its asymptotes.

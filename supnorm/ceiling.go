@@ -32,17 +32,9 @@ func (r *run) tryPlainBound() {
 
 func (r *run) offerCeiling(c ceiling) {
 	r.mu.Lock()
-	defer r.mu.Unlock()
 	if c.upper.Cmp(r.ceiling.upper) < 0 {
 		r.ceiling = c
 	}
-	if r.ceilingSuffices() {
-		r.stopLocked("")
-	}
-}
-
-// ceilingSuffices reports whether the goal is met with no more search. It needs the lock.
-func (r *run) ceilingSuffices() bool {
-	upper := r.ceiling.upper
-	return r.best != nil && !upper.IsInf() && upper.Cmp(r.threshold(r.best, max(upper.Prec(), r.best.lower.Prec())+64)) <= 0
+	r.mu.Unlock()
+	r.search.Cap(c.upper)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/proof/defined"
+	"github.com/minwidth/minwidth/internal/search"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -33,7 +34,7 @@ func Certify(ctx context.Context, problem Problem, options Options) (*Result, er
 	} else {
 		result.Reason = cutoff.Why(ctx.Err(), "")
 	}
-	if errors.Is(err, errInconsistent) && rec.trustsPast {
+	if errors.Is(err, search.ErrInconsistent) && rec.trustsPast {
 		return nil, errFalsePast
 	} else if err != nil {
 		return nil, err
@@ -66,12 +67,11 @@ func solve(ctx context.Context, problem Problem, options Options, rec *recorder)
 	if problem.Domain.Bounded() && len(taylor.Varying(problem.Domain.Sides)) == 0 {
 		return solveAtPoint(ctx, problem, goal)
 	}
-	r := newRun(problem, options)
-	r.recorder = rec
-	defer r.watch(ctx)()
+	r := newRun(ctx, problem, options, rec)
+	defer r.reportProgress()()
 	if chained != nil {
 		r.offerCeiling(ceiling{chained.Upper, chained.Verdict == Proved, chained.proof.Method})
-		r.offer(&witness{lower: chained.Lower, confirmed: chained.Witness})
+		r.search.Offer(search.Witness{Lower: chained.Lower, Point: chained.Witness})
 	}
 	if rec != nil {
 		r.recallWitness()
@@ -88,15 +88,13 @@ func solve(ctx context.Context, problem Problem, options Options, rec *recorder)
 // refuteOnly is for when network or target may be undefined somewhere: nothing bounds it from
 // above, but a point at which it is defined can still refute a claim.
 func refuteOnly(ctx context.Context, problem Problem, options Options, reason Reason) (*Result, error) {
-	r := newRun(problem, options)
-	r.closed = infinity()
-	defer r.watch(ctx)()
+	r := newRun(ctx, problem, options, nil)
+	r.mayBeUndefined = true
+	defer r.reportProgress()()
 	if problem.Domain.Bounded() && len(taylor.Varying(problem.Domain.Sides)) > 0 {
-		s := newSearch(r, problem.Domain.Sides)
-		r.await(func() { s.tiers[0].explore(0) })
+		r.search.Explore(r.ctx)
 	}
 	r.stop(reason)
-	r.distrustTiers = true
 	return r.result(ctx)
 }
 

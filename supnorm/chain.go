@@ -35,15 +35,13 @@ func solveChain(ctx context.Context, p Problem, options Options) (result *Result
 		return nil, false
 	}
 	result = &Result{
-		Verdict: g.verdict(bounds.Lower, bounds.Upper, bounds.Within), Lower: bounds.Lower, Upper: bounds.Upper,
+		Lower: bounds.Lower, Upper: bounds.Upper,
 		Exact: bounds.Exact, Witness: []expr.Const{bounds.Witness}, Boxes: bounds.Pieces,
 	}
 	result.provedBy(certificate.Convexity)
-	if bounds.Exceeds {
-		result.Verdict = Refuted
-	}
+	g.judge(result, bounds.Within)
 	if bounds.Stopped != nil {
-		result.Reason = cutoff.Why(ctx.Err(), reasonPrecision)
+		result.Reason = cutoff.Why(ctx.Err(), ReasonPrecision)
 	}
 	return result, !errors.Is(bounds.Stopped, chain.ErrPrecision)
 }

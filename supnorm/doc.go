@@ -1,10 +1,7 @@
 // Package supnorm encloses the greatest distance between a network and a target on a domain.
 //
-// [Certify] answers exactly where it can. Otherwise it bisects the domain, always where the
-// bound is worst, and closes a cell once package taylor shows that the error there cannot
-// matter. Cells start in float64, and move to ever longer big floats when rounding, and not
-// their size, is what keeps them open. A cell whose polynomial is accurate enough hands it
-// down to its parts, which spares them the network. Infinite ends are bounded by package
+// [Certify] answers exactly where it can. Otherwise it hands the distance to the one branch and
+// bound, which encloses it by Taylor models on ever smaller cells. Infinite ends are bounded by package
 // asymptote.
 //
 // The upper bound is the greatest over cells that cover the domain, so it is true whenever

@@ -12,15 +12,9 @@ import (
 
 // exactResult is the result when the sup is known, and attained at the witness.
 func exactResult(g goal, sup *big.Rat, witness []expr.Const, method certificate.Method) *Result {
-	result := &Result{Verdict: Enclosed, Exact: sup, Witness: witness}
+	result := &Result{Lower: g.below(sup), Upper: up(g.bits() + 128).SetRat(sup), Exact: sup, Witness: witness}
 	result.provedBy(method)
-	result.Lower, result.Upper = down(g.bits()+128).SetRat(sup), up(g.bits()+128).SetRat(sup)
-	if g.eps != nil {
-		result.Verdict = Proved
-		if sup.Cmp(g.eps) > 0 {
-			result.Verdict = Refuted
-		}
-	}
+	g.judge(result, false)
 	return result
 }
 
@@ -30,10 +24,13 @@ func solveExactly(ctx context.Context, p Problem, g goal) *Result {
 	if !ok {
 		return nil
 	}
-	result := exactResult(g, answer.AtWitness, []expr.Const{expr.FromRat(answer.Witness)}, certificate.Exact)
-	if answer.Sup == nil {
-		result.Exact, result.Upper, result.Unbounded = nil, infinity(), true
+	witness := []expr.Const{expr.FromRat(answer.Witness)}
+	if answer.Sup != nil {
+		return exactResult(g, answer.AtWitness, witness, certificate.Exact)
 	}
+	result := &Result{Lower: g.below(answer.AtWitness), Upper: infinity(), Unbounded: true, Witness: witness}
+	result.provedBy(certificate.Exact)
+	g.judge(result, false)
 	return result
 }
 
@@ -47,8 +44,9 @@ func solveAtPoint(ctx context.Context, p Problem, g goal) (*Result, error) {
 		if breaksConstraint(p.Domain, point) {
 			return nil, ErrEmptyDomain
 		}
-		result := &Result{Verdict: Undecided, Lower: new(big.Float), Upper: p.direct().PlainBound(), Reason: ReasonNoPoint}
+		result := &Result{Lower: new(big.Float), Upper: p.direct().PlainBound(), Reason: ReasonNoPoint}
 		result.provedBy(certificate.Intervals)
+		g.judge(result, false)
 		return result, nil
 	}
 	settled := func(e certificate.PointError) bool {
@@ -66,9 +64,9 @@ func solveAtPoint(ctx context.Context, p Problem, g goal) (*Result, error) {
 	}
 	result := &Result{Lower: e.Lower, Upper: e.Upper, Witness: point}
 	result.provedBy(certificate.Point)
-	result.Verdict = g.verdict(e.Lower, e.Upper, !g.exceedsEps(e.Upper))
+	g.judge(result, false)
 	if !settled(e) {
-		result.Reason = cutoff.Why(ctx.Err(), reasonPrecision)
+		result.Reason = cutoff.Why(ctx.Err(), ReasonPrecision)
 	}
 	return result, nil
 }

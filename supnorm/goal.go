@@ -36,6 +36,15 @@ func (g goal) exceedsEps(x *big.Float) bool {
 	return g.eps != nil && x.Cmp(down(max(x.Prec(), 1)).SetRat(g.eps)) > 0
 }
 
+// below rounds a rational down, to as many bits as show whether it exceeds eps.
+func (g goal) below(x *big.Rat) *big.Float {
+	for prec := g.bits() + 128; ; prec *= 2 {
+		if lower := down(prec).SetRat(x); g.eps == nil || x.Cmp(g.eps) <= 0 || g.exceedsEps(lower) {
+			return lower
+		}
+	}
+}
+
 // margin is how far an upper bound may exceed the given lower one and meet the tolerance.
 func (g goal) margin(lower *big.Float) *big.Float {
 	margin := down(64).SetRat(new(big.Rat).Mul(g.tolerance(), searchShare))
@@ -58,24 +67,25 @@ func (g goal) threshold(lower, floor *big.Float, prec uint) *big.Float {
 	return threshold
 }
 
+func (g goal) question() certificate.Question { return certificate.Question{Eps: g.eps, Tol: g.tol} }
+
 // isTight reports whether upper - lower ≤ tol·upper.
 func (g goal) isTight(lower, upper *big.Float) bool {
-	if upper.IsInf() {
-		return false
-	}
-	allowed := down(64).SetRat(g.tolerance())
-	return interval.SubRounded(up(64), upper, lower).Cmp(allowed.Mul(allowed, upper)) <= 0
+	return g.question().IsTight(certificate.Bounds{Lower: certificate.FloatBound(lower), Upper: certificate.FloatBound(upper)})
 }
 
-// verdict judges true bounds. withinEps says that the upper one is known to be at most eps.
-func (g goal) verdict(lower, upper *big.Float, withinEps bool) Verdict {
-	switch {
-	case g.eps == nil && g.isTight(lower, upper):
-		return Enclosed
-	case g.exceedsEps(lower):
-		return Refuted
-	case g.eps != nil && withinEps:
-		return Proved
+// judge gives a result its verdict. withinEps says that the sup is known to be at most eps, though
+// the rounded bound may not show it.
+func (g goal) judge(result *Result, withinEps bool) {
+	bounds := certificate.Bounds{
+		Lower: certificate.FloatBound(result.Lower), Upper: certificate.FloatBound(result.Upper),
+		Unbounded: result.Unbounded, MayBeEmpty: result.Witness == nil,
 	}
-	return Undecided
+	switch {
+	case result.Exact != nil:
+		bounds.Lower, bounds.Upper = certificate.RatBound(result.Exact), certificate.RatBound(result.Exact)
+	case withinEps && g.exceedsEps(result.Upper):
+		bounds.Upper = certificate.RatBound(g.eps)
+	}
+	result.Verdict = g.question().Verdict(bounds)
 }

@@ -73,16 +73,15 @@ func (r *run) searchLine() {
 		*far = new(expr.FromRat(e.at(0)))
 		ends = append(ends, e)
 	}
-	s := newSearch(r, []expr.Side{middle})
 	r.mu.Lock()
 	r.ends = ends
-	s.begin(infinity())
+	r.open([]expr.Side{middle}, infinity())
 	r.mu.Unlock()
 
 	for _, e := range ends {
 		r.await(func() { r.scout(e) })
 	}
-	s.complete()
+	r.complete()
 	for station := 1; station <= lastStation; station++ {
 		for _, e := range ends {
 			var next *end
@@ -96,7 +95,7 @@ func (r *run) searchLine() {
 	}
 	for _, e := range ends {
 		if !r.settles(e) {
-			r.stop(reasonTail)
+			r.stop(ReasonTail)
 		}
 	}
 }
@@ -114,10 +113,10 @@ func (r *run) scout(e *end) {
 			r.unbounded = far
 		}
 		done := r.unbounded != nil && (r.goal.eps == nil || r.goal.exceedsEps(r.lower()) || station == lastStation)
-		if done {
-			r.stopLocked("")
-		}
 		r.mu.Unlock()
+		if done {
+			r.stop("")
+		}
 		if !far.tail.Unbounded && (station > nearStations || r.settles(far)) {
 			return
 		}
@@ -128,7 +127,7 @@ func (r *run) scout(e *end) {
 func (r *run) visit(e *end, station int) *end {
 	p, x := r.problem, e.at(station)
 	if point := []expr.Const{expr.FromRat(x)}; p.Domain.Contains(point) {
-		r.offerPoint(point)
+		r.search.Try(r.ctx, point)
 	}
 	far := &end{direction: e.direction, origin: e.origin, station: station}
 	far.tail, far.outside = p.direct().Tail(x, e.direction, r.tailPrecision(x))
@@ -142,10 +141,10 @@ func (r *run) settles(e *end) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	prec := r.goal.bits() + 128
-	if e.outside || r.best == nil {
+	if e.outside || r.search.Lower() == nil {
 		return e.outside
 	}
-	if e.tail.Upper.Cmp(r.threshold(r.best, prec)) <= 0 {
+	if r.search.Accepts(e.tail.Upper) {
 		return true
 	}
 	// A tail that only approaches eps is within it, though no float shows that.
@@ -166,10 +165,9 @@ func (r *run) searchStretch(e, next *end) {
 	if e.direction < 0 {
 		low, high = high, low
 	}
-	s := newSearch(r, []expr.Side{{Lo: &low, Hi: &high}})
 	r.mu.Lock()
-	s.begin(e.tail.Upper)
+	r.open([]expr.Side{{Lo: &low, Hi: &high}}, e.tail.Upper)
 	*e = *next
 	r.mu.Unlock()
-	s.complete()
+	r.complete()
 }

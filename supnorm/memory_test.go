@@ -15,7 +15,7 @@ import (
 func TestOpenCellsStayWithinTheQueue(t *testing.T) {
 	const queueBytes, mostOpen, reports = 1 << 16, 5000, 2
 	for name, c := range map[string]struct{ net, target, tol, sup string }{
-		"inherited models": {"identity 0,0,0,0,0", "9-(x1*x2+sin(x3)-x4)^2+x1*1e-13", "1e-12", "9+1e-13"},
+		"inherited models": {"identity 0,0,0,0,0", "9+x2-(x1*x2+sin(x3)-x4)^2-x2+x1*1e-13", "1e-12", "9+1e-13"},
 		"big floats":       {"tanh 1,1,1,1,0 | identity 1,0", "tanh(x1+x2+x3+x4)+1+x1*1e-23", "1e-22", "1+1e-23"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/search"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -185,23 +186,23 @@ func joinProofs(shares []share) (certificate.Proof, error) {
 		}
 		return best.proof, nil
 	}
-	o := overlay{}
 	closed, bounded := new(big.Float), new(big.Float)
-	var layers []*layer
+	var layers []search.Share
 	for _, s := range shares {
 		if s.proof.Method == certificate.Subdivision {
 			closed, bounded = number.Max(closed, s.closed), number.Max(bounded, s.bounded)
-			layers = append(layers, &layer{s.proof.Parts[0].Tree, s.proof.Settings})
+			layers = append(layers, search.Share{Tree: s.proof.Parts[0].Tree, Settings: s.proof.Settings})
 		}
 	}
 	if layers == nil {
 		return shares[0].proof, nil
 	}
-	if !o.join(layers) {
+	joined, ok := search.Overlay(layers)
+	if !ok {
 		return certificate.Proof{}, errors.New("the shards' trees overlap; make them all with one version of the program")
 	}
 	return certificate.Proof{
-		Method: certificate.Subdivision, Settings: o.settings, Parts: []certificate.Part{{Tree: certificate.Tree(o.text)}},
+		Method: certificate.Subdivision, Settings: joined.Settings, Parts: []certificate.Part{{Tree: joined.Tree}},
 		Work: certificate.Work{
 			Closed: closed.Text('x', -1), Bounded: bounded.Text('x', -1), Upper: slices.MaxFunc(shares, byUpper).proof.Work.Upper,
 		},

@@ -27,7 +27,6 @@ type Recording struct {
 // recorder turns the results of one call of Certify into certificates.
 type recorder struct {
 	Recording
-	record
 	goal goal
 	// claim lacks the bounds and the witness.
 	claim certificate.Claim
@@ -53,12 +52,10 @@ func newRecorder(p Problem, options Options) (*recorder, error) {
 	if r.goal.wantsTolerance() && r.goal.tolerance().Cmp(big.NewRat(1, 1)) < 0 {
 		r.claim.Tol = number.FormatDecimal(r.goal.tolerance())
 	}
-	r.nodes.add(node{})
 	if r.Resume != nil {
 		if r.past, err = recall(r.Resume, p, r.Shard); err != nil {
 			return nil, fmt.Errorf("cannot resume: %w", err)
 		}
-		r.settings = append(r.settings, r.Resume.Proof.Settings...)
 	}
 	return r, nil
 }
@@ -165,7 +162,7 @@ func (r *run) saveAtIntervals() (wait func()) {
 
 func (r *run) save() {
 	r.mu.Lock()
-	begun := r.current != nil && (r.recorder.past == nil || len(r.recorder.past.trees) == 0)
+	begun := r.begun && (r.recorder.past == nil || len(r.recorder.past.trees) == 0)
 	r.mu.Unlock()
 	if !begun {
 		return

@@ -1,22 +1,24 @@
 package supnorm
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/big"
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/search"
 )
 
 // result ends the run.
 func (r *run) result(ctx context.Context) (*Result, error) {
 	r.mu.Lock()
-	empty := !r.stopped && r.best == nil && !r.occupied // an end that is not outside has stopped the run
-	r.stopLocked(r.reason)
+	// An end that is not outside has stopped the run.
+	finished := !r.stopped && r.ctx.Err() == nil
 	r.mu.Unlock()
-	if empty {
+	r.stop("")
+	if finished && !r.recorder.isPartial() && r.search.Bounds().Empty {
 		return nil, ErrEmptyDomain
 	}
 	return r.snapshot(ctx)
@@ -25,90 +27,85 @@ func (r *run) result(ctx context.Context) (*Result, error) {
 // snapshot is the result if the run were to end now. A search must have begun.
 func (r *run) snapshot(ctx context.Context) (*Result, error) {
 	r.mu.Lock()
-	upper, withinEps := r.upper()
-	result := &Result{Lower: new(big.Float), Upper: upper, Boxes: r.boxes, Method: r.method(), Unbounded: r.unbounded != nil, proof: r.proof()}
-	best, reason, constant, known := r.best, r.reason, r.constant, r.ceiling
+	found, boxes := r.search.Snapshot()
+	upper, withinEps := r.upper(found)
+	result := &Result{Lower: new(big.Float), Upper: upper, Boxes: found.Cells, Unbounded: r.unbounded != nil}
+	result.Method, result.proof = r.method(found.Precision), r.proof(boxes)
+	reason, constant, known := r.reason, r.constant, r.ceiling
 	r.mu.Unlock()
 
-	if best != nil {
-		grace, cancel := cutoff.Grace(ctx)
-		defer cancel()
-		confirmed, contradicted := best.confirm(grace, r.problem, r.goal)
-		switch {
-		case confirmed != nil && r.distrustTiers && !r.problem.direct().DefinedAt(grace, confirmed.confirmed):
-			// The error does not exist where any output of the target does not.
-		case confirmed != nil:
-			result.Lower, result.Witness = confirmed.lower, confirmed.confirmed
-		case contradicted:
-			return nil, errInconsistent
-		case !r.distrustTiers:
-			if point := best.pointIn(r.problem.Domain, 0); point != nil {
-				result.Lower, result.Witness = best.lower, point
-			}
-		}
+	if err := r.addWitness(ctx, result); err != nil {
+		return nil, err
 	}
 	if constant != nil && result.Witness != nil {
 		return exactResult(r.goal, constant, result.Witness, certificate.Constant), nil
 	}
 	if r.recorder.isPartial() && upper.Cmp(result.Lower) < 0 { // the witness is in another share
-		upper, withinEps, result.Upper = result.Lower, !r.goal.exceedsEps(result.Lower), result.Lower
+		result.Upper, withinEps = result.Lower, false
 	}
 	lowerTo := func(c ceiling) {
-		if c.upper.Cmp(upper) < 0 || c.withinEps && !withinEps {
-			upper, withinEps, result.Upper = c.upper, c.withinEps, c.upper
+		if c.upper.Cmp(result.Upper) < 0 || c.withinEps && !withinEps {
+			result.Upper, withinEps = c.upper, c.withinEps
 			result.provedBy(c.method)
 		}
-		result.Verdict = r.goal.verdict(result.Lower, upper, withinEps)
 	}
 	lowerTo(known)
-	if (result.Verdict == Undecided || upper.IsInf()) && !r.distrustTiers {
+	decided := withinEps || r.goal.exceedsEps(result.Lower) || r.goal.eps == nil && r.goal.isTight(result.Lower, result.Upper)
+	if (!decided || result.Upper.IsInf()) && !r.mayBeUndefined {
 		lowerTo(r.plainCeiling())
 	}
-	if result.Lower.Cmp(upper) > 0 {
-		return nil, errInconsistent
+	if result.Lower.Cmp(result.Upper) > 0 {
+		return nil, search.ErrInconsistent
 	}
-	if result.Witness == nil {
-		result.Verdict = Undecided // a mistyped constraint must not yield a proof
-	}
-	tight := result.Unbounded || r.goal.isTight(result.Lower, upper)
-	if result.Unbounded && r.goal.eps == nil && result.Witness != nil {
-		result.Verdict = Enclosed
-	}
+	r.goal.judge(result, withinEps)
+	tight := result.Unbounded || r.goal.isTight(result.Lower, result.Upper)
 	if result.Verdict == Undecided || r.goal.wantsTolerance() && !tight {
-		result.Reason = reason
-		if reason == "" {
-			result.Reason = r.shortfall(result)
-		}
+		result.Reason = cmp.Or(reason, r.shortfall(result))
 	}
 	return result, nil
 }
 
-var errInconsistent = errors.New("internal error: two bounds contradict each other, so none is given; please report this problem")
+// addWitness gives a result the search's witness, if it has one.
+func (r *run) addWitness(ctx context.Context, result *Result) error {
+	grace, cancel := cutoff.Grace(ctx)
+	defer cancel()
+	witness, err := r.search.Witness(grace)
+	// The error does not exist where any output of the target does not.
+	if witness == nil || r.mayBeUndefined && !r.problem.direct().DefinedAt(grace, witness.Point) {
+		return err
+	}
+	result.Lower, result.Witness = witness.Lower, witness.Point
+	if witness.Exact != nil {
+		result.Lower = r.goal.below(witness.Exact)
+	}
+	return nil
+}
 
 // shortfall explains a search that ran to its end without meeting the goal.
 func (r *run) shortfall(result *Result) Reason {
 	switch {
 	case result.Unbounded:
-		return reasonFar
+		return ReasonSlowGrowth
 	case result.Witness == nil:
 		return ReasonNoPoint
 	case result.Lower.Sign() == 0 && !result.Upper.IsInf():
-		return reasonZero
+		return ReasonTooSmall
 	}
-	return reasonPrecision
+	return ReasonPrecision
 }
 
-func (r *run) method() string {
+func (r *run) method(precision uint) string {
+	const floatPrecision = 53
 	var method string
 	switch {
-	case r.precision == 0:
+	case precision == 0:
 		method = "interval arithmetic"
-	case r.precision == floatPrecision:
+	case precision == floatPrecision:
 		method = "Taylor models in float64 with bounded rounding"
 	case r.options.BigOnly:
-		method = fmt.Sprintf("Taylor models in big floats of up to %d bits", r.precision)
+		method = fmt.Sprintf("Taylor models in big floats of up to %d bits", precision)
 	default:
-		method = fmt.Sprintf("Taylor models in float64, then in big floats of up to %d bits", r.precision)
+		method = fmt.Sprintf("Taylor models in float64, then in big floats of up to %d bits", precision)
 	}
 	if len(r.ends) > 0 {
 		method += ", and asymptotes towards infinity"

@@ -11,10 +11,11 @@ import (
 	"strings"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/cutoff"
-	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/internal/search"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/taylor"
 )
 
 // methodPast marks an upper bound that rests on the word of a file.
@@ -105,7 +106,7 @@ func difference(a, b certificate.Problem) string {
 	return ""
 }
 
-func (p *past) lower(g goal) *big.Float { return down(g.bits() + 128).SetRat(p.Lower) }
+func (p *past) lower(g goal) *big.Float { return g.below(p.Lower) }
 
 // checkLower drops the earlier lower bound unless its witness shows it. It returns false if ctx
 // ended before that was known.
@@ -141,101 +142,42 @@ func (r *recorder) restore(result *Result) error {
 		}
 		upper, result.Upper = result.Lower, result.Lower // the witness is in another share
 	}
-	if result.Witness != nil {
-		result.Verdict = g.verdict(result.Lower, upper, g.eps != nil && p.Upper != nil && p.Upper.Cmp(g.eps) <= 0)
-	}
+	g.judge(result, g.eps != nil && p.Upper != nil && p.Upper.Cmp(g.eps) <= 0)
 	return nil
 }
 
 // recallWitness starts from the earlier witness, whose error was written with few digits.
 func (r *run) recallWitness() {
 	if p := r.recorder.past; p != nil && p.Witness != nil {
-		r.offer(&witness{lower: p.lower(r.goal), confirmed: p.Witness})
-		r.await(func() { r.offerPoint(p.Witness) })
+		r.search.Offer(search.Witness{Lower: p.lower(r.goal), Point: p.Witness})
+		r.await(func() { r.search.Try(r.ctx, p.Witness) })
 	}
 }
 
-// planter turns a tree into nodes, and its open leaves into cells.
-type planter struct {
-	*search
-	rest certificate.Tree
-	// closed and bounded are the bounds of those steps, and reopens says that closed is not
-	// good enough.
-	closed, bounded *big.Float
-	reopens         bool
-}
-
-// plant opens the box for a run that is recorded: as an earlier run left it, as this shard's
-// share, or else whole. It needs the lock.
-func (s *search) plant() {
-	rec := s.recorder
-	p := planter{search: s, rest: certificate.Tree(certificate.Open)}
-	if rec.isPartial() && s.problem.Domain.Bounded() {
-		p.rest, s.occupied = rec.Shard.top(s.variables), true
+// startOf says how a recorded run opens a box: as an earlier run left it, as this shard's share, or
+// else whole. It needs the lock.
+func (r *run) startOf(sides []expr.Side) search.Start {
+	rec := r.recorder
+	start := search.Start{Partial: rec.isPartial() && r.problem.Domain.Bounded()}
+	if start.Partial {
+		start.Tree = search.ShardTree(rec.Shard.Index, rec.Shard.Count, len(taylor.Varying(sides)))
 	}
-	if key := fmt.Sprint(s.sides); rec.past != nil && rec.past.trees[key] != "" {
-		p.rest, p.closed, p.bounded = rec.past.trees[key], rec.past.closed, rec.past.bounded
-		delete(rec.past.trees, key)
-		if strings.ContainsAny(string(p.rest), string(certificate.Closed)+string(certificate.Bounded)) {
+	if key, p := fmt.Sprint(sides), rec.past; p != nil && p.trees[key] != "" {
+		start.Tree, start.Settings, start.Closed, start.Bounded = p.trees[key], p.proof.Settings, p.closed, p.bounded
+		delete(p.trees, key)
+		if strings.ContainsAny(string(start.Tree), string(certificate.Closed)+string(certificate.Bounded)) {
 			rec.trustsPast = true
 		}
-		if p.reopens = !s.accepts(p.closed); !p.reopens {
-			s.closed = number.Max(s.closed, p.closed)
-		}
-		for _, setting := range rec.settings {
-			s.precision = max(s.precision, setting.Precision-checkerGuard)
-		}
+		start.KeepClosed = r.keeps(p.closed)
 	}
-	root := rec.nodes.add(node{})
-	rec.plots = append(rec.plots, plot{s.sides, root})
-	p.plant(nil, trace{node: root})
-	s.backlog.bound, s.backlog.planted, s.backlog.unvisited = p.closed, rec.nodes.count, []subtree{{root: root}}
+	return start
 }
 
-// accepts reports whether cells closed at this bound meet the goal. It allows the whole
-// tolerance, since a witness loses a little of it when it is written. It needs the lock.
-func (r *run) accepts(closed *big.Float) bool {
-	if r.best == nil {
-		return closed.Sign() == 0 // only cells outside the domain are closed without a witness
-	}
-	g, lower := r.goal, r.best.lower
-	return closed.Cmp(r.threshold(r.best, closed.Prec()+64)) <= 0 ||
-		g.wantsTolerance() && g.isTight(lower, closed) && (g.exceedsEps(lower) || !g.exceedsEps(closed))
-}
-
-func (p *planter) plant(cell *certificate.Cell, at trace) {
-	rec := p.recorder
-	switch step := p.rest.Next(); {
-	case step.Op == certificate.Split:
-		first := rec.branch(at.node, int32(step.Index), 0)
-		for i, half := range cell.Halves(step.Index) {
-			p.plant(half, trace{first + nodeID(i), at.source})
-		}
-	case step.Op == certificate.Model:
-		p.plant(cell, trace{rec.branch(at.node, whole, uint16(1+step.Index)), at.source})
-	case step.Op == certificate.Bounded:
-		p.plant(cell, trace{rec.branch(at.node, whole, 0), at.node})
-	case step.Op == certificate.Closed && !p.reopens:
-		rec.close(at.node)
-	case step.Op == certificate.Closed:
-		p.backlog.add(at.node)
-	case step.Op == certificate.Absent && rec.isPartial():
-		rec.nodes.at(at.node).absent = true
-	case at.source != 0:
-		p.reopen(cell, p.bounded, at)
-	default:
-		p.reopen(cell, infinity(), at)
-	}
-}
-
-// reopen queues a cell in a tier that holds its coordinates exactly.
-func (s *search) reopen(cell *certificate.Cell, upper *big.Float, at trace) {
-	box, bits := cell.Within(nil, s.variables)
-	if first := s.tiers[0]; bits+2 <= first.bits() {
-		first.admit(box, upper, at)
-		return
-	}
-	s.escalate(box, upper, at, min(bits+1, interval.MaxPrec), need{})
+// keeps reports whether cells that were closed at this bound meet the goal. It allows the whole
+// tolerance, since a witness loses a little of it when it is written.
+func (r *run) keeps(closed *big.Float) bool {
+	g, lower := r.goal, r.search.Lower()
+	return lower != nil && g.wantsTolerance() && g.isTight(lower, closed) && (g.exceedsEps(lower) || !g.exceedsEps(closed))
 }
 
 func describeShards(work certificate.Work) string {

@@ -1,109 +1,84 @@
 package supnorm
 
 import (
-	"cmp"
 	"context"
 	"math/big"
-	"runtime"
 	"sync"
+	"time"
 
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/parallel"
-	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/internal/search"
 	"github.com/minwidth/minwidth/number"
-	"github.com/minwidth/minwidth/taylor"
 )
 
-// Why work can end before its goal.
-const (
-	reasonPrecision = ReasonPrecision
-	reasonZero      = ReasonTooSmall
-	reasonTie       = ReasonTie
-	reasonTail      = ReasonTail
-	reasonRecord    = ReasonCertificateFull
-	reasonFar       = ReasonSlowGrowth
-)
+const progressPeriod = 250 * time.Millisecond
 
 // run is the state of one call of Certify, which may search several boxes in turn.
 type run struct {
 	problem Problem
 	options Options
 	goal    goal
+	search  *search.Search
+	// recorder is nil unless a certificate is asked for.
+	recorder *recorder
 	// ctx ends when the run stops, for whatever reason.
 	ctx    context.Context
 	cancel context.CancelFunc
 
-	floatProblem func() *taylor.Problem[float64]
 	// scale is the size of the target's values.
 	scale      func() *big.Float
 	plainBound func() *big.Float
+	// mayBeUndefined voids the upper bound, and any witness at which the error is not shown to exist.
+	mayBeUndefined bool
 
-	// mu guards the rest, and the current search's queues. wake signals new work, or the end.
-	mu   sync.Mutex
-	wake *sync.Cond
-
-	bigProblems map[uint]func() *taylor.Problem[big.Float]
-	// best is nil until a point of the domain is found.
-	best *witness
-	// The domain is covered by cells that are done with, whose bound is closed, by the current
-	// search, and by the infinite ends.
-	closed  *big.Float
-	current *search
-	ends    []*end
-	// occupied reports that a closed cell may hold a point of the domain.
-	occupied bool
-
-	boxes     int64
-	precision uint
+	// mu guards the rest. The domain is covered by the search's boxes, once it has begun, and the ends.
+	mu    sync.Mutex
+	begun bool
+	ends  []*end
 	// constant is the error, if algebra has shown it to be the same everywhere.
 	constant *big.Rat
 	// unbounded, if not nil, is an end past which the error grows without bound.
 	unbounded *end
 	ceiling   ceiling
-	// recorder is nil unless a certificate is asked for.
-	recorder *recorder
-	// distrustTiers voids a lower bound that is not confirmed, as the target may be undefined there.
-	distrustTiers bool
-	stopped       bool
-	reason        Reason
+	stopped   bool
+	reason    Reason
 }
 
-func newRun(problem Problem, options Options) *run {
-	if options.Threads == 0 {
-		options.Threads = runtime.GOMAXPROCS(0)
-	}
-	if options.Record != nil {
-		options.QueueBytes = cmp.Or(options.QueueBytes, recordedQueueBytes)
-	}
-	options.QueueBytes = cmp.Or(options.QueueBytes, queueBytes)
-	r := &run{
-		problem: problem, options: options, goal: goal{eps: options.Eps, tol: options.Tol},
-		bigProblems: map[uint]func() *taylor.Problem[big.Float]{}, closed: new(big.Float),
-	}
-	r.wake = sync.NewCond(&r.mu)
-	r.floatProblem = compiler(problem, vector.New(vector.Best()))
+// newRun starts a run that stops when ctx ends. The caller must call stop.
+func newRun(ctx context.Context, problem Problem, options Options, rec *recorder) *run {
+	r := &run{problem: problem, options: options, goal: goal{eps: options.Eps, tol: options.Tol}, recorder: rec}
+	r.ctx, r.cancel = context.WithCancel(ctx)
 	r.scale = sync.OnceValue(problem.targetScale)
 	r.plainBound = sync.OnceValue(problem.direct().PlainBound)
 	r.ceiling.upper = infinity()
+	goal := search.Goal{AtMost: options.Eps, Hopeless: r.hopeless}
+	if r.goal.wantsTolerance() {
+		goal.Margin = r.margin
+	}
+	r.search = search.New(problem.direct().Objective(), goal, search.Options{
+		Threads: options.Threads, QueueBytes: options.QueueBytes, BigOnly: options.BigOnly,
+		Record: rec != nil, NonNegative: true,
+	})
 	return r
 }
 
-// compiler compiles on first use, and once.
-func compiler[T any](p Problem, arithmetic taylor.Arithmetic[T]) func() *taylor.Problem[T] {
-	return sync.OnceValue(func() *taylor.Problem[T] { return taylor.Compile(arithmetic, p.direct().Objective()) })
+// margin counts an error below the negligible as too small to be worth enclosing.
+func (r *run) margin(lower *big.Float) *big.Float {
+	if lower.Sign() == 0 {
+		return r.negligible()
+	}
+	return r.goal.margin(lower)
 }
 
 // stop ends the run. The first reason stands; an empty one means that the goal is met.
 func (r *run) stop(reason Reason) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.stopLocked(reason)
-}
-
-func (r *run) stopLocked(reason Reason) {
 	if !r.stopped {
-		r.stopped, r.reason = true, reason
+		r.stopped, r.reason = true, cutoff.Why(r.ctx.Err(), reason)
 		r.cancel()
-		r.wake.Broadcast()
 	}
 }
 
@@ -116,49 +91,96 @@ func (r *run) await(job func()) {
 	}
 }
 
-// offer keeps the witness if it is the best so far. A confirmed one counts even once the run
-// has stopped: without its witness, a resumed run would reopen every closed cell.
-func (r *run) offer(w *witness) {
+// open adds a box, on which the error is at most upper. It needs the lock.
+func (r *run) open(sides []expr.Side, upper *big.Float) {
+	start := search.Start{Upper: upper}
+	if r.recorder != nil {
+		start = r.startOf(sides)
+	}
+	r.search.Open(sides, start)
+	r.begun = true
+}
+
+func (r *run) searchBox() {
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.stopped && w.confirmed == nil || r.best != nil && r.best.lower.Cmp(w.lower) >= 0 {
+	r.open(r.problem.Domain.Sides, infinity())
+	r.mu.Unlock()
+	r.complete()
+}
+
+// complete returns when every cell is closed or the run has stopped.
+func (r *run) complete() {
+	if r.search.Explore(r.ctx) {
+		r.await(r.tryConstant)
+	}
+	r.await(r.tryPlainBound)
+	r.search.Run(r.ctx, search.Unlimited)
+	if reason, stopped := r.search.Stopped(); stopped {
+		r.stop(reason)
+	}
+}
+
+// tryConstant asks algebra whether the error is the same everywhere.
+func (r *run) tryConstant() {
+	constant := r.problem.direct().ConstantError(r.ctx)
+	if constant == nil {
 		return
 	}
-	r.best = w
-	if !r.goal.wantsTolerance() && r.goal.exceedsEps(w.lower) || r.ceilingSuffices() {
-		r.stopLocked("")
+	r.mu.Lock()
+	r.constant = constant
+	r.mu.Unlock()
+	r.search.Cap(up(r.goal.bits() + 128).SetRat(constant))
+	if r.search.Lower() != nil {
+		r.stop("")
 	}
 }
 
-// lower and upper need the lock.
-func (r *run) lower() *big.Float {
-	if r.best == nil {
+// lower is 0 until a point of the domain is found.
+func (r *run) lower() *big.Float { return nonNegative(r.search.Lower()) }
+
+func nonNegative(x *big.Float) *big.Float {
+	if x == nil || x.Sign() <= 0 {
 		return new(big.Float)
 	}
-	return r.best.lower
+	return x
 }
 
-func (r *run) upper() (upper *big.Float, withinEps bool) {
-	upper = r.closed
-	if r.current != nil {
-		upper = number.Max(upper, r.current.upper())
+// upper bounds the error, given the search's bounds. It needs the lock.
+func (r *run) upper(found search.Bounds) (upper *big.Float, withinEps bool) {
+	if r.mayBeUndefined {
+		return infinity(), false
 	}
-	withinEps = !r.goal.exceedsEps(upper)
+	upper, withinEps = nonNegative(found.Upper), found.Proved
 	for _, e := range r.ends {
 		upper, withinEps = number.Max(upper, e.tail.Upper), withinEps && e.within(r.goal.eps)
 	}
 	return upper, withinEps
 }
 
-// threshold is the bound at or below which a cell can be closed. Until a point of the
-// domain is found, no cell can.
-func (r *run) threshold(best *witness, prec uint) *big.Float {
-	if best == nil {
-		return big.NewFloat(-1)
+// reportProgress does so until the run stops. The function that it returns stops the run, and waits
+// for the last report.
+func (r *run) reportProgress() (finish func()) {
+	if r.options.Progress == nil {
+		return func() { r.stop("") }
 	}
-	var floor *big.Float
-	if best.lower.Sign() == 0 {
-		floor = r.negligible()
+	done := parallel.Go(func() {
+		ticker := time.NewTicker(progressPeriod)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-r.ctx.Done():
+				return
+			case <-ticker.C:
+			}
+			r.mu.Lock()
+			found := r.search.Bounds()
+			upper, _ := r.upper(found)
+			r.mu.Unlock()
+			r.options.Progress(Progress{Lower: nonNegative(found.Lower), Upper: upper, Boxes: found.Cells, Open: found.Open})
+		}
+	})
+	return func() {
+		r.stop("")
+		<-done
 	}
-	return r.goal.threshold(best.lower, floor, prec)
 }

@@ -2,10 +2,6 @@ package supnorm
 
 import (
 	"fmt"
-	"math/bits"
-	"math/rand/v2"
-
-	"github.com/minwidth/minwidth/certificate"
 )
 
 // Shard is the Index-th of Count shares of a search, counted from 1. The shards of one problem
@@ -14,9 +10,6 @@ type Shard struct{ Index, Count int }
 
 // MaxShards is the most shards of one problem.
 const MaxShards = 4096
-
-// subtreesPerShard is the least number of cells in a share. More balance better, and cost more.
-const subtreesPerShard = 32
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
@@ -32,30 +25,6 @@ func (s Shard) validate() error {
 
 // isPartial reports whether other shards have some of the domain.
 func (r *recorder) isPartial() bool { return r != nil && r.Shard.Count > 1 }
-
-// top halves the box along each variable in turn, in the same way for every shard. Each run of
-// Count neighbouring cells is dealt out one to a shard, from a start that varies, so that every
-// shard gets some of a hard region.
-func (s Shard) top(variables int) certificate.Tree {
-	depth := bits.Len(uint(s.Count*subtreesPerShard - 1))
-	var text []byte
-	var write func(level, cell int)
-	write = func(level, cell int) {
-		if level < depth {
-			text = certificate.Step{Op: certificate.Split, Index: level % variables}.Append(text)
-			write(level+1, 2*cell)
-			write(level+1, 2*cell+1)
-			return
-		}
-		leaf := certificate.Absent
-		if start := rand.NewPCG(uint64(cell/s.Count), 0).Uint64() >> 1; (start+uint64(cell))%uint64(s.Count) == uint64(s.Index-1) {
-			leaf = certificate.Open
-		}
-		text = certificate.Step{Op: leaf}.Append(text)
-	}
-	write(0, 0)
-	return certificate.Tree(text)
-}
 
 // confine turns a result about the share into one about the whole domain, of which a shard
 // knows only a lower bound.

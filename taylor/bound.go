@@ -22,6 +22,9 @@ type Bounds[T any] struct {
 	// Rem is the part of Upper that only a new model can remove, and Variation the most by
 	// which the polynomial can differ from its value at the centre.
 	Rem, Variation []T
+	// ConstraintRem is the greatest ratio of a constraint's remainder to the size of its polynomial,
+	// or is nil when there are no constraints.
+	ConstraintRem []T
 	// Blame has a row for each variable, its part in Upper-Estimate, or is nil for one variable.
 	Blame []T
 }
@@ -42,6 +45,7 @@ func (e *Encloser[T]) Bound(models Models[T]) Bounds[T] {
 		// Where a bound is lost, it counts as no excess.
 		bounds.Excess = m.neg(m.tighter(b.greatestOf(*p.outside, nil).upper, m.zero))
 		b.cutting = b.cuttingAtoms(*p.region)
+		bounds.ConstraintRem = m.relativeRem(*p.region, b.outputs)
 	}
 	worst := b.greatestOf(p.goal, nil)
 	bounds.Upper = m.full(worst.upper, lanes)

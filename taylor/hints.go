@@ -1,6 +1,10 @@
 package taylor
 
-import "math/big"
+import (
+	"math/big"
+
+	"github.com/minwidth/minwidth/graph"
+)
 
 // Nothing in this file need be right for a bound to be true.
 
@@ -68,6 +72,15 @@ func (m *machine[T]) addHints(bounds *Bounds[T], worst Model[T], cutting []Model
 	if modelBlame != nil {
 		bounds.Blame = m.add(m.finiteOrZero(bounds.Blame), modelBlame)
 	}
+}
+
+// relativeRem is the greatest ratio of a remainder to the size of its polynomial, among c's atoms.
+func (m *machine[T]) relativeRem(c graph.Condition, outputs []Model[T]) []T {
+	ratio := func(atom graph.Condition) []T {
+		p := outputs[atom.Output]
+		return m.div(p.Rem, m.max(m.sumUp(p.Coef, p.lanes()), m.tiny))
+	}
+	return graph.Fold(c, ratio, m.max, m.max)
 }
 
 // clamped moves a point into [-1,1], and a lost one to 0.

@@ -1,4 +1,4 @@
-package supnorm
+package search
 
 import (
 	"cmp"
@@ -23,9 +23,9 @@ const (
 	wideOrder   = 2
 )
 
-// explore samples the box and climbs from the best points. It reports whether the error
+// explore samples the box and climbs from the best points. It reports whether the excess
 // seemed the same at all of them.
-func (w *worker[T]) explore(widely bool) (constant bool) {
+func (w *worker[T]) explore(widely bool) (level bool) {
 	w.prepare()
 	n, lanes := w.tier.variables, w.tier.sampleLanes
 	var starts []start
@@ -48,21 +48,21 @@ func (w *worker[T]) explore(widely bool) (constant bool) {
 			}
 		}
 	}
-	constant = len(starts) == 0 || most <= noise+4 || most-least <= math.Exp2(max(noise-most+4, -40))
+	level = !(most-least > max(math.Exp2(noise+4), 0x1p-40*math.Abs(most)))
 	if floats, ok := any(w).(*worker[float64]); ok && n > 1 && len(starts) > 0 {
 		slices.SortFunc(starts, func(a, b start) int { return cmp.Compare(b.lower, a.lower) })
-		encloser, climbs := floats.boxes, w.Block()
-		if t := floats.tier; widely {
+		bounder, climbs := floats.bounder, w.Block()
+		if t := floats.tier; widely && t.order > 0 {
 			order := min(wideOrder, t.order)
-			encloser = taylor.NewEncloser(floats.arithmetic(), t.compiled(), t.sides, order)
-			climbs = min(w.padded(wideClimbs), tune(t.problem, n, order, w.Block()).lanes)
+			bounder = taylor.NewBounder(floats.arithmetic(), t.compiled(), t.sides, order)
+			climbs = min(w.padded(wideClimbs), t.shape.tune(n, order, w.Block(), floatPrecision).lanes)
 		}
-		climb(floats, encloser, starts, climbs)
+		climb(floats, bounder, starts, climbs)
 	}
-	return constant
+	return level
 }
 
-// start is a sampled point, its coordinates sampleLanes apart, with the key of its error.
+// start is a sampled point, its coordinates sampleLanes apart, with its excess.
 type start struct {
 	point []float64
 	lower float64
@@ -81,7 +81,7 @@ func (w *worker[T]) fromFloats(x []float64) []T {
 
 // climb is a trust-region ascent from the first starts, one in each lane: it moves to the
 // peak of a model of a small cell round the point, or else shrinks the cell.
-func climb(w *worker[float64], encloser *taylor.Encloser[float64], starts []start, lanes int) {
+func climb(w *worker[float64], bounder taylor.Bounder[float64], starts []start, lanes int) {
 	n := w.tier.variables
 	at, lower, reach := make([]float64, n*lanes), make([]float64, lanes), make([]float64, lanes)
 	for i := range lanes {
@@ -95,7 +95,11 @@ func climb(w *worker[float64], encloser *taylor.Encloser[float64], starts []star
 			r := reach[k%lanes]
 			cells.Center[k], cells.Radius[k] = max(r-1, min(1-r, x)), r
 		}
-		next := encloser.Bound(encloser.Enclose(cells)).Peak
+		next := bounder.Bound(cells, nil).Peak
+		w.work += w.tier.cellWork * Work(lanes)
+		if next == nil {
+			return
+		}
 		for k, t := range next {
 			next[k] = max(-1, min(1, cells.Center[k]+t*cells.Radius[k]))
 		}

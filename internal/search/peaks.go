@@ -1,4 +1,4 @@
-package supnorm
+package search
 
 import (
 	"cmp"
@@ -15,10 +15,10 @@ type trial[T any] struct {
 	entry[T]
 	lane int
 	// promising means that the peak may be a better witness, and suspect that rounding may be
-	// all that keeps the cell open. The others are keys, as in signs.
+	// all that keeps the cell open. The others are logarithms, as in magnitudes.
 	promising, suspect  bool
 	spread, slack, gain float64
-	// radius is the key of the side that is to be halved next.
+	// radius is that of the side that is to be halved next.
 	radius float64
 }
 
@@ -55,7 +55,11 @@ func (w *worker[T]) try(trials []trial[T], peaks []T) {
 	}
 
 	n, lanes := w.tier.variables, w.padded(count)
-	w.MulAdd(peaks, peaks, w.box[n*w.lanes:], w.box[:n*w.lanes])
+	if peaks == nil {
+		peaks = w.place[:n*w.lanes]
+	} else {
+		w.MulAdd(peaks, peaks, w.place[n*w.lanes:], w.place[:n*w.lanes])
+	}
 	points := sized(&w.scratch.points, n*lanes)
 	for i := range lanes {
 		w.move(points[i:], lanes, peaks[trials[min(i, count-1)].lane:], w.lanes, n)
@@ -96,14 +100,14 @@ func (w *worker[T]) isStuck(t trial[T], r readings, lane int) bool {
 func (w *worker[T]) needOf(t trial[T], noise float64) need {
 	const guard = 12
 	missing := noise - w.gap + guard
-	if !w.tier.goal.wantsTolerance() || math.IsNaN(missing) || math.IsInf(missing, 0) {
+	if w.tier.goal.Margin == nil || math.IsNaN(missing) || math.IsInf(missing, 0) {
 		return need{}
 	}
 	bits := float64(w.Precision()) + min(max(missing, 0), interval.MaxPrec)
 	return need{bits: uint(bits), order: int((bits - guard) / (1 - t.radius))}
 }
 
-// readings has, for each point, the keys of a lower bound on its error and of its noise.
+// readings has, for each point, about a lower bound on its excess, and the log2 of its noise.
 // The first is NaN if the point is not known to be in the domain, and blind is set if that
 // is because a constraint's value was lost.
 type readings struct {
@@ -111,42 +115,48 @@ type readings struct {
 	blind        []bool
 }
 
-// evaluate bounds the error at points in [-1,1]ⁿ, and offers the best as a witness.
+// evaluate bounds the excess at points in [-1,1]ⁿ, and offers the best as a witness.
 func (w *worker[T]) evaluate(points []T) readings {
 	lanes := len(points) / w.tier.variables
 	values := w.points.Evaluate(taylor.Cells[T]{Lanes: lanes, Center: points})
 	r := readings{make([]float64, lanes), make([]float64, lanes), make([]bool, lanes)}
-	w.keys(r.lower, values.Lower)
-	w.keys(r.noise, values.Noise)
+	w.work += w.tier.pointWork * Work(lanes)
+	w.log2(r.noise, values.Noise)
 	var zero T
 	best, doubtful := -1, -1
 	for i := range lanes {
-		if math.IsInf(r.lower[i], 0) {
+		r.lower[i] = w.nearest(&values.Lower[i])
+		if lost := math.IsInf(r.lower[i], 1); w.tier.options.NonNegative && (lost || w.negative(&values.Lower[i])) {
 			w.Set(&values.Lower[i], &zero)
+			r.lower[i] = 0
+		} else if lost {
 			r.lower[i] = math.Inf(-1)
 		}
 		rival := &best
 		if values.Outside != nil && !w.negative(&values.Outside[i]) {
 			r.lower[i], rival = math.NaN(), &doubtful
-			r.blind[i] = math.IsInf(w.key(&values.Outside[i]), 1)
+			r.blind[i] = math.IsInf(w.log2Of(&values.Outside[i]), 1)
 			if w.negative(&values.Inside[i]) {
 				continue
 			}
+		}
+		if math.IsInf(w.nearest(&values.Lower[i]), 1) {
+			continue
 		}
 		if *rival < 0 || !w.atMost(&values.Lower[i], &values.Lower[*rival]) {
 			*rival = i
 		}
 	}
 	for _, i := range [2]int{best, doubtful} {
-		if i < 0 || w.best != nil && w.atMost(&values.Lower[i], &w.lower[0]) {
+		if i < 0 || w.best != nil && !w.best.lower.IsInf() && w.atMost(&values.Lower[i], &w.lower[0]) {
 			continue
 		}
-		found := &witness{lower: w.Big(&values.Lower[i]), sides: w.tier.sides, place: make([]*big.Float, w.tier.variables)}
+		found := &witness{lower: w.Big(&values.Lower[i]), noise: r.noise[i], sides: w.tier.sides, place: make([]*big.Float, w.tier.variables)}
 		for v := range found.place {
 			found.place[v] = w.Big(&points[v*lanes+i])
 		}
 		// Only exact arithmetic can tell whether a point on the boundary is in the domain.
-		if i == best || found.pointIn(w.tier.problem.Domain, 0) != nil {
+		if i == best || w.tier.pointOf(w.tier.ctx, found, 0) != nil {
 			w.tier.offer(found)
 			w.follow(found)
 			w.noise = r.noise[i]

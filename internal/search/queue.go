@@ -1,13 +1,13 @@
-package supnorm
+package search
 
 // cell is an open part of the box.
 type cell[T any] struct {
-	// upper bounds the error on the cell, and may be lost.
+	// upper bounds the excess on the cell, and may be lost.
 	upper T
-	// box has the centres and then the radii.
-	box []T
-	// model, if not nil, is an ancestor's model that is accurate enough for the cell's parts.
-	model []T
+	// place has the centres and then the radii.
+	place []T
+	// state, if not nil, is what the cell's parts inherit from it or from an ancestor.
+	state []T
 	// axis is the variable along which to halve the cell, or whole.
 	axis int32
 	// stalls counts the splits since the spread last fell to half of what it was then.
@@ -20,8 +20,9 @@ type cell[T any] struct {
 const whole = -1
 
 type entry[T any] struct {
-	key  float64
-	cell *cell[T]
+	// priority is about the cell's bound.
+	priority float64
+	cell     *cell[T]
 }
 
 // queue yields the cell with the greatest bound first. Cells on its stack come before all
@@ -33,10 +34,10 @@ type queue[T any] struct {
 
 func (q *queue[T]) len() int { return len(q.heap) + len(q.stack) }
 
-// before orders by key, and exactly where keys cannot tell.
+// before orders by priority, and exactly where priorities cannot tell.
 func (q *queue[T]) before(a, b entry[T]) bool {
-	if a.key != b.key {
-		return a.key > b.key
+	if a.priority != b.priority {
+		return a.priority > b.priority
 	}
 	return q.atMost(&b.cell.upper, &a.cell.upper) && !q.atMost(&a.cell.upper, &b.cell.upper)
 }
@@ -59,9 +60,9 @@ func (q *queue[T]) siftUp(i int, e entry[T]) {
 	q.heap[i] = e
 }
 
-func (q *queue[T]) pop() *cell[T] {
+func (q *queue[T]) pop() entry[T] {
 	if len(q.stack) > 0 {
-		return takeLast(&q.stack).cell
+		return takeLast(&q.stack)
 	}
 	top := q.heap[0]
 	last := takeLast(&q.heap)
@@ -76,7 +77,7 @@ func (q *queue[T]) pop() *cell[T] {
 		}
 		q.siftUp(i, last)
 	}
-	return top.cell
+	return top
 }
 
 func takeLast[T any](entries *[]entry[T]) entry[T] {

@@ -1,4 +1,4 @@
-package supnorm
+package search
 
 import (
 	"math"
@@ -25,9 +25,11 @@ type numbers[T any] interface {
 	// halve turns a side into its upper or lower half. That is exact while the radius is
 	// above 2^-Precision.
 	halve(center, radius *T, upper bool)
-	// keys sets dst to about log2(x): a key never falls as x rises, and is exact at powers of
-	// two. It is -Inf for x ≤ 0 and +Inf for a lost x.
-	keys(dst []float64, x []T)
+	// log2 sets dst to about log2(x): it never falls as x rises, and is exact at powers of two.
+	// It is -Inf for x ≤ 0 and +Inf for a lost x.
+	log2(dst []float64, x []T)
+	// nearest is the closest finite float64, or +Inf for a lost x.
+	nearest(x *T) float64
 	// bytes is about the memory that a lane takes.
 	bytes() int
 }
@@ -69,7 +71,7 @@ func (floats) halve(center, radius *float64, upper bool) {
 	}
 }
 
-func (floats) keys(dst, x []float64) {
+func (floats) log2(dst, x []float64) {
 	for i, value := range x {
 		switch {
 		case !(math.Abs(value) <= math.MaxFloat64):
@@ -80,6 +82,13 @@ func (floats) keys(dst, x []float64) {
 			dst[i] = float64(int64(math.Float64bits(value))-1023<<52) / (1 << 52)
 		}
 	}
+}
+
+func (floats) nearest(x *float64) float64 {
+	if math.Abs(*x) <= math.MaxFloat64 {
+		return *x
+	}
+	return math.Inf(1)
 }
 
 func (floats) bytes() int { return 8 }
@@ -108,15 +117,23 @@ func (bigFloats) halve(center, radius *big.Float, upper bool) {
 	}
 }
 
-func (bigFloats) keys(dst []float64, x []big.Float) {
+func (bigFloats) log2(dst []float64, x []big.Float) {
 	for i := range x {
-		dst[i] = keyOf(&x[i])
+		dst[i] = log2(&x[i])
 	}
+}
+
+func (bigFloats) nearest(x *big.Float) float64 {
+	if x.IsInf() {
+		return math.Inf(1)
+	}
+	nearest, _ := x.Float64()
+	return max(-math.MaxFloat64, min(nearest, math.MaxFloat64))
 }
 
 func (b bigFloats) bytes() int { return 80 + int(b.Precision())/4 }
 
-func keyOf(x *big.Float) float64 {
+func log2(x *big.Float) float64 {
 	switch {
 	case x.IsInf():
 		return math.Inf(1)

@@ -1,7 +1,8 @@
-package supnorm
+package search
 
 import (
 	"bytes"
+	"math/big"
 	"slices"
 
 	"github.com/minwidth/minwidth/certificate"
@@ -54,22 +55,20 @@ func (l *nodeList) add(n node) nodeID {
 // trace ties an open cell to the record: its latest node, and the one that gave its bound.
 type trace struct{ node, source nodeID }
 
-// record has the trees of a run's searches. The run's lock guards it.
+// record has the trees of a search's boxes. The search's lock guards it.
 type record struct {
 	nodes    nodeList
 	settings []certificate.Setting
-	plots    []plot
 }
 
-// plot is the box of one search, and the root of its tree.
-type plot struct {
-	sides []expr.Side
-	root  nodeID
+func newRecord() *record {
+	r := new(record)
+	r.nodes.add(node{})
+	return r
 }
 
-func (r *record) settingFor(bits uint, order int) uint16 {
-	return uint16(1 + intern(&r.settings, certificate.Setting{Precision: bits + checkerGuard, Order: order}))
-}
+// number returns what a node calls a setting.
+func (r *record) number(s certificate.Setting) uint16 { return uint16(1 + intern(&r.settings, s)) }
 
 // intern returns the place of a setting in a list, to which it is added if need be.
 func intern(settings *[]certificate.Setting, s certificate.Setting) int {
@@ -90,49 +89,44 @@ func (r *record) branch(parent nodeID, axis int32, setting uint16) nodeID {
 }
 
 // close does nothing if nothing is recorded.
-func (r *recorder) close(id nodeID) {
+func (r *record) close(id nodeID) {
 	if r != nil {
 		r.nodes.at(id).closed = true
 	}
 }
 
-// proof describes how the domain is covered at this moment. It needs the lock.
-func (r *run) proof() certificate.Proof {
-	if r.recorder == nil {
-		return certificate.Proof{Method: certificate.None}
+// Proof is how the boxes are covered at one moment.
+type Proof struct {
+	Settings []certificate.Setting
+	// Trees has an entry for each box, in the order in which they were opened.
+	Trees []Tree
+	// Closed and Bounded are the bounds of those steps of the trees, or -Inf.
+	Closed, Bounded *big.Float
+}
+
+// Tree is the subdivision of a box.
+type Tree struct {
+	Sides []expr.Side
+	Tree  certificate.Tree
+}
+
+// Snapshot returns the bounds together with their proof, which is empty without [Options.Record].
+func (s *Search) Snapshot() (Bounds, Proof) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.record == nil {
+		return s.bounds(), Proof{}
 	}
-	if e := r.unbounded; e != nil {
-		from := e.at(e.station)
-		ray := &certificate.Ray{From: number.FormatRat(from), Direction: e.direction, Precision: r.tailPrecision(from)}
-		return certificate.Proof{Method: certificate.Growth, Ray: ray}
-	}
-	w := treeWriter{nodes: r.recorder.nodes, isSource: make([]bool, r.recorder.nodes.count)}
-	mark := func(id nodeID) { w.isSource[id] = true }
-	bounded := r.current.backlog.sources(mark)
-	for _, t := range r.current.tiers {
-		bounded = number.Max(bounded, t.sources(mark))
-	}
-	proof := certificate.Proof{
-		Method: certificate.Subdivision, Settings: slices.Clone(r.recorder.settings),
-		Work: certificate.Work{Closed: r.closed.Text('x', -1), Bounded: bounded.Text('x', -1)},
-	}
-	plots := slices.SortedFunc(slices.Values(r.recorder.plots), func(a, b plot) int {
-		order, _ := a.sides[0].Lo.Cmp(*b.sides[0].Lo)
-		return order
-	})
-	for i, p := range plots {
-		if proof.Parts = append(proof.Parts, certificate.Part{Tree: w.tree(p.root)}); i > 0 {
-			proof.Cuts = append(proof.Cuts, p.sides[0].Lo.String())
-		}
-	}
-	for _, e := range r.ends {
-		from := e.at(e.station)
-		cut, part := number.FormatRat(from), certificate.Part{Precision: r.tailPrecision(from)}
-		if e.direction < 0 {
-			proof.Cuts, proof.Parts = slices.Insert(proof.Cuts, 0, cut), slices.Insert(proof.Parts, 0, part)
-		} else {
-			proof.Cuts, proof.Parts = append(proof.Cuts, cut), append(proof.Parts, part)
-		}
+	return s.bounds(), s.proof()
+}
+
+func (s *Search) proof() Proof {
+	w := treeWriter{nodes: s.record.nodes, isSource: make([]bool, s.record.nodes.count)}
+	proof := Proof{Settings: slices.Clone(s.record.settings), Closed: negativeInfinity(), Bounded: negativeInfinity()}
+	for _, b := range s.boxes {
+		proof.Closed = number.Max(proof.Closed, b.closedUpper())
+		proof.Bounded = number.Max(proof.Bounded, b.sources(func(id nodeID) { w.isSource[id] = true }))
+		proof.Trees = append(proof.Trees, Tree{b.sides, w.tree(b.root)})
 	}
 	return proof
 }

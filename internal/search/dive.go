@@ -1,4 +1,4 @@
-package supnorm
+package search
 
 import (
 	"math"
@@ -15,17 +15,19 @@ const diveAfter = 1 << 18
 func dive(w *worker[float64], boxes [][]float64) {
 	n := w.tier.variables
 	w.lanes = w.padded(2 * len(boxes))
-	box := sized(&w.box, 2*n*w.lanes)
+	box := sized(&w.place, 2*n*w.lanes)
 	for i := range w.lanes {
 		w.move(box[i:], w.lanes, boxes[i/2%len(boxes)], 1, 2*n)
 	}
 	cells := taylor.Cells[float64]{Lanes: w.lanes, Center: box[:n*w.lanes], Radius: box[n*w.lanes:]}
 	for step := 0; step < floatPrecision*min(n, 4) && w.tier.ctx.Err() == nil; step++ {
-		s := w.signs(w.boxes.Bound(w.boxes.Enclose(cells)))
+		bounds := w.bounder.Bound(cells, nil)
+		w.work += w.tier.cellWork * Work(w.lanes)
+		s := w.magnitudes(bounds)
 		w.evaluate(cells.Center)
 		for i := 0; i < w.lanes; i += 2 {
 			better := i
-			if s.upper[i+1] > s.upper[i] && !s.isOutside(i+1) || s.isOutside(i) {
+			if s.excess[i+1] > s.excess[i] && !s.isOutside(i+1) || s.isOutside(i) {
 				better++
 			}
 			if v := int(w.axis(s, better)); s.radius[v*w.lanes+better] > 2-floatPrecision && !math.IsInf(s.excess[better], -1) {

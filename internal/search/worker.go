@@ -1,7 +1,8 @@
-package supnorm
+package search
 
 import (
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 
@@ -12,23 +13,29 @@ import (
 type worker[T any] struct {
 	tier *tierOf[T]
 	numbers[T]
-	// boxes and points are made on first use, away from the lock.
-	boxes, points *taylor.Encloser[T]
-	random        *rand.Rand
+	// bounder and points are made on first use, away from the lock.
+	bounder taylor.Bounder[T]
+	points  taylor.Evaluator[T]
+	// work is yet to be added to that of the search.
+	work   Work
+	random *rand.Rand
 
 	// best is the witness that threshold, lower and gap come from. The first two repeat.
 	best             *witness
 	threshold, lower []T
-	// gap is the key of how far an upper bound may exceed lower and meet the tolerance.
-	gap   float64
-	noise float64
+	// gap is the log2 of how far an upper bound may exceed lower and meet the tolerance.
+	gap float64
+	// canClose is false while there is no threshold.
+	canClose bool
+	noise    float64
 
 	// held has the cells taken from the queue. They become the lanes of a batch, each with
-	// its parent and, laid out as in a cell, a column of box.
+	// its parent and, laid out as in a cell, a column of place.
 	held    []*cell[T]
 	parents []*cell[T]
 	lanes   int
-	box     []T
+	place   []T
+	states  [][]T
 	// firstNode is the node of the first lane, and the others follow it. It is 0 if nothing is recorded.
 	firstNode nodeID
 
@@ -52,9 +59,9 @@ type stuckCell[T any] struct {
 
 // scratch is a worker's reusable memory.
 type scratch[T any] struct {
-	inherited, parts, difference, points []T
-	keys, blur                           []float64
-	trials                               []trial[T]
+	difference, points []T
+	logs               []float64
+	trials             []trial[T]
 }
 
 func sized[E any](buffer *[]E, n int) []E {
@@ -65,19 +72,28 @@ func sized[E any](buffer *[]E, n int) []E {
 func newWorker[T any](t *tierOf[T]) *worker[T] {
 	n := t.newNumbers()
 	w := &worker[T]{tier: t, numbers: n, threshold: make([]T, n.Block()), lower: make([]T, n.Block())}
-	w.random = rand.New(rand.NewPCG(uint64(t.boxes), uint64(len(t.workers))))
+	w.random = rand.New(rand.NewPCG(uint64(t.cells), uint64(len(t.workers))))
 	w.adopt(nil)
 	return w
 }
 
 func (w *worker[T]) prepare() {
-	if t := w.tier; w.boxes == nil {
-		w.boxes = taylor.NewEncloser(w.arithmetic(), t.compiled(), t.sides, t.order)
+	if w.bounder != nil {
+		return
+	}
+	t := w.tier
+	w.bounder = t.method.New(w.arithmetic(), t.sides)
+	if w.points, _ = w.bounder.(taylor.Evaluator[T]); w.points == nil || t.order > 0 {
 		w.points = taylor.NewEncloser(w.arithmetic(), t.compiled(), t.sides, 0)
 	}
 }
 
-// follow catches up with the run's best witness.
+func (w *worker[T]) takeWork() (work Work) {
+	work, w.work = w.work, 0
+	return work
+}
+
+// follow catches up with the search's best witness.
 func (w *worker[T]) follow(best *witness) {
 	if best != nil && (w.best == nil || best.lower.Cmp(w.best.lower) > 0) {
 		w.adopt(best)
@@ -86,16 +102,20 @@ func (w *worker[T]) follow(best *witness) {
 
 func (w *worker[T]) adopt(best *witness) {
 	w.best, w.gap = best, math.Inf(-1)
-	threshold := w.tier.threshold(best, w.Precision())
-	lower := threshold
-	if best != nil {
-		lower, w.gap = best.lower, keyOf(w.tier.goal.margin(best.lower))
+	threshold, lower := w.tier.goal.threshold(best, w.Precision()), big.NewFloat(-1)
+	if w.canClose = !threshold.IsInf(); !w.canClose {
+		threshold = big.NewFloat(-1) // the hints need a number
+	}
+	if best != nil && !best.lower.IsInf() {
+		lower, w.gap = best.lower, log2(w.tier.goal.margin(best.lower))
 	}
 	w.setDown(&w.threshold[0], threshold)
 	w.setDown(&w.lower[0], lower)
 	w.move(w.threshold, 1, w.threshold, 0, w.Block())
 	w.move(w.lower, 1, w.lower, 0, w.Block())
 }
+
+func (w *worker[T]) closes(upper *T) bool { return w.canClose && w.atMost(upper, &w.threshold[0]) }
 
 func (w *worker[T]) close(upper *T) {
 	if !w.hasClosed || !w.atMost(upper, &w.closedUpper) {
@@ -111,13 +131,17 @@ func (w *worker[T]) padded(n int) int { return (n + w.Block() - 1) / w.Block() *
 func (w *worker[T]) process() {
 	w.prepare()
 	cells := w.fill()
-	var models taylor.Models[T]
-	if w.held[0].model == nil {
-		models = w.boxes.Enclose(cells)
+	states, work := w.states[:0], w.tier.cellWork
+	if w.held[0].state == nil {
+		states = nil
 	} else {
-		models = w.inherit(cells)
+		for i := range w.lanes {
+			states = append(states, w.parents[min(i, len(w.parents)-1)].state)
+		}
+		w.states, work = states, w.tier.reuseWork
 	}
-	w.sort(models, w.boxes.Bound(models))
+	w.work += work * Work(w.lanes)
+	w.branch(w.bounder.Bound(cells, states))
 }
 
 // fill lays out the lanes. Spare ones repeat the last.
@@ -130,15 +154,15 @@ func (w *worker[T]) fill() taylor.Cells[T] {
 	}
 	n, count := w.tier.variables, len(w.parents)
 	w.lanes = w.padded(count)
-	box := sized(&w.box, 2*n*w.lanes)
+	place := sized(&w.place, 2*n*w.lanes)
 	for i, c := range w.parents {
-		w.move(box[i:], w.lanes, c.box, 1, 2*n)
+		w.move(place[i:], w.lanes, c.place, 1, 2*n)
 		if v := int(c.axis); v != whole {
-			w.halve(&box[v*w.lanes+i], &box[(n+v)*w.lanes+i], i > 0 && w.parents[i-1] == c)
+			w.halve(&place[v*w.lanes+i], &place[(n+v)*w.lanes+i], i > 0 && w.parents[i-1] == c)
 		}
 	}
 	for i := count; i < w.lanes; i++ {
-		w.move(box[i:], w.lanes, box[count-1:], w.lanes, 2*n)
+		w.move(place[i:], w.lanes, place[count-1:], w.lanes, 2*n)
 	}
-	return taylor.Cells[T]{Lanes: w.lanes, Center: box[:n*w.lanes], Radius: box[n*w.lanes:]}
+	return taylor.Cells[T]{Lanes: w.lanes, Center: place[:n*w.lanes], Radius: place[n*w.lanes:]}
 }

@@ -1,0 +1,24 @@
+package certificate
+
+import (
+	"fmt"
+	"math/big"
+	"sync"
+
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// methodOf returns the way of bounding cells that a setting names.
+func methodOf(p *graph.Problem, s Setting) (method taylor.Method[big.Float], err error) {
+	if s.Method != "" {
+		return method, fmt.Errorf("the setting's method %s is unknown; use the program that wrote it", number.Quote(s.Method))
+	}
+	compiled := sync.OnceValue(func() *taylor.Problem[big.Float] { return taylor.Compile(taylor.NewBig(s.Precision), p) })
+	method.New = func(arithmetic taylor.Arithmetic[big.Float], sides []expr.Side) taylor.Bounder[big.Float] {
+		return taylor.NewBounder(arithmetic, compiled(), sides, s.Order)
+	}
+	return method, nil
+}

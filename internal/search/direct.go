@@ -1,0 +1,178 @@
+package search
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/direct"
+	"github.com/minwidth/minwidth/number"
+)
+
+const (
+	// operationWork is the work of one operation on long numbers.
+	operationWork = 100
+	// Direct bounds that close nothing may take this share of the work, or the greater one while
+	// the search looks like a tie.
+	directShare, directShareInTie = 1.0 / 64, 1.0 / 2
+	// maxCornerVariables is the most variables for which every corner of a cell is tried.
+	maxCornerVariables = 3
+)
+
+// stalledCell is a cell that is out of the queues, for a direct bound.
+type stalledCell struct {
+	place place
+	upper *big.Float
+	trace
+	// resume puts the cell back, if it stays open. It is nil while a worker has the cell.
+	resume func()
+}
+
+// canAffordDirect reports whether direct bounds are within their share of the work.
+func (b *box) canAffordDirect() bool {
+	if b.prover == nil {
+		return false
+	}
+	share := Work(directShare)
+	if b.patience.looksTied || b.best == nil {
+		share = directShareInTie
+	}
+	return b.directWork+b.shape.directWork <= share*(b.work-b.firstWork)
+}
+
+// directJob bounds directly the whole box, once the search is seen not to be short, and then the
+// cells that rounding keeps open. A claim may be a tie along a whole ridge, whose cells never get
+// that small, so now and then the most urgent cell is tried too.
+func (b *box) directJob() func(int) {
+	if b.whole == nil && !b.partial && b.prover != nil && (len(b.stalled) > 0 || b.canAffordDirect()) {
+		b.whole = &direct.Bound{Upper: infinity()}
+		return func(int) { b.boundWhole() }
+	}
+	if (b.goal.hasClaim() || b.best == nil) && len(b.stalled) == 0 && b.canAffordDirect() {
+		if t := b.mostUrgent(); t != nil {
+			b.stalled = append(b.stalled, t.withdraw())
+		}
+	}
+	for _, c := range b.stalled {
+		if resume := c.resume; resume != nil {
+			c.resume = nil
+			return func(int) { b.boundStalled(c, resume) }
+		}
+	}
+	return nil
+}
+
+func (b *box) boundWhole() {
+	whole, _ := (*certificate.Cell)(nil).Within(nil, b.variables)
+	b.whole = new(b.boundDirectly(whole))
+}
+
+// closesWhole reports whether the direct bound of the whole box is good enough by now.
+func (b *box) closesWhole() bool {
+	if b.whole == nil || b.closedWhole || !b.suffices(*b.whole) {
+		return b.closedWhole
+	}
+	b.closed, b.tied, b.closedWhole = negativeInfinity(), false, true
+	b.closeDirectly(*b.whole, b.root)
+	return true
+}
+
+func (b *box) boundStalled(c *stalledCell, resume func()) {
+	before := b.directWork
+	bound := b.boundDirectly(c.place)
+	b.stalled = slices.DeleteFunc(b.stalled, func(other *stalledCell) bool { return other == c })
+	if b.closedWhole {
+		return
+	}
+	if !b.suffices(bound) {
+		resume()
+		return
+	}
+	// A success earns another try, as the cell's neighbours are likely to be like it.
+	b.directWork = before - (b.directWork - before)
+	b.closeDirectly(bound, c.node)
+}
+
+// suffices reports whether a direct bound closes its cell.
+func (b *box) suffices(bound direct.Bound) bool {
+	return bound.Outside || !bound.Upper.IsInf() && b.accepts(bound.Upper) || b.closesInTie(bound)
+}
+
+// closesInTie reports whether a bound shows the claim, and nothing more is asked of its cell.
+func (b *box) closesInTie(bound direct.Bound) bool {
+	g := &b.goal
+	if !(g.Holds && bound.Holds || g.AtMost != nil && b.best != nil && bound.Exact != nil && bound.Exact.Cmp(g.AtMost) <= 0) {
+		return false
+	}
+	return g.Margin == nil || b.best != nil && bound.Upper.Cmp((&Goal{Margin: g.Margin}).threshold(b.best, bound.Upper.Prec())) <= 0
+}
+
+func (b *box) closeDirectly(bound direct.Bound, node nodeID) {
+	switch {
+	case bound.Outside:
+	case b.closesInTie(bound) && !b.goal.allows(bound.Upper):
+		b.tied = true
+	default:
+		b.closed = number.Max(b.closed, bound.Upper)
+	}
+	b.record.close(node)
+}
+
+// boundDirectly also tries the cell's notable points, if it stays open. It lets go of the lock while
+// it computes.
+func (b *box) boundDirectly(at place) direct.Bound {
+	suffices := func(bound direct.Bound) bool {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		return b.suffices(bound)
+	}
+	b.mu.Unlock()
+	cell := direct.Cell{Sides: b.sides, Place: at}
+	bound := b.prover().Bound(b.ctx, cell, suffices)
+	work := Work(bound.Operations * operationWork)
+	if !suffices(bound) {
+		for _, point := range b.notablePoints(cell, bound.Peak) {
+			if b.prover().Admits(b.ctx, point) {
+				b.Try(b.ctx, point)
+				work += b.shape.directWork
+			}
+		}
+	}
+	b.mu.Lock()
+	b.work += work
+	b.directWork += work
+	return bound
+}
+
+// notablePoints are where an exact tie is likely: the peak of a direct bound, the simplest point of
+// the cell, its centre and its corners.
+func (b *box) notablePoints(cell direct.Cell, peak []expr.Const) (points [][]expr.Const) {
+	if peak != nil {
+		return [][]expr.Const{peak}
+	}
+	lows, highs := cell.Ends()
+	simplest := make([]expr.Const, len(lows))
+	for i, side := range b.sides {
+		if simplest[i] = *side.Lo; lows[i].Exact != nil && highs[i].Exact != nil {
+			simplest[i] = expr.FromRat(number.Simplest(lows[i].Exact, highs[i].Exact))
+		}
+	}
+	points = append(points, simplest, pointAt(b.sides, cell.Place[:b.variables], 0))
+	corners := []uint{0, ^uint(0)}
+	for corner := uint(1); b.variables <= maxCornerVariables && corner < 1<<b.variables-1; corner++ {
+		corners = append(corners, corner)
+	}
+	for _, corner := range corners {
+		at := make([]*big.Float, b.variables)
+		for v := range at {
+			center, radius := cell.Place[v], cell.Place[b.variables+v]
+			if corner>>min(v, maxCornerVariables)&1 == 0 {
+				radius = new(big.Float).Neg(radius)
+			}
+			at[v] = new(big.Float).SetPrec(max(center.Prec(), 64)).Add(center, radius)
+		}
+		points = append(points, pointAt(b.sides, at, 0))
+	}
+	return slices.DeleteFunc(points, func(point []expr.Const) bool { return point == nil })
+}

@@ -1,0 +1,80 @@
+package search
+
+import (
+	"math/big"
+
+	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// need is the least precision and order that a cell asks for.
+type need struct {
+	bits  uint
+	order int
+}
+
+func (n need) precision() uint { return uint(rung(128, int(min(n.bits, interval.MaxPrec)))) }
+
+// fitsInMemory reports whether the graph can be held at this precision as well as at those
+// already in use.
+func (s *Search) fitsInMemory(prec uint) bool {
+	const matrices = 4
+	perWeight := func(prec uint) int64 { return matrices * int64(64+prec/8) }
+	bytes := perWeight(prec)
+	for other := range s.bigProblems {
+		if other != prec {
+			bytes += perWeight(other)
+		}
+	}
+	return bytes*int64(s.shape.parameters) <= bigBytes
+}
+
+func (b *box) floatTier() tier {
+	newNumbers := func() numbers[float64] { return floats{vector.New(vector.Best())} }
+	return newTier(b, b.shape.floatOrder(b.variables), b.options.Float, b.floatProblem, newNumbers)
+}
+
+// bigTier returns a tier that meets the need as far as the limits allow. It needs the lock.
+func (b *box) bigTier(n need) tier {
+	prec, order := n.precision(), b.shape.bigOrder(b.variables, n.order)
+	for _, t := range b.tiers {
+		if t.bits() == prec && (t.degree() == order || b.options.Big != nil) {
+			return t
+		}
+	}
+	if b.bigProblems[prec] == nil {
+		b.bigProblems[prec] = compiler[big.Float](b.problem, taylor.NewBig(prec))
+	}
+	var method *taylor.Method[big.Float]
+	if b.options.Big != nil {
+		method = new(b.options.Big(prec))
+	}
+	t := newTier(b, order, method, b.bigProblems[prec], func() numbers[big.Float] { return bigFloats{taylor.NewBig(prec)} })
+	b.tiers = append(b.tiers, t)
+	return t
+}
+
+// unstick takes a cell that rounding keeps open. It gets a direct bound if that may be a tie or
+// can be afforded, and otherwise a higher precision. It needs the lock.
+func (b *box) unstick(at place, upper *big.Float, t trace, from uint, n need) {
+	escalate := func() { b.escalate(at, upper, t, from, n) }
+	if b.prover == nil || !b.patience.looksTied && b.whole != nil && !b.canAffordDirect() {
+		escalate()
+		return
+	}
+	b.stalled = append(b.stalled, &stalledCell{at, upper, t, escalate})
+}
+
+// escalate moves a cell to a higher precision. If there is none, the cell is done with, and its
+// bound stands. It needs the lock.
+func (b *box) escalate(at place, upper *big.Float, t trace, from uint, n need) {
+	n.bits = max(n.bits, from+1)
+	if from >= interval.MaxPrec || b.problem.Graph == nil || !b.fitsInMemory(n.precision()) {
+		b.closed = number.Max(b.closed, upper)
+		b.record.close(t.source)
+		return
+	}
+	b.bigTier(n).admit(at, upper, t)
+}
