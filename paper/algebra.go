@@ -4,61 +4,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/big"
 	"strings"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/polynomial"
 )
 
-const maxVariables = 6
+// letter is a variable, by its place in a list.
+type letter int
 
-// polynomial maps the exponents of each term to its coefficient, which is never 0.
-type polynomial map[[maxVariables]int]*big.Rat
+func (l letter) Rank() int { return int(l) }
 
-func constant(c *big.Rat) polynomial { return polynomial{}.plus(polynomial{{}: c}) }
+type expansion = polynomial.Sum[letter]
 
-func (p polynomial) addTerm(powers [maxVariables]int, c *big.Rat) {
-	if old := p[powers]; old != nil {
-		c = new(big.Rat).Add(old, c)
-	}
-	if p[powers] = c; c.Sign() == 0 {
-		delete(p, powers)
-	}
-}
-
-func (p polynomial) plus(q polynomial) polynomial {
-	sum := maps.Clone(p)
-	for powers, c := range q {
-		sum.addTerm(powers, c)
-	}
-	return sum
-}
-
-func (p polynomial) times(q polynomial) polynomial {
-	product := polynomial{}
-	for left, a := range p {
-		for powers, b := range q {
-			for i := range powers {
-				powers[i] += left[i]
-			}
-			product.addTerm(powers, new(big.Rat).Mul(a, b))
-		}
-	}
-	return product
-}
+func constant(c *big.Rat) expansion { return polynomial.Constant[letter](c) }
 
 // fraction is a rational function, not reduced.
-type fraction struct{ top, bottom polynomial }
+type fraction struct{ top, bottom expansion }
 
-func whole(p polynomial) fraction { return fraction{p, constant(big.NewRat(1, 1))} }
+func whole(p expansion) fraction { return fraction{p, constant(big.NewRat(1, 1))} }
 
 func (f fraction) plus(g fraction) fraction {
-	return fraction{f.top.times(g.bottom).plus(g.top.times(f.bottom)), f.bottom.times(g.bottom)}
+	return fraction{f.top.Times(g.bottom).Plus(g.top.Times(f.bottom)), f.bottom.Times(g.bottom)}
 }
 
 func (f fraction) times(g fraction) fraction {
-	return fraction{f.top.times(g.top), f.bottom.times(g.bottom)}
+	return fraction{f.top.Times(g.top), f.bottom.Times(g.bottom)}
 }
 
 func (f fraction) scaled(n int64) fraction { return f.times(whole(constant(big.NewRat(n, 1)))) }
@@ -72,10 +44,13 @@ func (f fraction) inverse() fraction {
 
 // derivative differentiates by x, when the first variable stands for exp(x).
 func (f fraction) derivative() fraction {
-	d := func(p polynomial) fraction {
-		derived := polynomial{}
-		for powers, c := range p {
-			derived.addTerm(powers, new(big.Rat).Mul(c, big.NewRat(int64(powers[0]), 1)))
+	d := func(p expansion) fraction {
+		var derived expansion
+		for exponent, part := range p.ByPowersOf(0) {
+			for range exponent {
+				part = part.Times(polynomial.Of(letter(0)))
+			}
+			derived = derived.Plus(part.Scaled(big.NewRat(exponent, 1)))
 		}
 		return whole(derived)
 	}
@@ -84,9 +59,9 @@ func (f fraction) derivative() fraction {
 
 // positive reports that f > 0 wherever its variables are, as shown by its coefficients.
 func (f fraction) positive() bool {
-	for _, p := range []polynomial{f.top, f.bottom} {
-		for _, c := range p {
-			if c.Sign() < 0 {
+	for _, p := range []expansion{f.top, f.bottom} {
+		for _, m := range p {
+			if m.Coefficient.Sign() < 0 {
 				return false
 			}
 		}
@@ -98,8 +73,8 @@ func (f fraction) positive() bool {
 func expand(letters, formula string) fraction {
 	var renaming []string
 	variables := strings.Fields(letters)
-	for i, letter := range variables {
-		renaming = append(renaming, letter, fmt.Sprint("x", i+1))
+	for i, name := range variables {
+		renaming = append(renaming, name, fmt.Sprint("x", i+1))
 	}
 	program := must(expr.ParseTarget(strings.NewReplacer(renaming...).Replace(formula), len(variables)))
 	values := make([]fraction, len(program.Nodes))
@@ -114,9 +89,7 @@ func apply(node expr.Node, values []fraction) fraction {
 	case expr.OpNumber:
 		return whole(constant(node.Value))
 	case expr.OpVar:
-		var powers [maxVariables]int
-		powers[node.N] = 1
-		return whole(polynomial{powers: big.NewRat(1, 1)})
+		return whole(polynomial.Of(letter(node.N)))
 	case expr.OpAdd:
 		return values[node.A].plus(values[node.B])
 	case expr.OpSub:

@@ -10,6 +10,7 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/proof/chain"
+	"github.com/minwidth/minwidth/internal/proof/cover"
 	"github.com/minwidth/minwidth/internal/proof/zonotope"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/piecewise"
@@ -88,11 +89,11 @@ func distance(ctx context.Context, f *piecewise.Func, act activation.Activation,
 		nodes[i] = b.node(interval.New(prec).SetRat(corner.X), interval.New(prec).SetRat(corner.Y))
 	}
 	for i := range nodes[1:] {
-		if ctx.Err() != nil {
+		b.budget = cellsPerEdge
+		refine := func(e edge) ([]edge, error) { return b.refine(e.from, e.to), ctx.Err() }
+		if cover.Cells(edge{nodes[i], nodes[i+1]}, cover.DepthFirst, refine) != nil {
 			return b.bound.SetEntire()
 		}
-		b.budget = cellsPerEdge
-		b.cover(nodes[i], nodes[i+1])
 	}
 	return zonotope.Around(b.bound)
 }
@@ -117,9 +118,11 @@ func (b *bisection) node(x, y *interval.Interval) node {
 	return node{x, y, excess}
 }
 
-// cover extends the bound over one edge. A function whose slopes lie within w of each other
-// stays within w·h/4 of its chord on a cell of length h.
-func (b *bisection) cover(from, to node) {
+type edge struct{ from, to node }
+
+// refine extends the bound over one edge, or halves it. A function whose slopes lie within w of each
+// other stays within w·h/4 of its chord on a cell of length h.
+func (b *bisection) refine(from, to node) []edge {
 	fresh := func() *interval.Interval { return interval.New(from.x.Prec()) }
 	slopes := Slopes(b.act, fresh().Hull(from.x, to.x))
 	sag := fresh().Sub(to.x, from.x)
@@ -130,10 +133,9 @@ func (b *bisection) cover(from, to node) {
 	enough := fresh().Add(b.seen, fresh().Scale2(b.seen, -4))
 	if b.budget--; b.budget < 0 || cell.Mag().Cmp(enough.Mag()) <= 0 {
 		b.bound.Hull(b.bound, cell)
-		return
+		return nil
 	}
 	x, y := fresh().Add(from.x, to.x), fresh().Add(from.y, to.y)
 	middle := b.node(x.Scale2(x, -1), y.Scale2(y, -1))
-	b.cover(from, middle)
-	b.cover(middle, to)
+	return []edge{{from, middle}, {middle, to}}
 }

@@ -1,23 +1,16 @@
 package cover
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"math/big"
 	"slices"
 
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/taylor"
 )
 
-// Box is a cell in coordinates that map each side that is not flat onto [-1,1].
-type Box []Side
-
-// Side is an interval that comes from halving [-1,1] so few times that its ends are exact.
-type Side struct{ Center, Radius float64 }
-
 const (
-	leastRadius = 0x1p-48
 	// maxAspect keeps a side that is never blamed from staying whole.
 	maxAspect = 1 << 8
 	batch     = 64
@@ -35,18 +28,17 @@ func Goal[T any](ctx context.Context, arithmetic taylor.Arithmetic[T], p *graph.
 	for atom := range p.Goal.Atoms() {
 		m.strict = m.strict || atom.Strict
 	}
-	whole := candidate{Box: slices.Repeat(Box{{0, 1}}, variables)}
-	open := Batches(ctx, whole, limit, min(batch, arithmetic.Block()*8), m.refine)
-	if len(open) == 0 {
+	refine := func(cells []candidate) ([]candidate, error) {
+		if limit -= len(cells); limit < 0 || ctx.Err() != nil {
+			return nil, ErrOpen
+		}
+		return m.refine(cells)
+	}
+	open, err := Batches(candidate{Box: Whole(variables)}, BreadthFirst, min(batch, 8*arithmetic.Block()), refine)
+	if err == nil {
 		return nil, true
 	}
-	worst := open[0]
-	for _, c := range open {
-		if c.estimate > worst.estimate {
-			worst = c
-		}
-	}
-	return worst.Box, false
+	return slices.MaxFunc(open, func(a, b candidate) int { return cmp.Compare(a.estimate, b.estimate) }).Box, false
 }
 
 func orderFor(variables int) int {
@@ -72,36 +64,27 @@ type modeller[T any] struct {
 }
 
 // refine returns the halves of the cells that it cannot close.
-func (m modeller[T]) refine(cells []candidate) (parts []candidate, hopeless bool) {
-	block, variables := m.arithmetic.Block(), len(cells[0].Box)
-	lanes := (len(cells) + block - 1) / block * block
-	placed := taylor.Cells[T]{Lanes: lanes, Center: make([]T, variables*lanes), Radius: make([]T, variables*lanes)}
-	for lane := range lanes {
-		for v, s := range cells[lane%len(cells)].Box {
-			m.arithmetic.SetBig(&placed.Center[v*lanes+lane], big.NewFloat(s.Center))
-			m.arithmetic.SetBig(&placed.Radius[v*lanes+lane], big.NewFloat(s.Radius))
-		}
+func (m modeller[T]) refine(cells []candidate) (parts []candidate, err error) {
+	boxes := make([]Box, len(cells))
+	for i, c := range cells {
+		boxes[i] = c.Box
 	}
+	placed := Place(m.arithmetic, boxes...)
 	bounds := m.encloser.Bound(m.encloser.Enclose(placed))
-	for lane, c := range cells {
+	for lane, box := range boxes {
 		if m.closes(bounds, lane) {
 			continue
 		}
-		c.estimate = m.hint(bounds.Estimate, lane)
-		blame := func(v int) float64 { return m.hint(bounds.Blame, v*lanes+lane) }
-		v := c.variableToHalve(blame)
-		if c.Box[v].Radius <= leastRadius {
-			parts, hopeless = append(parts, c), true
-			continue
+		blame := func(v int) float64 { return m.hint(bounds.Blame, v*placed.Lanes+lane) }
+		halves := box.Halves(box.variableToHalve(blame))
+		if halves == nil {
+			return nil, ErrOpen
 		}
-		for _, direction := range []float64{-1, 1} {
-			half := candidate{slices.Clone(c.Box), c.estimate}
-			half.Box[v].Radius /= 2
-			half.Box[v].Center += direction * half.Box[v].Radius
-			parts = append(parts, half)
+		for _, half := range halves {
+			parts = append(parts, candidate{half, m.hint(bounds.Estimate, lane)})
 		}
 	}
-	return parts, hopeless
+	return parts, nil
 }
 
 func (m modeller[T]) closes(bounds taylor.Bounds[T], lane int) bool {
@@ -125,11 +108,8 @@ func (m modeller[T]) hint(row []T, lane int) float64 {
 }
 
 func (b Box) variableToHalve(blame func(v int) float64) int {
-	widest, blamed := 0, 0
+	widest, blamed := b.Widest(), 0
 	for v := range b {
-		if b[v].Radius > b[widest].Radius {
-			widest = v
-		}
 		if blame(v) > blame(blamed) {
 			blamed = v
 		}

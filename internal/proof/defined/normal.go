@@ -5,6 +5,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/polynomial"
 )
 
 // normal returns t multiplied out. The result is defined, and equals t, wherever t is defined.
@@ -17,19 +18,19 @@ func (g *algebra) normal(t *term) *term {
 
 // expand returns t as a polynomial whose atoms are variables, irrational constants, other functions
 // of normal operands, and whatever is too large to multiply out.
-func (g *algebra) expand(t *term) polynomial {
+func (g *algebra) expand(t *term) normalForm {
 	p, known := g.polynomials[t]
 	if t.isChoice() {
-		return atomPolynomial(t, 1)
+		return polynomial.Of(t)
 	}
 	if !known {
 		// The budget is tested on the way back up, where the work is done.
 		for _, operand := range []*term{t.a, t.b}[:t.Op.Arity()] {
 			g.expand(operand)
 		}
-		p = atomPolynomial(t, 1)
+		p = polynomial.Of(t)
 		if g.work <= g.budget {
-			if expanded, ok := g.expandOperation(t); ok && expanded.isSmall() {
+			if expanded, ok := g.expandOperation(t); ok && isSmall(expanded) {
 				p = expanded
 			}
 		}
@@ -38,10 +39,10 @@ func (g *algebra) expand(t *term) polynomial {
 	return p
 }
 
-func (g *algebra) expandOperation(t *term) (polynomial, bool) {
+func (g *algebra) expandOperation(t *term) (normalForm, bool) {
 	switch t.Op {
 	case expr.OpNumber:
-		return constantPolynomial(t.Value), true
+		return polynomial.Constant[*term](t.Value), true
 	case expr.OpE:
 		return g.expand(g.call(activation.Exp, g.integer(1))), true
 	case expr.OpAdd:
@@ -56,7 +57,7 @@ func (g *algebra) expandOperation(t *term) (polynomial, bool) {
 		return g.product(g.expand(t.a), g.expand(g.power(t.b, -1)))
 	case expr.OpPowInt:
 		if 0 <= t.N && t.N <= maxExponent {
-			p, ok := constantPolynomial(big.NewRat(1, 1)), true
+			p, ok := polynomial.Constant[*term](big.NewRat(1, 1)), true
 			for i := int64(0); i < t.N && ok; i++ {
 				p, ok = g.product(p, g.expand(t.a))
 			}
@@ -68,18 +69,18 @@ func (g *algebra) expandOperation(t *term) (polynomial, bool) {
 }
 
 // expandAtom knows the few identities that irrational ends of a domain tend to need.
-func (g *algebra) expandAtom(t *term) polynomial {
+func (g *algebra) expandAtom(t *term) normalForm {
 	switch {
 	case t.Op == expr.OpNumber:
-		return constantPolynomial(t.Value)
+		return polynomial.Constant[*term](t.Value)
 	case t.Applies(activation.Log) && t.a.Applies(activation.Exp), t.Applies(activation.Exp) && t.a.Applies(activation.Log):
 		return g.expand(t.a.a)
 	case t.isTrigonometric():
 		if value := atMultipleOfPi(t.Act.Kind(), g.expand(t.a)); value != nil {
-			return constantPolynomial(value)
+			return polynomial.Constant[*term](value)
 		}
 	}
-	return atomPolynomial(t, 1)
+	return polynomial.Of(t)
 }
 
 func (t *term) isTrigonometric() bool {
@@ -88,11 +89,11 @@ func (t *term) isTrigonometric() bool {
 
 // atMultipleOfPi returns the sine, cosine or tangent of the angle, if that is a rational multiple
 // of π and the value is rational; otherwise nil.
-func atMultipleOfPi(kind activation.Kind, angle polynomial) *big.Rat {
-	if len(angle) != 1 || len(angle[0].powers) != 1 || angle[0].powers[0].atom.Op != expr.OpPi || angle[0].powers[0].exponent != 1 {
+func atMultipleOfPi(kind activation.Kind, angle normalForm) *big.Rat {
+	if len(angle) != 1 || len(angle[0].Powers) != 1 || angle[0].Powers[0].Atom.Op != expr.OpPi || angle[0].Powers[0].Exponent != 1 {
 		return nil
 	}
-	exact := new(big.Rat).Mul(angle[0].coefficient, big.NewRat(180, 1))
+	exact := new(big.Rat).Mul(angle[0].Coefficient, big.NewRat(180, 1))
 	if !exact.IsInt() {
 		return nil
 	}

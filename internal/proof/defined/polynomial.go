@@ -1,100 +1,53 @@
 package defined
 
 import (
-	"cmp"
 	"math/big"
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/internal/proof/polynomial"
 )
 
-// polynomial is an immutable sum of monomials in a fixed order, no two with the same atoms and none zero.
-type polynomial []monomial
+// normalForm is a polynomial in terms that are not looked into. The algebra pays for each step on one.
+type normalForm = polynomial.Sum[*term]
 
-type monomial struct {
-	coefficient *big.Rat
-	powers      []atomPower // in order of their atoms
-}
+// Rank makes a term a [polynomial.Atom].
+func (t *term) Rank() int { return t.id }
 
-// atomPower is a positive power of a term that is not looked into.
-type atomPower struct {
-	atom     *term
-	exponent int64
-}
-
-func constantPolynomial(r *big.Rat) polynomial {
-	if r.Sign() == 0 {
-		return nil
+func (g *algebra) payFor(p normalForm, times int) {
+	for _, m := range p {
+		g.work += times * arithmeticCost(m.Coefficient)
 	}
-	return polynomial{{coefficient: r}}
-}
-
-func atomPolynomial(atom *term, exponent int64) polynomial {
-	return polynomial{{big.NewRat(1, 1), []atomPower{{atom, exponent}}}}
-}
-
-func compareMonomials(m, n monomial) int {
-	return slices.CompareFunc(m.powers, n.powers, func(p, q atomPower) int {
-		return cmp.Or(cmp.Compare(p.atom.id, q.atom.id), cmp.Compare(p.exponent, q.exponent))
-	})
-}
-
-// collect sorts the monomials in place and adds up like ones.
-func (g *algebra) collect(monomials []monomial) polynomial {
-	slices.SortFunc(monomials, compareMonomials)
-	var p polynomial
-	for _, m := range monomials {
-		g.work += arithmeticCost(m.coefficient)
-		if last := len(p) - 1; last >= 0 && compareMonomials(p[last], m) == 0 {
-			p[last].coefficient = new(big.Rat).Add(p[last].coefficient, m.coefficient)
-		} else {
-			p = append(p, m)
-		}
-	}
-	return slices.DeleteFunc(p, func(m monomial) bool { return m.coefficient.Sign() == 0 })
 }
 
 // addMultiple returns p + factor*q.
-func (g *algebra) addMultiple(p polynomial, factor *big.Rat, q polynomial) polynomial {
-	monomials := slices.Clone(p)
-	for _, m := range q {
-		monomials = append(monomials, monomial{new(big.Rat).Mul(factor, m.coefficient), m.powers})
-	}
-	return g.collect(monomials)
+func (g *algebra) addMultiple(p normalForm, factor *big.Rat, q normalForm) normalForm {
+	q = q.Scaled(factor)
+	g.payFor(p, 1)
+	g.payFor(q, 1)
+	return p.Plus(q)
 }
 
 // product returns p*q, unless that would be too large.
-func (g *algebra) product(p, q polynomial) (polynomial, bool) {
+func (g *algebra) product(p, q normalForm) (normalForm, bool) {
 	if len(p)*len(q) > 4*maxMonomials {
 		return nil, false
 	}
-	var monomials []monomial
-	for _, m := range p {
-		for _, n := range q {
-			monomials = append(monomials, m.times(n))
-		}
+	result := p.Times(q)
+	g.payFor(result, (len(p)*len(q)+len(result))/(len(result)+1))
+	// This very rule keeps the exponent of a rational's root at 1 in each factor.
+	for i := range result {
+		m := &result[i]
+		m.Powers = slices.DeleteFunc(m.Powers, func(p polynomial.Power[*term]) bool {
+			squared := p.Exponent == 2 && p.Atom.Applies(activation.Sqrt) && p.Atom.a.Value != nil
+			if squared {
+				m.Coefficient.Mul(m.Coefficient, p.Atom.a.Value)
+			}
+			return squared
+		})
 	}
-	result := g.collect(monomials)
-	return result, result.isSmall()
-}
-
-func (m monomial) times(n monomial) monomial {
-	result := monomial{coefficient: new(big.Rat).Mul(m.coefficient, n.coefficient)}
-	powers := slices.Concat(m.powers, n.powers)
-	slices.SortFunc(powers, func(p, q atomPower) int { return cmp.Compare(p.atom.id, q.atom.id) })
-	for _, p := range powers {
-		switch last := len(result.powers) - 1; {
-		case last < 0 || result.powers[last].atom != p.atom:
-			result.powers = append(result.powers, p)
-		case p.atom.Applies(activation.Sqrt) && p.atom.a.Value != nil:
-			// This very rule keeps the exponent of a rational's root at 1 in each factor.
-			result.coefficient.Mul(result.coefficient, p.atom.a.Value)
-			result.powers = result.powers[:last]
-		default:
-			result.powers[last].exponent += p.exponent
-		}
-	}
-	return result
+	result = polynomial.Collect(result)
+	return result, isSmall(result)
 }
 
 // Past these sizes an expression is left unexpanded.
@@ -104,38 +57,26 @@ const (
 	maxCoefficientBits = 1 << 16
 )
 
-func (p polynomial) isSmall() bool {
-	return len(p) <= maxMonomials && !slices.ContainsFunc(p, func(m monomial) bool {
-		return m.coefficient.Num().BitLen()+m.coefficient.Denom().BitLen() > maxCoefficientBits ||
-			len(m.powers) > maxExponent ||
-			slices.ContainsFunc(m.powers, func(p atomPower) bool { return p.exponent > maxExponent })
+func isSmall(p normalForm) bool {
+	return len(p) <= maxMonomials && !slices.ContainsFunc(p, func(m polynomial.Monomial[*term]) bool {
+		return m.Coefficient.Num().BitLen()+m.Coefficient.Denom().BitLen() > maxCoefficientBits ||
+			len(m.Powers) > maxExponent ||
+			slices.ContainsFunc(m.Powers, func(p polynomial.Power[*term]) bool { return p.Exponent > maxExponent })
 	})
 }
 
-// byPowersOf returns the polynomials that multiply each power of the atom in p.
-func (g *algebra) byPowersOf(p polynomial, atom *term) map[int64]polynomial {
-	parts := map[int64]polynomial{}
-	for _, m := range p {
-		var exponent int64
-		if at := slices.IndexFunc(m.powers, func(p atomPower) bool { return p.atom == atom }); at >= 0 {
-			exponent = m.powers[at].exponent
-			m.powers = slices.Concat(m.powers[:at], m.powers[at+1:])
-		}
-		parts[exponent] = append(parts[exponent], m)
-	}
-	for exponent, part := range parts {
-		parts[exponent] = g.collect(part)
-	}
-	return parts
+func (g *algebra) byPowersOf(p normalForm, atom *term) map[int64]normalForm {
+	g.payFor(p, 1)
+	return p.ByPowersOf(atom)
 }
 
 // sum returns p as a term.
-func (g *algebra) sum(p polynomial) *term {
+func (g *algebra) sum(p normalForm) *term {
 	total := g.integer(0)
 	for _, m := range p {
-		product := g.number(m.coefficient)
-		for _, p := range m.powers {
-			product = g.mul(product, g.power(p.atom, p.exponent))
+		product := g.number(m.Coefficient)
+		for _, p := range m.Powers {
+			product = g.mul(product, g.power(p.Atom, p.Exponent))
 		}
 		total = g.add(total, product)
 	}

@@ -6,12 +6,13 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/polynomial"
 )
 
 // Each rule here takes one of the four claims >= 0, > 0, <= 0 and < 0.
 
 // byRemainder proves that known + rest has an allowed sign, given the signs of known.
-func (p *prover) byRemainder(known signs, rest polynomial, allowed signs, depth int) bool {
+func (p *prover) byRemainder(known signs, rest normalForm, allowed signs, depth int) bool {
 	for _, needed := range []signs{allowed | zero, allowed} {
 		if resultSigns(expr.Node{Op: expr.OpAdd}, known, needed).within(allowed) {
 			return p.prove(p.sum(rest), needed, depth-1)
@@ -26,11 +27,11 @@ func (p *prover) byConstraints(t *term, allowed signs, depth int) bool {
 	for _, constraint := range p.constraints {
 		other := p.expand(constraint.term)
 		for _, m := range other {
-			at, shared := slices.BinarySearchFunc(own, m, compareMonomials)
+			at, shared := slices.BinarySearchFunc(own, m, polynomial.Compare)
 			if !shared || p.work > p.limit {
 				continue
 			}
-			ratio := new(big.Rat).Quo(own[at].coefficient, m.coefficient)
+			ratio := new(big.Rat).Quo(own[at].Coefficient, m.Coefficient)
 			rest := p.addMultiple(own, new(big.Rat).Neg(ratio), other)
 			if p.byRemainder(constraint.allowed.times(ratio.Sign()), rest, allowed, depth) {
 				return true
@@ -45,19 +46,19 @@ func (p *prover) byConstraints(t *term, allowed signs, depth int) bool {
 func (p *prover) byCompletingSquares(t *term, allowed signs, depth int) bool {
 	own := p.expand(t)
 	for _, m := range own {
-		known := nonNegative.times(m.coefficient.Sign())
-		if len(m.powers) != 1 || m.powers[0].exponent%2 != 0 || !known.within(allowed|zero) {
+		known := nonNegative.times(m.Coefficient.Sign())
+		if len(m.Powers) != 1 || m.Powers[0].Exponent%2 != 0 || !known.within(allowed|zero) {
 			continue
 		}
-		degree := m.powers[0].exponent
-		parts := p.byPowersOf(own, m.powers[0].atom)
+		degree := m.Powers[0].Exponent
+		parts := p.byPowersOf(own, m.Powers[0].Atom)
 		a, b, c := parts[degree], parts[degree/2], parts[0]
 		if len(a) != 1 || len(b) == 0 || len(a)+len(b)+len(c) != len(own) {
 			continue
 		}
 		// Eliminating any one atom is as good as eliminating another, so only the first is tried.
 		square, ok := p.product(b, b)
-		factor := new(big.Rat).Quo(big.NewRat(-1, 4), m.coefficient)
+		factor := new(big.Rat).Quo(big.NewRat(-1, 4), m.Coefficient)
 		return ok && p.byRemainder(known, p.addMultiple(c, factor, square), allowed, depth)
 	}
 	return false
@@ -68,12 +69,12 @@ func (p *prover) byCompletingSquares(t *term, allowed signs, depth int) bool {
 func (p *prover) bySquaringRoot(t *term, allowed signs, depth int) bool {
 	own := p.expand(t)
 	for i, m := range own {
-		if len(m.powers) != 1 || m.powers[0].exponent != 1 || !m.powers[0].atom.Applies(activation.Sqrt) {
+		if len(m.Powers) != 1 || m.Powers[0].Exponent != 1 || !m.Powers[0].Atom.Applies(activation.Sqrt) {
 			continue
 		}
 		c := p.sum(slices.Concat(own[:i], own[i+1:]))
-		sign := m.coefficient.Sign()
-		gap := p.sub(p.mul(p.power(p.number(m.coefficient), 2), m.powers[0].atom.a), p.power(c, 2))
+		sign := m.Coefficient.Sign()
+		gap := p.sub(p.mul(p.power(p.number(m.Coefficient), 2), m.Powers[0].Atom.a), p.power(c, 2))
 		if p.prove(c, nonPositive.times(sign), depth-1) && p.prove(gap, allowed.times(sign), depth-1) {
 			return true
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/cover"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -62,29 +63,33 @@ func decide(ctx context.Context, g guard, whole *cell) *finding {
 		return nil
 	}
 	s := newSearch(g, whole)
-	// Breadth first, so that a cell that can never be decided does not hide a failure elsewhere.
+	var found *finding
 	allowance := firstCellWork
-	for queue := []*cell{whole}; len(queue) > 0; queue = queue[1:] {
-		c := queue[0]
-		queue[0] = nil
+	refine := func(c *cell) ([]*cell, error) {
 		if isPlain(c) {
-			continue
+			return nil, nil
 		}
+		found = &finding{undecided, c, s.variables}
 		if c.work > c.budget || ctx.Err() != nil {
-			return &finding{undecided, c, s.variables}
+			return nil, cover.ErrOpen
 		}
 		centre := c.pin(s.variables, func(_ int, s *side) expr.Const { return s.centre() })
-		if found := s.refute(c, centre); found != nil {
-			return found
+		if failure := s.refute(c, centre); failure != nil {
+			found = failure
+			return nil, cover.ErrOpen
 		}
 		p := newProver(c, centre, c.work+allowance)
-		if g.holds(func(k condition) bool { return p.prove(k.term, k.allowed, maxDepth) }) {
-			continue
+		switch {
+		case g.holds(func(k condition) bool { return p.prove(k.term, k.allowed, maxDepth) }):
+			return nil, nil
+		case len(s.variables) == 0:
+			return nil, cover.ErrOpen
 		}
-		if len(s.variables) == 0 {
-			return &finding{undecided, c, s.variables}
-		}
-		queue, allowance = append(queue, s.split(c)...), cellWork
+		allowance = cellWork
+		return s.split(c), nil
+	}
+	if cover.Cells(whole, cover.BreadthFirst, refine) != nil {
+		return found
 	}
 	return nil
 }

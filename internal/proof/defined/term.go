@@ -33,7 +33,7 @@ const baseWork, workPerNode = 1_000_000, 20
 // algebra makes terms, remembers what was derived from them, and counts the work done.
 type algebra struct {
 	terms       map[termKey]*term
-	polynomials map[*term]polynomial
+	polynomials map[*term]normalForm
 	derivatives map[[2]*term]*term
 	work        int // in steps of roughly a microsecond
 	budget      int // the count of work at which the whole check gives up
@@ -50,7 +50,7 @@ type termKey struct {
 func newAlgebra(budget int) *algebra {
 	return &algebra{
 		terms:       map[termKey]*term{},
-		polynomials: map[*term]polynomial{},
+		polynomials: map[*term]normalForm{},
 		derivatives: map[[2]*term]*term{},
 		budget:      budget,
 	}
