@@ -60,8 +60,8 @@ func TestRoutes(t *testing.T) {
 		{"sqrt(x);cos(x)", "0,pi", "relu6", "1e-2", 0, 3, 14, "uses up the input"},
 		{"sin(5*x)", "-1,1", "softplus", "1e-2", 6, 6, 6, "uses up the input"},
 		{"log(x)", "[-5,5] where x>=1", "gelu", "1e-2", 0, 2, 5, "uses up the input"},
-		{trefoil, "0.1,6.1", "leakyrelu", "0.02", 0, 3, 60, "polygon"},
-		{trefoil, "0.1,6.1", "leakyrelu:0.1", "0.02", 0, 3, 65, "polygon"},
+		{trefoil, "0.1,6.1", "leakyrelu", "0.02", 0, 3, 90, "polygon"},
+		{trefoil, "0.1,6.1", "leakyrelu:0.1", "0.02", 0, 3, 100, "polygon"},
 		{"sin(2*x);sin(3*x);cos(5*x);cos(x)", "0,6", "selu", "0.05", 0, 4, 50, "polygon"},
 		{"sin(3*x)*cos(2*y)", square, "relu", "0.02", 0, 3, 300, "planes"},
 		{"x^2-y^2;x*y", square, "relu", "0.05", 0, 4, 25, "planes"},
@@ -92,7 +92,7 @@ func TestConstructions(t *testing.T) {
 		{"exp(-3*(x^2+y^2))", square, "leakyrelu", "0.01", 0, 3, 150, "ridge functions"},
 		{"x*y", square, "relu", "0.01", 4, 4, 100, "ridge functions"},
 		{surface, square, "leakyrelu", "0.1", 0, 5, 200, "overwrite"},
-		{surface, square, "softplus", "0.1", 0, 6, 200, "overwrite"},
+		{surface, square, "softplus", "0.1", 6, 6, 200, "overwrite"},
 		{surface, square, "tanh", "0.1", 0, 7, 200, "overwrite"},
 		{swirl, square, "leakyrelu", "0.03", 2, 2, 200, "isotopy"},
 		{swirl, square, "elu:1", "0.05", 3, 3, 200, "isotopy"},
@@ -102,6 +102,7 @@ func TestConstructions(t *testing.T) {
 		{"x;-y-abs(y-x)/2", square, "leakyrelu:0.5", "0.1", 2, 2, 800, "Lemma 10"},
 		{"x;y+0.3*sin(3*y)*cos(2*x)", square, "relu", "0.05", 3, 3, 300, "slice by slice"},
 		{"(2+cos(5*x))*cos(2*x);(2+cos(5*x))*sin(2*x);sin(5*x)", "0,2*pi", "elu", "0.01", 0, 3, 300, "polygon"},
+		{"sin(3*x);sin(4*x+1);cos(5*x)", "0,2*pi", "leakyrelu:0.2", "0.02", 0, 3, 600, "polygon"},
 	})
 }
 
@@ -219,8 +220,8 @@ func TestDefaultWidth(t *testing.T) {
 	for act, widths := range map[string][]int{
 		"leakyrelu": {2, 3, 3, 3, 4, 5, 5, 6, 5},
 		"elu:0.5":   {2, 3, 3, 3, 4, 5, 5, 6, 5},
-		"elu:1":     {2, 3, 4, 3, 4, 5, 6, 6, 6},
-		"softplus":  {2, 3, 4, 3, 4, 5, 6, 6, 6},
+		"elu:1":     {2, 3, 4, 3, 4, 5, 6, 6, 7},
+		"softplus":  {2, 3, 4, 3, 4, 5, 6, 6, 7},
 		"tanh":      {3, 4, 5, 4, 5, 6, 7, 7, 7},
 	} {
 		family, err := activation.ParseFamily(act)

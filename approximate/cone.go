@@ -1,6 +1,7 @@
 package approximate
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -8,26 +9,27 @@ import (
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 )
 
-const (
-	// maxSteepness keeps a cone wide enough for float64.
-	maxSteepness = 1e7
-	// sinking is the K of [cone].
-	sinking = 2
-)
+// sinking is the K of [cone].
+const sinking = 2
 
 // cone is the set where each of its forms, one for each register, is positive. One layer that
 // bends all but the first takes K·Σ max(-form, 0) from the first, which sinks what is well outside
 // the cone below 0 and leaves the inside alone. A hinge on the first form then moves only the tail,
-// and a third layer undoes the bends. Since the tail is strictly inside, the steep walls do not
+// and a last layer undoes the bends. Since the tail is strictly inside, the steep walls do not
 // magnify its errors from one corner to the next.
 type cone []machine.Form
 
-// newCone returns the cone with those normals whose first face passes through at. The other
-// forms have the value slack there.
-func newCone(at []float64, slack float64, normals ...[]float64) cone {
+// coneRound returns the cone with those normals whose first face passes through the start of an
+// edge, and whose walls leave a little room round that edge.
+func coneRound(start, edge []float64, normals [][]float64) cone {
+	const room = 0.1
 	k := make(cone, len(normals))
 	for i, normal := range normals {
-		k[i] = append(slices.Clone(normal), min(float64(i), 1)*slack-floats.Dot(normal, at))
+		slack := 0.0
+		if i > 0 {
+			slack = max(-floats.Dot(normal, edge), 0) + room*math.Abs(floats.Dot(normal, edge)) + room*room*floats.Norm(normal, 2)*floats.Norm(edge, 2)
+		}
+		k[i] = append(slices.Clone(normal), slack-floats.Dot(normal, start))
 	}
 	return k
 }
@@ -39,29 +41,37 @@ func (k cone) normals() (normals [][]float64) {
 	return normals
 }
 
-// steepness is about the length of the cone over its thickness.
-func (k cone) steepness() (steepness float64) {
-	for _, form := range k {
-		steepness = max(steepness, floats.Norm(form.Linear(), 2))
+// condition returns about how much the cone's layers magnify an error.
+func (k cone) condition() float64 {
+	var form, axis float64
+	for i, dual := range duals(k.normals()) {
+		form, axis = max(form, floats.Norm(k[i].Linear(), 2)), max(axis, floats.Norm(dual, 2))
 	}
-	return steepness
+	return form * axis
 }
 
-// walls returns one normal more than there are directions across. Together they hold what is ahead
-// of the front within about 1/steep of the flat that is orthogonal to those directions.
-func walls(front []float64, steep float64, across [][]float64) [][]float64 {
-	normals := [][]float64{front}
-	for _, direction := range across {
-		normals[0] = plus(normals[0], -steep, direction)
-		normals = append(normals, plus(front, steep, direction))
+// room returns the multiple of a move from a point at which it would meet a wall.
+func (k cone) room(from, move []float64) float64 {
+	room := math.Inf(1)
+	for i := 1; i < len(k); i++ {
+		if fall := -floats.Dot(k[i].Linear(), move); fall > 0 {
+			room = min(room, k[i].At(from)/fall)
+		}
+	}
+	return room
+}
+
+// needle returns the normals of a cone round the first vector of an orthonormal basis. The first
+// normal leans towards the second vector. The cone is about 1/steep thick that way, and 1/flat
+// along the others.
+func needle(basis [][]float64, steep, flat float64) [][]float64 {
+	back := plus(basis[0], -steep, basis[1])
+	normals := [][]float64{plus(basis[0], steep, basis[1]), back}
+	for _, across := range basis[2:] {
+		normals[1] = plus(normals[1], -flat, across)
+		normals = append(normals, plus(back, flat, across))
 	}
 	return normals
-}
-
-// needle returns the normals of a thin cone round the first vector of an orthonormal basis.
-// The first normal leans towards the second vector.
-func needle(basis [][]float64, steep float64) [][]float64 {
-	return append([][]float64{plus(basis[0], steep, basis[1])}, walls(plus(basis[0], -steep, basis[1]), steep, basis[2:])...)
 }
 
 // sunk returns the first form at a point, after the bends and with a tenth of them kept in hand.
@@ -94,19 +104,18 @@ func (k cone) misses(vertices [][]float64) bool {
 	return true
 }
 
-// turn changes the velocity of a tail that leaves the first face at that point, and is inside
-// the cone before and after.
-func (k cone) turn(at, from, to []float64) step {
-	axes := duals(k.normals())
-	return func(m *machine.Machine) {
-		ratio := m.Strong()
-		var bends, undoing []machine.Hinge
-		for i := 1; i < len(k); i++ {
-			side, push := scaled(-1, k[i]), plus(scaled(1-ratio, axes[i]), -sinking, axes[0])
-			bends, undoing = append(bends, m.Hinge(side, push...)), append(undoing, m.Hinge(side, scaled(-1/ratio, push)...))
-		}
-		m.Bend(ratio, bends...)
-		turn(m, k[0].Linear(), at, from, to)
-		m.Bend(1/ratio, undoing...)
+// sink makes the layer that bends the walls, and returns what makes the one that undoes it. Neither
+// does anything if there is no cone.
+func (k cone) sink(m *machine.Machine) (restore func()) {
+	if k == nil {
+		return func() {}
 	}
+	axes, ratio := duals(k.normals()), m.Strong()
+	var bends, undoing []machine.Hinge
+	for i := 1; i < len(k); i++ {
+		side, push := scaled(-1, k[i]), plus(scaled(1-ratio, axes[i]), -sinking, axes[0])
+		bends, undoing = append(bends, m.Hinge(side, push...)), append(undoing, m.Hinge(side, scaled(-1/ratio, push)...))
+	}
+	m.Bend(ratio, bends...)
+	return func() { m.Bend(1/ratio, undoing...) }
 }

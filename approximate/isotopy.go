@@ -49,7 +49,7 @@ func (j *job) isotopy(d machine.Dialect) route {
 // followIsotopy returns a pursuit in that many registers that has come to the last step, or as
 // far as it could, and is aimed at the target.
 func (j *job) followIsotopy(ctx context.Context, registers int) *fit.Pursuit {
-	const samples, stride, slack, shortest = 4000, 0.15, 0.02, 1.0 / 256
+	const samples, stride, slack, shortest = 4000, 0.2, 0.03, 1.0 / 256
 	centre, readout := j.tangentMap(registers)
 	pursuit := fit.NewPursuit(fit.Invertible(registers, false), readout, j.points, j.target.Random)
 	places := j.points[:min(samples, len(j.points))]

@@ -127,7 +127,7 @@ func (s *overwriter) step(j *job, held []int) step {
 
 // gentlestOrder returns, of some random orders, the one whose steepest stage is least so.
 func (j *job) gentlestOrder(ctx context.Context, graph [][]float64, registers int) (best overwriting, ok bool) {
-	const tries, samples = 100, 400
+	const tries, samples = 100, 1000
 	graph = graph[:min(samples, len(graph))]
 	least := math.Inf(1)
 	for range tries {

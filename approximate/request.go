@@ -68,12 +68,16 @@ type Result struct {
 }
 
 // DefaultWidth returns the least width at which there is a route for every target of these sizes.
+// ReLU and its variants keep a register for each input and output, which is much the surest.
 func DefaultWidth(act activation.Family, inputs, outputs int) (int, error) {
 	if _, err := width.Bounds(act, inputs, outputs); err != nil {
 		return 0, err
 	}
 	spares := machine.DialectOf(act).Spares()
-	return min(inputs+outputs+max(spares-1, 0), max(2*inputs+1, outputs)+spares), nil
+	if spares == 1 {
+		return inputs + outputs, nil
+	}
+	return min(inputs+outputs+min(spares, 1), max(2*inputs+1, outputs)+spares), nil
 }
 
 func (r Request) validate() error {

@@ -2,6 +2,7 @@ package approximate
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
@@ -87,8 +88,9 @@ func (j *job) narrow(d machine.Dialect) (routes []route) {
 	case j.Width == 1:
 		return []route{j.monotone()}
 	case j.inputs == 1:
-		// A curve that must be shaken passes very near itself, which a fitted flow may avoid.
-		return slices.Concat([]route{j.polygon(0)}, j.fits(j.invertible(d, flowUnits/4)), []route{j.polygon(0.3)})
+		// A curve that has no well conditioned polygon passes very near itself, which a fit may avoid.
+		routes = []route{j.polygon(0, 300), j.polygon(0.3, 3000)}
+		return slices.Concat(routes, j.fits(j.invertible(d, flowUnits/4)), []route{j.polygon(0.6, math.Inf(1))})
 	}
 	var stages []stage
 	if d.Style != machine.Curved {

@@ -17,7 +17,14 @@ APPROXIMATE_ROWS := \
 	'x*exp(0.2*y)+0.3*y^2;y+0.3*sin(2*x) [-1,1]^2 leakyrelu 2 0.05 0.02 0.005' \
 	'sin(x);y*cos(x);x*y;x^2-y;exp(y)/3 [-1,1]^2 leakyrelu 5 0.1 0.05 0.02' \
 	'x*y;cos(2*y);x^2-y;sin(x-y);x*y^2 [-1,1]^2 leakyrelu 5 0.1 0.05 0.02' \
-	'sin(3*x)*cos(2*y) [-1,1]^2 tanh 4 0.1 0.02 0.005'
+	'sin(3*x)*cos(2*y) [-1,1]^2 tanh 4 0.1 0.02 0.005' \
+	'sin(20*x) -2,2 tanh 3 1e-2 1e-3 1e-4' \
+	'sin(9*x)*cos(7*y) [-1,1]^2 sigmoid 4 0.1 0.01 0.001' \
+	'exp(-3*((x-0.2)^2+y^2))-0.5*sin(2*x*y) [-1,1]^2 leakyrelu 3 0.01 0.001 0.0003' \
+	'x^2;y^2;x*y;cos(2*x+y);sin(3*x*y) [-1,1]^2 relu 6 0.05 0.02 0.005' \
+	'x;y+0.3*sin(3*y)*cos(2*x)+0.1*x*y^3 [-1,1]^2 relu 3 0.05 0.01 0.002' \
+	'x*cos(x^2+y^2)-y*sin(x^2+y^2);x*sin(x^2+y^2)+y*cos(x^2+y^2) [-1,1]^2 leakyrelu 2 0.02 0.002 0.001' \
+	'(2+cos(5*x))*cos(2*x);(2+cos(5*x))*sin(2*x);sin(5*x) 0,2*pi elu 3 0.1 0.01 0.003'
 
 # Prints the depth that each route of verify approximate takes at each eps.
 bench-approximate: build
@@ -26,7 +33,7 @@ bench-approximate: build
 		echo "$$target on $$domain, $$act, width $$width"; \
 		for eps; do \
 			printf '  %s:' $$eps; \
-			bin/verify approximate --target $$target --domain $$domain --act $$act --width $$width --eps $$eps --timeout 1m | \
+			bin/verify approximate --target $$target --domain $$domain --act $$act --width $$width --eps $$eps --timeout 10m | \
 				sed -n 's/^  network .*,//p; s/^  built by *\([^(]*\).*/by \1/p; /^undecided/p' | paste -s -d ' ' -; \
 		done; \
 	done

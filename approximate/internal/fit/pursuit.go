@@ -83,7 +83,8 @@ func (p *Pursuit) Reach(ctx context.Context, tol float64) (*Ridges, float64) {
 		if refined {
 			p.cells += (p.cells + 1) / 2
 		} else {
-			p.add(ctx, 1+len(p.ridges.List)/4)
+			moving := len(p.ridges.List) - newRidgeDescent(p.ridges, nil).first
+			p.add(ctx, 1+moving/4)
 		}
 		before = p.reached
 		p.improve(ctx, tol)
@@ -120,20 +121,29 @@ func (p *Pursuit) size() int {
 
 // points returns those on which the ridges are fitted.
 func (p *Pursuit) points() []sample.Point {
-	count := 400 + 5*min(p.size(), 2*maxMoving)/min(len(p.ridges.Readout), 2)
+	count := 400 + 6*min(p.size(), maxMoving)/min(len(p.ridges.Readout), 5)
 	return slices.Concat(p.pool[:min(count, len(p.pool))], p.joined)
 }
 
-// improve lays the splines over the ranges of their sides, and descends.
+// improve lays the splines over the ranges of their sides and descends, unless the error is within tol.
 func (p *Pursuit) improve(ctx context.Context, tol float64) {
 	const steps, peakToMean = 12, 12
-	_, extents := p.survey(ctx)
+	errors, extents := p.survey(ctx)
+	if slices.Max(errors) <= tol {
+		p.record(errors, extents)
+		return
+	}
+	p.join(errors)
 	for j := newRidgeDescent(p.ridges, nil).first; j < len(extents); j++ {
 		lo, hi := extents[j].widened()
 		p.ridges.List[j] = p.ridges.List[j].regridded(lo, hi, p.cells)
 	}
 	p.ridges = p.ridges.descend(ctx, p.points(), tol/peakToMean, steps)
-	errors, extents := p.survey(ctx)
+	p.record(p.survey(ctx))
+}
+
+// record keeps the ridges if they are the best so far.
+func (p *Pursuit) record(errors []float64, extents []extent) {
 	worst := slices.Max(errors)
 	if worst < p.reached || p.best == nil {
 		p.best, p.reached = p.ridges.clone(), worst
@@ -143,7 +153,12 @@ func (p *Pursuit) improve(ctx context.Context, tol float64) {
 			p.best.Ranges = append(p.best.Ranges, [2]float64{lo, hi})
 		}
 	}
-	// The worst point of each part of the pool joins, which takes the fit towards the sup norm.
+}
+
+// join adds the worst point of each part of the pool to those that are fitted, which takes the fit
+// towards the sup norm.
+func (p *Pursuit) join(errors []float64) {
+	worst := slices.Max(errors)
 	const parts, kept = 64, 400
 	size := max(1, len(errors)/parts)
 	for start := 0; start < len(errors); start += size {

@@ -48,16 +48,17 @@ func newRidgeDescent(f *Ridges, points []sample.Point) *ridgeDescent {
 	return d
 }
 
-// descend returns better ridges. It stops when the root mean square error is under aim.
+// descend returns better ridges. After its first step it stops when the root mean square error is
+// under aim.
 func (f *Ridges) descend(ctx context.Context, points []sample.Point, aim float64, steps int) *Ridges {
 	const stall, bendingShare, bendingCap = 0.93, 0.1, 1e-4
 	d := newRidgeDescent(f, points)
 	optimizer := optimize.NewLM(d.order, optimize.Schedule{Least: 1e-10, Most: 1e7, Relief: 8, FollowUps: 4})
 	rows := float64(len(points) * len(f.Readout))
 	floor, damping := aim*aim*rows/2, 0.1
-	for ; steps > 0 && ctx.Err() == nil; steps-- {
+	for step := 0; step < steps && ctx.Err() == nil; step++ {
 		misfit := d.misfit(d.ridges, nil)
-		if misfit < floor {
+		if misfit < floor && step > 0 {
 			break
 		}
 		// The penalties keep in proportion to the error, so that they never limit the accuracy.

@@ -154,10 +154,15 @@ func (m *Machine) Turn(h Hinge) {
 	case math.Abs(ratio-1) < weakest:
 		steps = []float64{0.5, 2 * ratio}
 	}
-	// All but the last step push along the normal; the last makes up the rest.
+	// All but the last step push one way: as the hinge does, unless it is nearly a shear. The last
+	// makes up the rest.
 	normal, rest, gain := h.Side.Linear(), slices.Clone(h.Push), 1.0
+	way := normal
+	if ratio < 0.5 || ratio > 2 {
+		way = h.Push
+	}
 	for _, step := range steps[:len(steps)-1] {
-		push := floats.ScaleTo(make([]float64, m.Width), (step-1)/floats.Dot(normal, normal), normal)
+		push := floats.ScaleTo(make([]float64, m.Width), (step-1)/floats.Dot(normal, way), way)
 		m.Bend(step, Hinge{h.Side, push})
 		floats.AddScaled(rest, -gain, push)
 		gain *= step
