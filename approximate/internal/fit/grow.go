@@ -74,8 +74,8 @@ func (g *Grower) Join(p sample.Point) {
 	g.reached = math.Inf(1)
 }
 
-// Reach grows the flow until its error at every point is within tol. It gives up past limit
-// units, if growth has stopped paying, or when ctx ends. It returns the best flow and its error.
+// Reach grows the flow until its error at every point is within tol. It gives up if that takes
+// over limit units, if growth has stopped paying, or when ctx ends. It returns the best flow and its error.
 func (g *Grower) Reach(ctx context.Context, tol float64, limit int) (*Flow, float64) {
 	const near = 1.5
 	tol /= g.scale
@@ -96,7 +96,9 @@ func (g *Grower) Reach(ctx context.Context, tol float64, limit int) (*Flow, floa
 			}
 			markUnits, markError = units, g.reached
 		}
-		if g.reached <= tol || units >= limit || ctx.Err() != nil {
+		// Even in one input, the error falls only as the square of the count.
+		hopeless := units >= 32 && float64(units)*math.Sqrt(g.reached/tol) > float64(limit)
+		if g.reached <= tol || units >= limit || hopeless && !g.flow.Smooth || ctx.Err() != nil {
 			break
 		}
 		share := min(0.2, max(0.04, (worst/tol-1)/8))
