@@ -113,7 +113,9 @@ func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int
 		return
 	}
 	reads := len(units[0].Normal)
-	weak := m.Family.Fixed == nil && m.Family.Kind == activation.LeakyReLU && !j.Float32 && then != manyFollow
+	const mostWeak = 1000 // more would have to be so weak that float64 cannot certify them
+	weak := m.Family.Fixed == nil && m.Family.Kind == activation.LeakyReLU
+	weak = weak && !j.Float32 && then != manyFollow && len(units) <= mostWeak
 	ratio, inPlace := m.Strong(), reads
 	switch {
 	case m.Style == machine.Rectifier:
@@ -126,7 +128,7 @@ func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int
 		ratio = 1 - m.Fineness
 	}
 	for units = slices.Clone(units); len(units) > 0; {
-		if m.Style == machine.Kink && m.Ratio == 0 && then == manyFollow {
+		if m.Style == machine.Kink && m.Ratio == 0 && !weak && !j.Float32 {
 			// A bend a little weaker than the push keeps the layer well conditioned, and adds little to a bound.
 			ratio = 1 - min(max(floats.Norm(units[0].Push, 2)/16, 1e-4), 0.5)
 		}
@@ -160,6 +162,9 @@ func (j *job) couple(m *machine.Machine, units []fit.Unit, outputs, spares []int
 		m.Bend(ratio, hinges...)
 		if m.Style == machine.Kink && !weak && len(undoing) > 0 && (then != nothingFollows || len(units) > 0) {
 			m.Bend(1/ratio, undoing...)
+		}
+		if weak { // bends that go up and down in turn largely cancel
+			ratio = 1 / ratio
 		}
 	}
 }
