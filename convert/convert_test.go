@@ -132,7 +132,6 @@ func formula(net *network.Network) string {
 				sum += fmt.Sprintf("+(%s)*%s", w, values[k])
 			}
 			act := l.Activation(j)
-			//nolint:exhaustive // the others have a name in a target
 			switch next[j] = fmt.Sprintf("%s(%s)", act, sum); act.Kind() {
 			case activation.Identity:
 				next[j] = "(" + sum + ")"

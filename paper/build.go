@@ -115,7 +115,7 @@ func (d design) pads(width int) *check {
 		if err != nil {
 			return "", err
 		}
-		found, err := sup{eps: "0", exact: "0"}.confirm(&r.Result)
+		found, err := sup{exact: "0"}.confirm(&r.Result)
 		return found, errors.Join(err, isMadeOf(r.Network, d.act, width))
 	})
 }

@@ -38,7 +38,7 @@ var (
 	helix  = problem{"cos(x);sin(x);x/3", "[0,6]"}
 	wave   = problem{"sin(3*x)", "[-1,1]"}
 	// No output of these is affine, or reads only one input.
-	swirl   = problem{"x*cos(x^2+y^2)-y*sin(x^2+y^2);x*sin(x^2+y^2)+y*cos(x^2+y^2)", "[-0.8,0.8]^2"}
+	swirl   = problem{"x*cos(x^2+y^2)-y*sin(x^2+y^2);x*sin(x^2+y^2)+y*cos(x^2+y^2)", "[-0.6,0.6]^2"}
 	surface = problem{"x*y;x^2-y;sin(x-y);y^2+x;cos(x+y)", "[-1,1]^2"}
 	sheet   = problem{"x*y;x^2-y;sin(x-y);cos(x+y)", "[-1,1]^2"}
 )

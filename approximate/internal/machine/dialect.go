@@ -59,6 +59,7 @@ func (d Dialect) Spares() int {
 		return 0
 	case Curved:
 		return 2
+	case Rectifier, Smooth:
 	}
 	return 1
 }
