@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -76,7 +77,7 @@ func (w *printer) write(node int, needed level) {
 	case OpActivate:
 		text = n.Act.String()
 	case OpLookup:
-		text = n.Table.name
+		text = cmp.Or(n.Table.name, text)
 	case OpRotX, OpRotY:
 		text = fmt.Sprintf("%v:%d", n.Op, n.N)
 	case OpAdd, OpSub:

@@ -68,6 +68,17 @@ func (t *Table) Grid(axis int) []*big.Rat { return t.grids[axis] }
 // Entries returns the entries as [NewTable] takes them. Do not modify them.
 func (t *Table) Entries() []*big.Rat { return t.entries }
 
+// Equal reports whether two tables, which may be nil, have the same grid and entries.
+func (t *Table) Equal(u *Table) bool {
+	if t == nil || u == nil {
+		return t == u
+	}
+	same := func(a, b []*big.Rat) bool {
+		return slices.EqualFunc(a, b, func(x, y *big.Rat) bool { return x.Cmp(y) == 0 })
+	}
+	return same(t.grids[0], u.grids[0]) && same(t.grids[1], u.grids[1]) && same(t.entries, u.entries)
+}
+
 // station is a place along an axis: a share of the way through the cell that starts at a grid line.
 type station struct {
 	cell  int

@@ -7,6 +7,8 @@ import "github.com/minwidth/minwidth/expr"
 func (g *Graph) Quote(e Entry) string {
 	n := &g.Nodes[e.Node]
 	switch {
+	case n.Table != nil && n.Table.Name() == "":
+		return "the table at " + g.Describe(e.Node)
 	case n.Table != nil:
 		return "the table " + n.Table.Name()
 	case n.Op == expr.OpProvided && n.Name == "":

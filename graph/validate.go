@@ -77,6 +77,8 @@ func (n *Node) validateParameters() error {
 		return errors.New("a lookup, and nothing else, has a table")
 	case n.Op == expr.OpLookup && (n.N < 0 || n.N > int64(n.Table.Arguments())):
 		return errors.New("the table has no such slope")
+	case n.Op == expr.OpLookup && n.Table.Arguments() == 1 && len(n.Operands) == 2 && n.Operands[0] != n.Operands[1]:
+		return errors.New("a table of one argument takes its operand twice")
 	case n.Op == expr.OpProvided && (n.N < expr.IfDefined || n.N > expr.IfNoKink):
 		return errors.New("its condition is unknown")
 	}

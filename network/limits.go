@@ -28,6 +28,9 @@ func (t *Tally) Add(n *graph.Node) error {
 	if n.Kind == graph.Affine && !n.Scaling {
 		t.Weights += n.Matrix.NonZeros()
 	}
+	if n.Table != nil {
+		t.Weights += len(n.Table.Entries())
+	}
 	if err := t.RoomFor(0); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package network
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/minwidth/minwidth/expr"
@@ -17,12 +18,13 @@ var (
 	operationNames = map[expr.Op]string{
 		expr.OpAdd: "add", expr.OpSub: "sub", expr.OpMul: "mul", expr.OpDiv: "div", expr.OpNeg: "neg",
 		expr.OpPowInt: "powint", expr.OpPow: "pow", expr.OpMin: "min", expr.OpMax: "max", expr.OpAtan2: "atan2",
-		expr.OpRotX: "rotx", expr.OpRotY: "roty",
+		expr.OpRotX: "rotx", expr.OpRotY: "roty", expr.OpLookup: "table", expr.OpProvided: "provided",
 	}
 )
 
 func hasWholeParameter(n *graph.Node) bool {
-	return n.Kind == graph.Arithmetic && (n.Op == expr.OpPowInt || n.Op == expr.OpRotX || n.Op == expr.OpRotY)
+	takesOne := []expr.Op{expr.OpPowInt, expr.OpRotX, expr.OpRotY, expr.OpLookup, expr.OpProvided}
+	return n.Kind == graph.Arithmetic && slices.Contains(takesOne, n.Op)
 }
 
 // marshalGraph writes version 2, one node to a line.
@@ -63,6 +65,9 @@ func appendNode(out []byte, n *graph.Node) []byte {
 	}
 	if hasWholeParameter(n) {
 		out = appendInt(appendKey(out, "n"), n.N)
+	}
+	if n.Table != nil {
+		out = appendTable(out, n.Table)
 	}
 	if n.Scaling {
 		out = append(appendKey(out, scalingKey), "true"...)

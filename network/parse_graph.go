@@ -76,7 +76,7 @@ func inferSizes(g *graph.Graph) {
 }
 
 // nodeKeys are those that may stand beside "op".
-var nodeKeys = []string{"of", "values", "entries", "weights", "bias", "function", "n", "columns", scalingKey, "name"}
+var nodeKeys = []string{"of", "values", "entries", "weights", "bias", "function", "n", "columns", "grid", scalingKey, "name"}
 
 // neededKeys are those that a node must have beside "op".
 func neededKeys(n *graph.Node) []string {
@@ -91,6 +91,9 @@ func neededKeys(n *graph.Node) []string {
 		return []string{"of", "function"}
 	case graph.Input, graph.Arithmetic, graph.Choice:
 	}
+	if n.Op == expr.OpLookup {
+		return []string{"of", "n", "grid", "values"}
+	}
 	if hasWholeParameter(n) {
 		return []string{"of", "n"}
 	}
@@ -100,13 +103,15 @@ func neededKeys(n *graph.Node) []string {
 // node leaves out the sizes that follow from an operand.
 func (p *parser) node() (n graph.Node, err error) {
 	var given []string
-	var weights ragged[expr.Const]
+	var weights, grid ragged[expr.Const]
 	var columns ragged[int32]
 	err = p.object([]string{"op"}, nodeKeys, func(key string) (err error) {
 		given = append(given, key)
 		switch key {
 		case "weights":
 			return weights.read(p, p.appendNumber)
+		case "grid":
+			return grid.read(p, p.appendNumber)
 		case "columns":
 			return columns.read(p, p.appendColumn)
 		}
@@ -121,6 +126,9 @@ func (p *parser) node() (n graph.Node, err error) {
 	})
 	if needed := neededKeys(&n); !slices.Equal(slices.Sorted(slices.Values(given)), slices.Sorted(slices.Values(needed))) {
 		return n, fmt.Errorf("its op needs just the keys %s", strings.Join(needed, ", "))
+	}
+	if n.Op == expr.OpLookup {
+		err = takeTable(&n, grid)
 	}
 	n.Size, n.Scaling = max(len(n.Constants), len(n.Entries)), n.Scaling && n.Kind == graph.Affine
 	if n.Kind == graph.Affine {

@@ -27,7 +27,7 @@ func Sharing(a, b *graph.Graph) *graph.Graph {
 }
 
 func equalNodes(a, b graph.Node) bool {
-	if a.Kind != b.Kind || a.Size != b.Size || a.Op != b.Op || a.N != b.N ||
+	if a.Kind != b.Kind || a.Size != b.Size || a.Op != b.Op || a.N != b.N || !a.Table.Equal(b.Table) ||
 		!slices.Equal(a.Operands, b.Operands) || !slices.Equal(a.Entries, b.Entries) ||
 		!slices.EqualFunc(a.Constants, b.Constants, equalConstants) {
 		return false
