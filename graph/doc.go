@@ -7,4 +7,7 @@
 // A graph stands for a function on the reals. It is defined at a point if every entry that its
 // outputs need is. A weight of zero needs nothing, and neither does the branch that a [Choice]
 // does not take.
+//
+// [Builder.Derivative] adds partial derivatives to the second order, and [Builder.Lookup] the
+// interpolation of an [expr.Table].
 package graph

@@ -87,6 +87,8 @@ func gradientsAreTight[T any](r *rig[T]) {
 		// The slope 2 needs x > 0.1, 2y > x + 0.1 and x + y < 0.1, which no point has.
 		{"relu 1,0,-0.1 1,1,-0.1 -1,2,-0.1 | identity 1,-1,-1,0", -1, 1},
 		{"relu 1,0,0 -2,0,0 | identity 1,-0.5,0", 1, 1},
+		// These two are nearly tied, and both active on a sliver.
+		{"relu 1,0,0.125 -1,0,-0.124999999999 | identity 1,-1,0", 1, 2},
 		{"relu 1,0,0 3,0,0 | identity 3,-1,0", 0, 0},
 	} {
 		lanes := r.a.Block()
