@@ -13,6 +13,13 @@ import (
 
 // methodOf returns the way of bounding cells that a setting names.
 func methodOf(p *graph.Problem, s Setting) (method taylor.Method[big.Float], err error) {
+	if s.Method == taylor.RelaxationName {
+		relaxation, ok := taylor.Relax(taylor.NewBig(s.Precision), p)
+		if !ok {
+			return method, invalid("the proof relaxes a problem that is not piecewise linear, or is too large for that")
+		}
+		return relaxation.Method(1), nil
+	}
 	if s.Method != "" {
 		return method, fmt.Errorf("the setting's method %s is unknown; use the program that wrote it", number.Quote(s.Method))
 	}

@@ -30,7 +30,7 @@ func (r *run) snapshot(ctx context.Context) (*Result, error) {
 	found, boxes := r.search.Snapshot()
 	upper, withinEps := r.upper(found)
 	result := &Result{Lower: new(big.Float), Upper: upper, Boxes: found.Cells, Unbounded: r.unbounded != nil}
-	result.Method, result.proof = r.method(found.Precision), r.proof(boxes)
+	result.Method, result.proof = r.method(found), r.proof(boxes)
 	reason, constant, known := r.reason, r.constant, r.ceiling
 	r.mu.Unlock()
 
@@ -94,18 +94,21 @@ func (r *run) shortfall(result *Result) Reason {
 	return ReasonPrecision
 }
 
-func (r *run) method(precision uint) string {
+func (r *run) method(found search.Bounds) string {
 	const floatPrecision = 53
-	var method string
+	method, precision := "Taylor models", found.Precision
+	if found.Relaxed {
+		method = "linear relaxation"
+	}
 	switch {
 	case precision == 0:
 		method = "interval arithmetic"
 	case precision == floatPrecision:
-		method = "Taylor models in float64 with bounded rounding"
+		method += " in float64 with bounded rounding"
 	case r.options.BigOnly:
 		method = fmt.Sprintf("Taylor models in big floats of up to %d bits", precision)
 	default:
-		method = fmt.Sprintf("Taylor models in float64, then in big floats of up to %d bits", precision)
+		method += fmt.Sprintf(" in float64, then in big floats of up to %d bits", precision)
 	}
 	if len(r.ends) > 0 {
 		method += ", and asymptotes towards infinity"

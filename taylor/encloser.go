@@ -27,7 +27,7 @@ type Encloser[T any] struct {
 	kept     arena[T]
 	exposure []T
 	// causes is a hint: each variable's part in the own errors of the lone entries so far.
-	causes []T
+	causes   []T
 	adjoints [][]T
 
 	// splitter is nil unless the problem has a function that jumps.

@@ -60,6 +60,23 @@ func Relax[T any](arithmetic Arithmetic[T], problem *graph.Problem) (*Relaxation
 	return &Relaxation[T]{stages, linear}, ok
 }
 
+// RelaxationName is what a certificate calls the method.
+const RelaxationName = "relaxation"
+
+// Method returns the relaxation as a way to bound cells, in batches of that many.
+func (x *Relaxation[T]) Method(lanes int) Method[T] {
+	weights := 0
+	for _, s := range x.stages {
+		for _, t := range s.terms {
+			weights += len(t.weights)
+		}
+	}
+	return Method[T]{
+		Name: RelaxationName, Lanes: lanes, Cost: float64(2*weights + 2000*len(x.stages)),
+		New: func(arithmetic Arithmetic[T], sides []expr.Side) Bounder[T] { return NewRelaxer(arithmetic, x, sides) },
+	}
+}
+
 // Relaxer bounds one problem on the cells of one box. It serves one goroutine.
 type Relaxer[T any] struct {
 	*machine[T]
@@ -89,11 +106,29 @@ func NewRelaxer[T any](arithmetic Arithmetic[T], relaxation *Relaxation[T], side
 	return r
 }
 
-// Bound bounds the problem on the cells. It frees all that the relaxer returned before. Lanes past
-// the first count repeat the last of those.
-func (r *Relaxer[T]) Bound(cells Cells[T], count int) Bounds[T] {
+// State implements [Bounder]. A cell is bounded from scratch, so that each leaf of a proof stands alone.
+func (r *Relaxer[T]) State(int) []T { return nil }
+
+// distinct counts the lanes up to the last one that does not repeat the one before it.
+func (r *Relaxer[T]) distinct(cells Cells[T]) int {
+	last := int32(0)
+	for _, rows := range [2][]T{cells.Center, cells.Radius} {
+		for v := range len(rows) / cells.Lanes {
+			values := row(rows, v, cells.Lanes)
+			apart := r.abs(r.sub(values, r.spread(values[cells.Lanes-1:], cells.Lanes)))
+			if differing := r.exceeding(apart, cells.Lanes); len(differing) > 0 {
+				last = max(last, differing[len(differing)-1]+1)
+			}
+		}
+	}
+	return int(last) + 1
+}
+
+// Bound implements [Bounder].
+func (r *Relaxer[T]) Bound(cells Cells[T], _ [][]T) Bounds[T] {
 	r.release(mark{})
-	x, n := r.encloser.inputs(cells), r.basis.variables
+	r.indices.position = position{}
+	x, n, count := r.encloser.inputs(cells), r.basis.variables, r.distinct(cells)
 	atoms := r.stages[len(r.stages)-1].size
 	width := r.padded(atoms)
 	// Each cell has these rows, with a lane for each atom.

@@ -24,8 +24,8 @@ func (r *rig[T]) checkRelaxation(p *graph.Problem, cells taylor.Cells[T]) {
 	variables := p.Graph.Inputs()
 	sides := slices.Repeat([]expr.Side{{Lo: new(expr.FromInt(-1)), Hi: new(expr.FromInt(1))}}, variables)
 	relaxer := taylor.NewRelaxer(r.a, relaxation, sides)
-	relaxer.Bound(r.cells(variables, r.a.Block()), 1) // leaves stale numbers in the arenas
-	bounds := relaxer.Bound(cells, cells.Lanes)
+	relaxer.Bound(r.cells(variables, r.a.Block()), nil) // leaves stale numbers in the arenas
+	bounds := relaxer.Bound(cells, nil)
 	for i := range 4 * cells.Lanes {
 		lane, t := i%cells.Lanes, r.point(variables)
 		for v := 0; i < cells.Lanes && v < variables; v++ {
@@ -86,7 +86,7 @@ func substitutionNarrowsInnerLayers[T any](r *rig[T]) {
 	relaxation, ok := taylor.Relax(r.a, &graph.Problem{Graph: net.Graph()})
 	require.True(r, ok)
 	sides := []expr.Side{{Lo: new(expr.FromInt(-1)), Hi: new(expr.FromInt(1))}}
-	bounds := taylor.NewRelaxer(r.a, relaxation, sides).Bound(r.copies(0, 1), 1)
+	bounds := taylor.NewRelaxer(r.a, relaxation, sides).Bound(r.copies(0, 1), nil)
 	require.NotNil(r, r.a.Big(&bounds.Upper[0]))
 	r.atMost(r.value(&bounds.Upper[0]), r.exactly(1e-12))
 }

@@ -23,7 +23,9 @@ type Bounds struct {
 	Cells, Open int64
 	// Precision is the most bits of a model so far.
 	Precision uint
-	Work      Work
+	// Relaxed says that cells in float64 were bounded by linear relaxation, and not by Taylor models.
+	Relaxed bool
+	Work    Work
 }
 
 // Bounds takes time in proportion to the open cells.
@@ -46,7 +48,7 @@ func (s *Search) Lower() *big.Float {
 func (s *Search) bounds() Bounds {
 	result := Bounds{
 		Lower: negativeInfinity(), Upper: infinity(), Found: s.best != nil, Refuted: s.goal.isRefutedBy(s.best),
-		Reason: s.reason, Cells: s.cells, Precision: s.precision, Work: s.work,
+		Reason: s.reason, Cells: s.cells, Precision: s.precision, Relaxed: s.relaxed, Work: s.work,
 	}
 	if result.Found {
 		result.Lower = s.best.lower

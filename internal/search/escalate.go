@@ -33,7 +33,13 @@ func (s *Search) fitsInMemory(prec uint) bool {
 
 func (b *box) floatTier() tier {
 	newNumbers := func() numbers[float64] { return floats{vector.New(vector.Best())} }
-	return newTier(b, b.shape.floatOrder(b.variables), b.options.Float, b.floatProblem, newNumbers)
+	method := b.options.Float
+	if method == nil && b.shape.gainsByRelaxation(b.variables) {
+		if relaxation, ok := b.relaxation(); ok {
+			method, b.relaxed = new(relaxation.Method(relaxationLanes)), true
+		}
+	}
+	return newTier(b, b.shape.floatOrder(b.variables), method, b.floatProblem, newNumbers)
 }
 
 // bigTier returns a tier that meets the need as far as the limits allow. It needs the lock.

@@ -52,6 +52,7 @@ type Search struct {
 	// prover is nil if the problem has no graph.
 	prover       func() *direct.Prover
 	floatProblem func() *taylor.Problem[float64]
+	relaxation   func() (*taylor.Relaxation[float64], bool)
 	// idle is closed when the goroutines of the latest turn have returned.
 	idle <-chan struct{}
 
@@ -75,6 +76,7 @@ type Search struct {
 
 	cells     int64
 	precision uint
+	relaxed   bool
 	// work has been done so far, and the turn ends at allowed.
 	work, allowed Work
 	patience      patience
@@ -97,6 +99,9 @@ func New(problem *graph.Problem, goal Goal, options Options) *Search {
 		s.shape = shapeOf(problem)
 		s.prover = sync.OnceValue(func() *direct.Prover { return direct.New(problem) })
 		s.floatProblem = compiler(problem, vector.New(vector.Best()))
+		s.relaxation = sync.OnceValues(func() (*taylor.Relaxation[float64], bool) {
+			return taylor.Relax(vector.New(vector.Best()), problem)
+		})
 	}
 	return s
 }

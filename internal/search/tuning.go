@@ -94,6 +94,18 @@ func classify(g *graph.Graph) smoothness {
 	return piecewiseLinear
 }
 
+// relaxationLanes is the size of a batch of relaxed cells, which are bounded one by one.
+const relaxationLanes = 16
+
+// gainsByRelaxation reports whether backward substitution is likely to beat Taylor models. It needs
+// fewer cells where kinks feed kinks, but each costs more; and its rounding errors, which it holds in
+// boxes, grow exponentially with depth.
+func (s shape) gainsByRelaxation(variables int) bool {
+	const leastNeuronLayers, mostLayers = 256, 32
+	return s.smoothness == piecewiseLinear && variables > 1 && 1 < s.depth && s.depth <= mostLayers &&
+		s.curves*s.depth >= leastNeuronLayers
+}
+
 // orders gives the fastest order in float64 for 1, 2, ... variables, as measured on trained
 // networks. A higher one needs fewer cells, except across kinks, but each costs more.
 var orders = map[smoothness][]int{
