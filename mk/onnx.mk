@@ -1,12 +1,13 @@
-# A folder with onnx, onnxruntime and protoc from conda-forge. It is made if it is absent.
+# A folder with onnx, onnxruntime, the exporters and protoc from conda-forge. It is made if it is absent.
 ONNX_ENV ?= $(HOME)/.cache/minwidth/onnx
 
 .PHONY: onnx-check onnx-types fuzz
 
 $(ONNX_ENV)/bin/python:
-	micromamba create -y -q -p '$(ONNX_ENV)' -c conda-forge python=3.12 onnx=1.21 onnxruntime numpy
+	micromamba create -y -q -p '$(ONNX_ENV)' -c conda-forge python=3.12 onnx=1.21 onnxruntime numpy \
+		pytorch-cpu=2.10 onnxscript scikit-learn skl2onnx
 
-# Puts written files through onnx.checker and onnxruntime, and compares the reader with onnxruntime.
+# Runs ONNX's node tests, and compares the reader with onnxruntime on written files and fresh exports.
 onnx-check: $(ONNX_ENV)/bin/python
 	ONNX_PYTHON='$(ONNX_ENV)/bin/python' go test -count=1 -run Runtime -v ./network/onnx
 
@@ -22,5 +23,6 @@ FUZZTIME ?= 30s
 
 fuzz:
 	go test -run '^$$' -fuzz FuzzParseJSON -fuzztime $(FUZZTIME) ./network
+	go test -run '^$$' -fuzz FuzzParseGraph -fuzztime $(FUZZTIME) ./network
 	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./network/onnx
 	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./expr

@@ -23,4 +23,8 @@
 // error, since it might be meant to change the function. The text is UTF-8, or
 // UTF-16 with a byte order mark. A diagonal layer with "_scaling": true is read
 // with [Layer.Scaling] set.
+//
+// Version 2 lists the nodes of any [graph.Graph], as docs/formats.md describes.
+// [Parse], [ReadFunction], [Marshal] and [WriteFile] take any network, and
+// [Chain] says which node keeps one from being a [Network].
 package network

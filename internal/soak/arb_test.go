@@ -16,6 +16,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/minwidth/minwidth/network"
+
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -29,7 +31,11 @@ var (
 )
 
 func (tr *trial) suitsArb() bool {
-	for _, l := range tr.net.Layers {
+	net, isChain := tr.net.(*network.Network)
+	if !isChain {
+		return false
+	}
+	for _, l := range net.Layers {
 		if len(l.Activations) > 1 || !arbActivation.MatchString(l.Activations[0].String()) {
 			return false
 		}
@@ -55,7 +61,7 @@ func compareWithArb(t *testing.T, trials []*trial) {
 	var cases []map[string]string
 	for i, tr := range trials {
 		name := strconv.Itoa(i)
-		require.NoError(t, tr.net.WriteFile(filepath.Join(folder, name+".json")))
+		require.NoError(t, network.WriteFile(filepath.Join(folder, name+".json"), tr.net))
 		cases = append(cases, map[string]string{"name": name, "net": name + ".json", "target": cmp.Or(tr.plain, tr.target), "domain": tr.domain, "tol": "1e-12"})
 	}
 	list, err := json.Marshal(cases)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/network"
 )
@@ -165,7 +166,7 @@ func joined(n int, separator string, draw func() string) string {
 }
 
 // formulas is a target with one for each output.
-func (s source) formulas(shapes []string, net *network.Network) string {
+func (s source) formulas(shapes []string, net graph.Function) string {
 	return joined(net.Outputs(), ";", func() string { return s.formula(shapes, net.Inputs(), s.IntN(4)) })
 }
 

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/network"
 )
 
 // spec is a problem as a user would give it.
 type spec struct {
-	net            *network.Network
+	net            graph.Function
 	target, domain string
 	// plain, if set, is the same function as target, in the form that the exact route takes.
 	plain string
@@ -27,12 +28,13 @@ type family struct {
 }
 
 var families = []family{
-	{"ordinary", 10, source.ordinary},
-	{"common", 10, source.common},
+	{"ordinary", 6, source.ordinary},
+	{"common", 8, source.common},
+	{"graph", 10, source.graph},
 	{"close fit", 10, source.closeFit},
-	{"scaled", 12, source.rescaled},
+	{"scaled", 10, source.rescaled},
 	{"extreme", 10, source.extremes},
-	{"kinks", 12, source.kinks},
+	{"kinks", 10, source.kinks},
 	{"piecewise", 10, source.piecewise},
 	{"far ends", 8, source.farEnds},
 	{"constrained", 6, source.constrained},
@@ -62,6 +64,12 @@ func (s source) ordinary() spec {
 		domain = joined(net.Inputs(), "x", func() string { return s.pick("[-pi/4,1]", "[1,sqrt(2)]", "[e,e]") })
 	}
 	return spec{net: net, target: s.formulas(allShapes, net), domain: domain}
+}
+
+// graph has branches, products, quotients and choices, of which some jump.
+func (s source) graph() spec {
+	net := nettest.RandomGraph(s.Rand, s.few(4), s.few(3), s.between(2, 10), s.oneIn(4))
+	return spec{net: net, target: s.formulas(commonShapes, net), domain: s.box(net.Inputs())}
 }
 
 func (s source) common() spec {

@@ -15,6 +15,7 @@ import (
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/internal/proof/exact"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -62,7 +63,7 @@ func (tr *trial) claimNear(point []expr.Const) *big.Rat {
 }
 
 func (tr *trial) String() string {
-	net, _ := tr.net.MarshalJSON()
+	net, _ := network.Marshal(tr.net)
 	text := fmt.Sprintf("network %s\ntarget %s\ndomain %s\noptions %+v", net, tr.target, tr.domain, tr.options)
 	if r := tr.result; r != nil {
 		text += fmt.Sprintf("\n%s: [%s, %s] at %v by %s, in %d boxes. %s", r.Verdict,

@@ -2,6 +2,7 @@ package onnx
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/minwidth/minwidth/activation"
@@ -155,6 +156,17 @@ func (n *node) mixedFunctions(mask value, then, otherwise graph.ID) (graph.ID, b
 		return n.apply(x, functions...), true
 	}
 	return 0, false
+}
+
+// isNaN is false, and stays undefined where its operand is.
+func (n *node) isNaN() value {
+	x := n.operands[0]
+	if x.isStored() {
+		n.spend(len(x.data))
+		x.kind, x.data = onnxpb.TensorProto_BOOL, mapped(x.data, func(c float64) float64 { return truth(math.IsNaN(c)).data[0] })
+		return x
+	}
+	return n.selected(n.atLeast(x, x.scalar(0), false), truth(false), truth(false))
 }
 
 func (n *node) sign() value {

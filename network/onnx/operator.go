@@ -66,6 +66,7 @@ func init() {
 		"Xor":             {(*node).xor, "xx", pair, 1},
 		"Where":           {(*node).where, "xxx", "", 9},
 		"If":              {(*node).branch, "x", "then_branch else_branch", 1},
+		"IsNaN":           {(*node).isNaN, "x", "", 9},
 		"Sign":            {(*node).sign, "x", "", 9},
 		"Shrink":          {(*node).shrink, "x", "bias lambd", 9},
 		"ThresholdedRelu": {(*node).thresholdedReLU, "x", "alpha", 10},
@@ -80,6 +81,7 @@ func init() {
 		"ReduceProd":      {reduction(pairwise(expr.OpMul)), "x?", reduces, 1},
 		"ReduceMin":       {reduction(pairwise(expr.OpMin)), "x?", reduces, 1},
 		"ReduceMax":       {reduction(pairwise(expr.OpMax)), "x?", reduces, 1},
+		"Einsum":          {(*node).einsum, "*", "equation", 12},
 		"CumSum":          {(*node).cumSum, "xx", "exclusive reverse", 11},
 
 		"Softmax":               {(*node).softmax, "x", "axis", 1},

@@ -59,6 +59,19 @@ func TestConstantsThatTheLayersHideAreNotCovered(t *testing.T) {
 	}
 }
 
+func TestComputedWeightsSayHowFarARunMayBeOff(t *testing.T) {
+	net, err := read(model(13, "0,2", "n = ReduceL2 2,1:1,2; w = Div 2,1:1,2 n; y = MatMul x w"), "")
+	require.NoError(t, err)
+	assert.GreaterOrEqual(t, net.Graph().Source.Roundings, 2, "a root and a quotient")
+	assert.NoError(t, net.Graph().Source.Float32Error())
+
+	// In float32 the weight is 0, and on the reals it is 1.
+	net, err = read(model(13, "0,1", "a = Add 1,1:1 :1e20; w = Sub a :1e20; y = MatMul x w"), "")
+	require.NoError(t, err)
+	assert.Equal(t, []float64{3}, valuesAt(t, net, []float64{3}))
+	assert.ErrorContains(t, net.Graph().Source.Float32Error(), "computed from constants")
+}
+
 func TestUnknownMeaningsAreRefused(t *testing.T) {
 	_, err := read(model(27, "0,2", "y = Relu x"), "")
 	require.NoError(t, err)

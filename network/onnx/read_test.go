@@ -95,7 +95,7 @@ var forms = []struct {
 	{13, "0,2", "a = Transpose x; y = MatMul a x", []float64{1, -2, -2, 4}},
 	{13, "0,2", "a = Reshape x i2:2,1; y = MatMul a 1,1:3", []float64{3, -6}},
 	{13, "3,2", "a = Softmax x; b = MatMul a 2,1:1,0; y = Concat b x axis=1", []float64{sigmoid(3), 1, -2}},
-	{13, "2,1", "a = MatMul x 1,1:3; y = ReduceSum a", []float64{-3}},
+	{6, "2,1", "a = MatMul x 1,1:3; y = ReduceSum a", []float64{-3}},
 	{13, "0,2", "n = ReduceL2 2,2:3,4,1,1 axes=1,; w = Div 2,2:3,4,1,1 n; y = Gemm x w transB=1", []float64{-1, -1 / math.Sqrt2}},
 	{13, "0,2", "c = Tanh :2; y = Mul x c", []float64{math.Tanh(2), -2 * math.Tanh(2)}},
 	{13, "0,2", "s = Shape x; n = Gather s i1:1; a = Add n i1:1; h = Div a i1:2; y = Slice x h n i1:1", []float64{-2}},
@@ -237,6 +237,35 @@ func TestScalingsAreLayersButNotHiddenOnes(t *testing.T) {
 	}
 }
 
+func TestBranchesBecomeOneFunction(t *testing.T) {
+	for lines, want := range map[string]string{
+		"a = Sigmoid x; y = Mul a x":                                      "silu",
+		"a = Softplus x; b = Tanh a; y = Mul x b":                         "mish",
+		"a = HardSigmoid x alpha=0.16666667; y = Mul x a":                 "hardswish",
+		"a = Abs x; b = Add a :1; y = Div x b":                            "softsign",
+		"a = Relu x; b = Neg x; c = Relu b; d = Mul :-0.5 c; y = Add a d": "leakyrelu:0.5",
+	} {
+		net, err := readChain(model(13, "0,2", lines))
+		require.NoError(t, err, lines)
+		assert.Equal(t, want, net.Activations()[0].String(), lines)
+	}
+}
+
+func TestZerosAreNeitherHeldNorCounted(t *testing.T) {
+	const size = 3300 // Its square is past the limit on weights.
+	weights := make([]float32, size*size)
+	for i := range size {
+		weights[i*size+size-1-i] = 2
+	}
+	m := model(13, "0,3300", "a = MatMul x weights; y = Relu a")
+	w := writer{graph: m.Graph}
+	m.Graph.Node[0].Input[1] = w.floats(weights, size, size)
+	net, err := read(m, "")
+	require.NoError(t, err)
+	assert.Equal(t, 2*size, net.Parameters())
+	assert.Equal(t, 6.0, valuesAt(t, net, append(make([]float64, size-1), 3))[0])
+}
+
 func TestTensorEncodings(t *testing.T) {
 	for kind, c := range map[dataType]struct {
 		tensor *onnxpb.TensorProto
@@ -280,26 +309,31 @@ func TestExternalDataStayInTheFolder(t *testing.T) {
 }
 
 func TestExportersSamples(t *testing.T) {
-	for _, folder := range []string{"../../../shared/samples/onnx", "../../../shared/samples/graphs"} {
-		text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
-		if err != nil {
-			t.Skip("the exporters' sample files are not beside the checkout")
+	const folder = "../../../shared/samples/"
+	if _, err := os.Stat(folder); err != nil {
+		t.Skip("the exporters' sample files are not beside the checkout")
+	}
+	checkSamples(t, folder+"onnx")
+	checkSamples(t, folder+"graphs")
+}
+
+// checkSamples compares each model in a folder, and its copy in JSON, with expected.json.
+func checkSamples(t *testing.T, folder string) {
+	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
+	require.NoError(t, err)
+	var expected map[string][]struct{ At, Outputs []float64 }
+	require.NoError(t, json.Unmarshal(text, &expected))
+	require.NotEmpty(t, expected)
+	for name, cases := range expected {
+		net, _, err := ReadFunction(filepath.Join(folder, name))
+		if !assert.NoError(t, err) {
+			continue
 		}
-		var expected map[string][]struct{ At, Outputs []float64 }
-		require.NoError(t, json.Unmarshal(text, &expected))
-		paths, err := filepath.Glob(filepath.Join(folder, "*.onnx"))
+		back, err := network.Parse([]byte(jsonOf(t, net)))
 		require.NoError(t, err)
-		for _, path := range paths {
-			net, _, err := ReadFunction(path)
-			require.NoError(t, err)
-			back, err := network.Parse([]byte(jsonOf(t, net)))
-			require.NoError(t, err)
-			cases := expected[filepath.Base(path)]
-			require.True(t, len(cases) > 0 || strings.Contains(path, "twoBranches"), path)
-			for _, c := range cases {
-				assertNear(t, c.Outputs, valuesAt(t, net, c.At), path)
-				assert.Equal(t, valuesAt(t, net, c.At), valuesAt(t, back, c.At), path)
-			}
+		for _, c := range cases {
+			assertNear(t, c.Outputs, valuesAt(t, net, c.At), name)
+			assert.Equal(t, valuesAt(t, net, c.At), valuesAt(t, back, c.At), name)
 		}
 	}
 }

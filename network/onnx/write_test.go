@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -17,6 +15,7 @@ import (
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/network"
 )
 
@@ -29,7 +28,7 @@ func fromLayers(t *testing.T, layers string) *network.Network {
 	return net
 }
 
-// writable returns networks of two inputs: one for each activation, random mixtures, and each form.
+// writable returns networks of two inputs: one for each activation, random mixtures and graphs, and each form.
 func writable(t *testing.T) (nets []graph.Function) {
 	add := func(activation string) {
 		nets = append(nets, fromLayers(t, `{"weights": [[0.1, "1/3"], ["sqrt(2)", 0.2], [-0.9, 0.7]], "bias": [0, 0.3, 0.1], "activation": `+activation+`},
@@ -41,6 +40,9 @@ func writable(t *testing.T) (nets []graph.Function) {
 		add(fmt.Sprintf("%q", name))
 		add(fmt.Sprintf("[%q, %q, %q]", name, pick(), pick()))
 		add(fmt.Sprintf("[%q, %q, %[1]q]", name, pick()))
+	}
+	for range 30 {
+		nets = append(nets, nettest.RandomGraph(rng, 2, 2, 8, false))
 	}
 	for _, form := range forms {
 		net, err := read(model(form.opset, form.input, form.lines), "")
@@ -59,7 +61,9 @@ func TestTheFileIsTheRoundedNetwork(t *testing.T) {
 		back, err := parse(data, "")
 		require.NoError(t, err)
 		assert.Equal(t, jsonOf(t, rounded), jsonOf(t, back))
-		assert.Equal(t, net.Width(), rounded.Width())
+		if _, isChain := net.(*network.Network); isChain {
+			assert.Equal(t, net.Width(), rounded.Width())
+		}
 		assert.Less(t, moved.Relative, 0x1p-24)
 		for _, point := range [][]float64{{1, -2}, {-1, 0.5}} {
 			assertNear(t, valuesAt(t, net, point), valuesAt(t, rounded, point), jsonOf(t, net))
@@ -98,10 +102,7 @@ func TestWhatFloat32CannotHoldIsNotWritten(t *testing.T) {
 
 // TestRuntime runs written files, and the forms that the reader knows, in the real onnxruntime.
 func TestRuntime(t *testing.T) {
-	python := os.Getenv("ONNX_PYTHON")
-	if python == "" {
-		t.Skip("onnxruntime is needed: run make onnx-check")
-	}
+	command := python(t, "testdata/runtime.py")
 	type run struct {
 		Path  string    `json:"path"`
 		Check bool      `json:"check"`
@@ -120,8 +121,7 @@ func TestRuntime(t *testing.T) {
 	}
 	request, err := json.Marshal(runs)
 	require.NoError(t, err)
-	command := exec.CommandContext(t.Context(), python, "testdata/runtime.py")
-	command.Stdin, command.Stderr = bytes.NewReader(request), os.Stderr
+	command.Stdin = bytes.NewReader(request)
 	answer, err := command.Output()
 	require.NoError(t, err)
 	var outputs [][]float64
@@ -133,6 +133,15 @@ func TestRuntime(t *testing.T) {
 		assertNear(t, outputs[i], valuesAt(t, net, r.At), jsonOf(t, net))
 	}
 	t.Logf("%d runs agree", len(runs))
+}
+
+func BenchmarkReadASmallNetwork(b *testing.B) {
+	path := "../../../shared/samples/acasxu/onnx/ACASXU_run2a_1_1_batch_2000.onnx"
+	for b.Loop() {
+		if _, _, err := ReadFunction(path); err != nil {
+			b.Skip("the sample files are not beside the checkout")
+		}
+	}
 }
 
 func BenchmarkReadAMillionWeights(b *testing.B) {
