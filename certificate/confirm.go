@@ -28,15 +28,21 @@ func denotes(text []byte, net graph.Function) bool {
 // confirmFloat32 checks that the claim's allowance, which speaks of layers, covers the files from
 // which the networks in the options were read.
 func (o Options) confirmFloat32(claim *Claim) error {
-	var err error
+	var files []graph.Function
 	if o.Net != nil && claim.Allowance != "" {
-		err = o.Net.Graph().Source.Float32Error()
+		files = append(files, o.Net)
 	}
-	if o.Against != nil && claim.BothFloat32 && err == nil {
-		err = o.Against.Graph().Source.Float32Error()
+	if o.Against != nil && claim.BothFloat32 {
+		files = append(files, o.Against)
 	}
-	if err != nil {
-		return &InvalidError{err.Error()}
+	for _, file := range files {
+		source := file.Graph().Source
+		if err := source.Float32Error(); err != nil {
+			return &InvalidError{err.Error()}
+		}
+		if source.Roundings > claim.ConstantRoundings {
+			return invalid("the allowance does not cover the constants that the file computes; certify that file")
+		}
 	}
 	return nil
 }

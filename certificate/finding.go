@@ -16,10 +16,11 @@ type Finding struct {
 	Lower, Upper *big.Rat
 	// Allowance, if set, is the most that float32 adds to Upper, and then Eps speaks of float32.
 	Allowance *big.Rat
-	// BothFloat32 is as in [Claim].
-	BothFloat32 bool
-	Unbounded   bool
-	Witness     []expr.Const
+	// BothFloat32 and ConstantRoundings are as in [Claim].
+	BothFloat32       bool
+	ConstantRoundings int
+	Unbounded         bool
+	Witness           []expr.Const
 }
 
 // Total is Upper with the allowance, or nil if that is infinite.
@@ -80,7 +81,7 @@ func Above(x *big.Float) *big.Rat {
 
 // Finding reads the claim's numbers. It does not say whether they are true.
 func (c *Claim) Finding() (f Finding, err error) {
-	f.Unbounded, f.BothFloat32 = c.Unbounded, c.BothFloat32
+	f.Unbounded, f.BothFloat32, f.ConstantRoundings = c.Unbounded, c.BothFloat32, c.ConstantRoundings
 	for _, field := range []struct {
 		name, text string
 		absent     bool
@@ -131,6 +132,7 @@ func (c *Claim) State(f Finding) {
 		f.Tol = nil
 	}
 	c.Eps, c.Tol, c.Allowance = optional(f.Eps), optional(f.Tol), optional(f.Allowance)
+	c.ConstantRoundings = f.ConstantRoundings
 	c.Unbounded, c.BothFloat32, c.Witness = f.Unbounded, f.BothFloat32, nil
 	for _, coordinate := range f.Witness {
 		c.Witness = append(c.Witness, coordinate.String())

@@ -49,9 +49,11 @@ func (c *checker) proveAllowance(ctx context.Context) error {
 
 func (c *checker) allowance(ctx context.Context, nets []graph.Function, margin taylor.Margin) (*big.Float, error) {
 	total := new(big.Float).SetPrec(2 * layerBits).SetMode(big.ToPositiveInf)
+	runtime := margin.Runtime()
+	runtime.ConstantRoundings = c.ConstantRoundings
 	for i, net := range nets {
 		bound, err := c.largestOn(ctx, c.proof.Float32[i], net, net, func() (*twin.Prover[big.Float], error) {
-			return twin.Float32(taylor.NewBig(layerBits), net, c.Domain, margin.Runtime())
+			return twin.Float32(taylor.NewBig(layerBits), net, c.Domain, runtime)
 		})
 		if err != nil {
 			return nil, err

@@ -22,6 +22,12 @@ func AgainstZero(net graph.Function, domain *expr.Domain) Problem {
 	return Problem{net, zero, domain}
 }
 
+// Between returns the problem whose error is the distance between two networks of the same sizes.
+func Between(a, b graph.Function, domain *expr.Domain) Problem {
+	first := a.Graph()
+	return AgainstZero(graph.Distance(first, twin.Sharing(first, b.Graph()), new(expr.Domain)).Graph, domain)
+}
+
 // provePair proves a claim about two networks.
 func (c *checker) provePair(ctx context.Context) error {
 	var prove func(context.Context) error
@@ -39,11 +45,7 @@ func (c *checker) provePair(ctx context.Context) error {
 	case Exact, Constant, Convexity, Point, Intervals, Subdivision, Growth:
 		fallthrough
 	default:
-		difference, err := twin.Difference(c.Network, c.Against)
-		if err != nil {
-			return err
-		}
-		problem := AgainstZero(difference, c.Domain)
+		problem := Between(c.Network, c.Against, c.Domain)
 		if err := problem.Validate(); err != nil {
 			return err
 		}

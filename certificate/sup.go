@@ -35,6 +35,8 @@ type Claim struct {
 	Allowance string `json:"allowance,omitempty"`
 	// BothFloat32 says that Against runs in float32 too, within the same allowance.
 	BothFloat32 bool `json:"both_float32,omitzero"`
+	// ConstantRoundings is the [graph.Source.Roundings] that the allowance covers.
+	ConstantRoundings int `json:"constant_roundings,omitzero"`
 	// Unbounded says that the sup is infinite.
 	Unbounded bool `json:"unbounded,omitzero"`
 	// Witness is a point of the domain where the error is at least Lower. It may be empty if
@@ -57,7 +59,7 @@ const (
 	Growth      Method = "growth"      // the error grows without bound along the proof's ray
 	Nearby      Method = "nearby"      // the triangle inequality, by way of the proof's network
 
-	// These are only for two networks. The others then speak of their difference, [AgainstZero].
+	// These are only for two networks. The others then speak of their difference; see [Between].
 	Identical Method = "identical" // the layers are equal
 	Layerwise Method = "layerwise" // package twin, on the proof's cells
 	Composed  Method = "composed"  // package composed, on the proof's layout

@@ -9,4 +9,4 @@ $(FLOAT32_ENV)/bin/python:
 # Checks that both stay within the float32 allowance, and prints how closely. The activations are
 # run on every 61st float32; STRIDE=1 takes them all.
 float32-check: $(FLOAT32_ENV)/bin/python
-	ONNX_PYTHON='$(FLOAT32_ENV)/bin/python' go test -count=1 -timeout 0 -run Runtime -v ./rounding
+	ONNX_PYTHON='$(FLOAT32_ENV)/bin/python' go test -count=1 -timeout 0 -run Runtime -v ./supnorm

@@ -18,13 +18,31 @@ var ErrEmptyDomain = errors.New("the domain is empty: no point of the box meets 
 // error. An error means that the problem is ill-posed: its sizes disagree, the domain is
 // empty, the target is undefined somewhere on it, or a certificate to resume does not fit.
 func Certify(ctx context.Context, problem Problem, options Options) (*Result, error) {
-	if err := errors.Join(problem.direct().Validate(), options.validate()); err != nil {
+	if err := errors.Join(problem.validate(), options.validate()); err != nil {
 		return nil, err
 	}
+	switch {
+	case options.Float32:
+		return certifyFloat32(ctx, problem, options)
+	case problem.Against != nil:
+		return certifyPair(ctx, problem, options)
+	}
+	return certifyDifference(ctx, problem, options)
+}
+
+// certifyDifference encloses the error as that of one function against a target.
+func certifyDifference(ctx context.Context, asked Problem, options Options) (*Result, error) {
+	direct := asked.direct()
+	if asked.Against != nil {
+		if err := direct.Validate(); err != nil {
+			return nil, err
+		}
+	}
+	problem := Problem{Network: direct.Network, Target: direct.Target, Domain: direct.Domain}
 	if options.Record == nil {
 		return solve(ctx, problem, options, nil)
 	}
-	rec, err := newRecorder(problem, options)
+	rec, err := newRecorder(asked, options)
 	if err != nil {
 		return nil, err
 	}

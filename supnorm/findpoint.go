@@ -22,7 +22,8 @@ func FindPoint(ctx context.Context, domain *expr.Domain, threads int) ([]expr.Co
 		Inputs: inputs, Outputs: 1, Weights: make([]expr.Const, inputs),
 		Bias: []expr.Const{expr.FromFloat64(1)}, Activations: make([]activation.Activation, 1),
 	}}}
-	problem := Problem(certificate.AgainstZero(one, domain))
+	zero := certificate.AgainstZero(one, domain).Target
+	problem := Problem{Network: one, Target: zero, Domain: domain}
 	found, err := Certify(ctx, problem, Options{Eps: new(big.Rat), Threads: threads})
 	if err != nil {
 		return nil, err

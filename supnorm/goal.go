@@ -85,7 +85,7 @@ func (g goal) judge(result *Result, withinEps bool) {
 	case result.Exact != nil:
 		bounds.Lower, bounds.Upper = certificate.RatBound(result.Exact), certificate.RatBound(result.Exact)
 	case withinEps && g.exceedsEps(result.Upper):
-		bounds.Upper = certificate.RatBound(g.eps)
+		bounds.Upper, result.atMost = certificate.RatBound(g.eps), g.eps
 	}
 	result.Verdict = g.question().Verdict(bounds)
 }

@@ -141,7 +141,7 @@ func readShares(shards []NamedShard) ([]share, error) {
 }
 
 func (s share) differenceFrom(other share) string {
-	switch part := difference(s.Problem, other.Problem); {
+	switch part := difference(s.asked, other.asked); {
 	case part != "":
 		return part
 	case s.proof.Work.Shards != other.proof.Work.Shards:

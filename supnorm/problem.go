@@ -1,11 +1,15 @@
 package supnorm
 
 import (
+	"errors"
+	"fmt"
 	"math/big"
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/internal/proof/twin"
+	"github.com/minwidth/minwidth/internal/search"
 )
 
 // Problem asks for the sup over Domain of the largest |Network - Target| among the outputs.
@@ -13,9 +17,34 @@ type Problem struct {
 	Network graph.Function
 	Target  *expr.Program
 	Domain  *expr.Domain
+	// Against, if set, is a second network that takes the place of Target. With more than 16 varying
+	// inputs no search could finish, so the work ends once the layer-by-layer bound stops improving.
+	Against graph.Function
 }
 
-func (p Problem) direct() certificate.Problem { return certificate.Problem(p) }
+// direct returns the problem with a target, which for two networks is that of their difference.
+func (p Problem) direct() certificate.Problem {
+	if p.Against != nil {
+		return certificate.Between(p.Network, p.Against, p.Domain)
+	}
+	return certificate.Problem{Network: p.Network, Target: p.Target, Domain: p.Domain}
+}
+
+func (p Problem) validate() error {
+	switch {
+	case p.Against == nil || p.Network == nil || p.Domain == nil:
+		return certificate.Problem{Network: p.Network, Target: p.Target, Domain: p.Domain}.Validate()
+	case p.Target != nil:
+		return errors.New("a problem has either a target or a second network")
+	}
+	if err := twin.Comparable(p.Network, p.Against); err != nil {
+		return err
+	}
+	if sides, inputs := len(p.Domain.Sides), p.Network.Inputs(); sides != inputs {
+		return fmt.Errorf("the domain has dimension %d, but the networks' input has dimension %d", sides, inputs)
+	}
+	return nil
+}
 
 // Options say when the work is done and how it runs. The zero value encloses the sup to
 // a relative 1e-3 on all cores.
@@ -25,6 +54,9 @@ type Options struct {
 	// Tol asks for Upper - Lower ≤ Tol*Upper. If it is nil, the work stops once the claim
 	// is decided or, without a claim, at 1e-3.
 	Tol *big.Rat
+	// Float32 adds an [Allowance] to the upper bound, so that it and a proof of Eps cover the networks
+	// as float32 runs them. Tol, Lower, Witness and a refutation still speak of real arithmetic.
+	Float32 bool
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
 	// QueueBytes is about the memory of waiting cells past which the search goes depth first.
@@ -36,6 +68,9 @@ type Options struct {
 	Progress func(Progress)
 	// Record, if set, asks for a certificate.
 	Record *Recording
+
+	// goOn, if set, is asked between the search's turns whether to go on. The lower bound may be nil.
+	goOn func(work search.Work, lower *big.Float) bool
 }
 
 // Progress is a snapshot of a running search. Its bounds are true.
@@ -60,6 +95,8 @@ type Result struct {
 	Verdict Verdict
 	// Lower ≤ sup ≤ Upper. Upper may be +Inf.
 	Lower, Upper *big.Float
+	// Allowance is the part of Upper that covers float32, or nil if that was not asked for.
+	Allowance *Allowance
 	// Exact is the sup, when it is known to be this rational.
 	Exact *big.Rat
 	// Unbounded is set when the sup is proved infinite.
@@ -77,6 +114,8 @@ type Result struct {
 	Certificate *certificate.Sup
 
 	proof certificate.Proof
+	// atMost, if set, is an upper bound that Upper exceeds only because it is rounded.
+	atMost *big.Rat
 }
 
 // provedBy names the method of the upper bound.

@@ -16,4 +16,8 @@ const (
 	ReasonSlowGrowth      = cutoff.SlowGrowth      // the sup is infinite, but no witness exceeds eps
 	ReasonNoPoint         = cutoff.NoPoint         // the domain may be empty
 	ReasonCertificateFull = cutoff.CertificateFull // the certificate reached its limit of size
+	ReasonManyInputs      = cutoff.ManyInputs      // two networks have too many inputs to subdivide
+	ReasonOverflow        = cutoff.Overflow        // no allowance for float32 was proved
+	ReasonAllowance       = cutoff.Allowance       // the claim fails only by the allowance, if at all
+	ReasonWorkLimit       = cutoff.WorkLimit       // a search that could only refute has had its share of work
 )

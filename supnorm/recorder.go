@@ -7,7 +7,6 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/parallel"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -41,11 +40,12 @@ func newRecorder(p Problem, options Options) (*recorder, error) {
 	if err := r.Shard.validate(); err != nil {
 		return nil, err
 	}
-	net, err := network.Marshal(p.Network)
-	if err != nil {
-		return nil, fmt.Errorf("no certificate can hold this network: %w", err)
+	statement := certificate.Statement{Against: p.Against, Finding: certificate.Finding{Lower: new(big.Rat)}}
+	statement.Network, statement.Target, statement.Domain = p.Network, p.Target, p.Domain
+	var err error
+	if r.claim, err = statement.AsClaim(); err != nil {
+		return nil, err
 	}
-	r.claim = certificate.Claim{Network: net, Target: p.Target.String(), Domain: p.Domain.String()}
 	if r.goal.eps != nil {
 		r.claim.Eps = number.FormatDecimal(r.goal.eps)
 	}

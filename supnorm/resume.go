@@ -13,6 +13,7 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/internal/search"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
@@ -26,6 +27,8 @@ var errFalsePast = errors.New("cannot resume: the error exceeds the certificate'
 // past is the work of earlier runs.
 type past struct {
 	*certificate.Statement
+	// asked may have two networks, and then the statement is about their difference.
+	asked Problem
 	proof certificate.Proof
 	// closed and bounded are as in certificate.Work.
 	closed, bounded *big.Float
@@ -43,14 +46,16 @@ func readPast(c *certificate.Sup, asShare bool) (*past, error) {
 	if err != nil {
 		return nil, err
 	}
-	if statement.Against != nil {
+	if statement.Against != nil && asShare {
 		return nil, errors.New("the certificate was made for another problem: it compares two networks")
 	}
+	asked := Problem{Network: statement.Network, Target: statement.Target, Domain: statement.Domain, Against: statement.Against}
+	statement.Problem, statement.Against = asked.direct(), nil
 	pieces, err := c.Proof.Pieces(statement.Problem)
 	if err != nil {
 		return nil, err
 	}
-	p := &past{Statement: statement, proof: c.Proof, trees: map[string]certificate.Tree{}}
+	p := &past{Statement: statement, asked: asked, proof: c.Proof, trees: map[string]certificate.Tree{}}
 	for _, piece := range pieces {
 		if piece.Tree != "" {
 			p.trees[fmt.Sprint(piece.Sides)] = piece.Tree
@@ -81,7 +86,7 @@ func recall(c *certificate.Sup, problem Problem, shard Shard) (*past, error) {
 	if err != nil {
 		return nil, err
 	}
-	if part := difference(p.Problem, problem.direct()); part != "" {
+	if part := difference(p.asked, problem); part != "" {
 		return nil, fmt.Errorf("the certificate was made for another problem: its %s differs", part)
 	}
 	if p.Witness != nil && !p.Domain.Contains(p.Witness) {
@@ -91,14 +96,18 @@ func recall(c *certificate.Sup, problem Problem, shard Shard) (*past, error) {
 }
 
 // difference names a part in which two problems differ, if any does.
-func difference(a, b certificate.Problem) string {
+func difference(a, b Problem) string {
 	// A network that cannot be written is in no certificate.
 	netA, _ := network.Marshal(a.Network)
 	netB, _ := network.Marshal(b.Network)
 	switch {
 	case !bytes.Equal(netA, netB):
 		return "network"
-	case a.Target.String() != b.Target.String():
+	case (a.Against == nil) != (b.Against == nil):
+		return "target"
+	case a.Against != nil && !twin.Identical(a.Against, b.Against):
+		return "second network"
+	case a.Against == nil && a.Target.String() != b.Target.String():
 		return "target"
 	case a.Domain.String() != b.Domain.String():
 		return "domain"

@@ -114,9 +114,23 @@ func (r *run) complete() {
 		r.await(r.tryConstant)
 	}
 	r.await(r.tryPlainBound)
-	r.search.Run(r.ctx, search.Unlimited)
+	r.runInTurns()
 	if reason, stopped := r.search.Stopped(); stopped {
 		r.stop(reason)
+	}
+}
+
+// runInTurns runs the search to its end, unless the options stop it between two turns.
+func (r *run) runInTurns() {
+	const shortestTurn, share = search.Patience / 32, 4
+	if r.options.goOn == nil {
+		r.search.Run(r.ctx, search.Unlimited)
+		return
+	}
+	for work := search.Work(0); !r.search.Run(r.ctx, max(shortestTurn, work/share)) && r.ctx.Err() == nil; {
+		if work = r.search.Bounds().Work; !r.options.goOn(work, r.search.Lower()) {
+			r.stop(ReasonWorkLimit)
+		}
 	}
 }
 

@@ -152,7 +152,7 @@ func hasSubnormalInverse(w expr.Const) bool {
 func (t *Twin[T]) constantRoundings(c expr.Const, snapTargets []float64) float64 {
 	count := roundings(c)
 	if count > 0 {
-		count = max(count, float64(t.single.computedRoundings))
+		count = max(count, float64(t.single.ConstantRoundings))
 	}
 	return count + snapping(c, snapTargets)
 }

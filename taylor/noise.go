@@ -5,8 +5,6 @@ package taylor
 // singleModel is a [Runtime] with its constants.
 type singleModel[T any] struct {
 	Runtime
-	// computedRoundings is [graph.Source.Roundings].
-	computedRoundings int
 	// unit is v and rounding a little more, floor covers an underflow, and limit surely does not overflow.
 	unit, rounding, floor, limit []T
 }

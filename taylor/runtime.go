@@ -17,6 +17,8 @@ type Runtime struct {
 	// InOrder says that a sum starts from its bias, and takes its terms by increasing column. It has
 	// no effect unless the runtime is Literal.
 	InOrder bool
+	// ConstantRoundings is the least that is assumed for [graph.Source.Roundings].
+	ConstantRoundings int
 	// FunctionError is the table of the functions' errors, or nil for [activation.Activation.Float32Error].
 	FunctionError func(activation.Activation) (activation.Float32Error, bool)
 }

@@ -109,6 +109,7 @@ func NewTwin[T any](arithmetic Arithmetic[T], net, twin *graph.Graph, sides []ex
 // NewFloat32Twin compares a graph with itself as float32 runs it, on a bounded box. Its bound is +Inf
 // unless it also shows that both are defined, and that nothing overflows.
 func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *graph.Graph, sides []expr.Side, runtime Runtime) *Twin[T] {
+	runtime.ConstantRoundings = max(runtime.ConstantRoundings, net.Source.Roundings)
 	var fusions []fusion
 	if !runtime.Literal {
 		fusions = fusionsOf(net)
@@ -117,8 +118,8 @@ func NewFloat32Twin[T any](arithmetic Arithmetic[T], net *graph.Graph, sides []e
 	t := newTwin(arithmetic, steps, steps, sides)
 	m := t.machine
 	t.single = &singleModel[T]{
-		Runtime: runtime, computedRoundings: net.Source.Roundings,
-		unit: m.dyadic(1, singleUnit), rounding: m.singleRounding(), floor: m.dyadic(2, singleFloor), limit: m.dyadic(1, singleLimit),
+		Runtime: runtime, unit: m.dyadic(1, singleUnit), rounding: m.singleRounding(),
+		floor: m.dyadic(2, singleFloor), limit: m.dyadic(1, singleLimit),
 	}
 	sums := make([]*mergeable, len(steps))
 	for i := range steps {

@@ -2,14 +2,11 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/minwidth/minwidth/compare"
-	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -17,11 +14,10 @@ func againstFlag() cli.Flag {
 	return &cli.StringFlag{Name: "against", Usage: "compare with the network `NET2`, in place of --target"}
 }
 
-// subject is what certify measures: a network against Target or, if that is nil, against other.
+// subject is what certify measures: a network against a target or another network.
 type subject struct {
 	supnorm.Problem
-	other graph.Function
-	name  string // of the target or the other network, as typed
+	name string // of the target or the other network, as typed
 }
 
 func readSubject(c *cli.Context) (s *subject, err error) {
@@ -39,22 +35,10 @@ func readSubject(c *cli.Context) (s *subject, err error) {
 		return nil, err
 	}
 	if c.IsSet("against") {
-		if s.other, err = parseNetwork(c, "against"); err != nil {
+		if s.Against, err = parseNetwork(c, "against"); err != nil {
 			return nil, err
 		}
 	}
 	s.Target, err = readTarget(c, s.Network.Inputs())
 	return s, err
-}
-
-// search encloses the sup in real arithmetic.
-func (s *subject) search(ctx context.Context, options supnorm.Options) (*supnorm.Result, error) {
-	if s.other == nil {
-		return supnorm.Certify(ctx, s.Problem, options)
-	}
-	result, err := compare.Certify(ctx, s.Network, s.other, s.Domain, options)
-	if err != nil {
-		return nil, err
-	}
-	return &result.Result, nil
 }

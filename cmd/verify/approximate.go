@@ -74,12 +74,12 @@ func approximateTarget(c *cli.Context) error {
 		return err
 	}
 	asked := question{c.String("target"), request.Domain.String(), request.Eps, nil}
-	net, bounds := result.Network, finding{Result: &result.Result}
+	net, bounds := result.Network, &result.Result
 	if net == nil {
 		return reportUnbuilt(c, asked, result, plot, rec)
 	}
 	if out != "" && bounds.Verdict == supnorm.Proved {
-		if net, bounds, err = deliver(c, out, result.Problem, request.Eps, bounds.Result, nil); err != nil {
+		if net, bounds, err = deliver(c, out, result.Problem, request.Eps, bounds, nil); err != nil {
 			return err
 		}
 	}
@@ -93,7 +93,7 @@ func approximateTarget(c *cli.Context) error {
 	}
 	rec.finishApproximation(c, asked, result, bounds, a.supAnswer)
 	drawn := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
-	plot.comparison(c.Context, picture.Comparison{Problem: drawn, Eps: request.Eps}, bounds.Result, a.supAnswer)
+	plot.comparison(c.Context, picture.Comparison{Problem: drawn, Eps: request.Eps}, bounds, a.supAnswer)
 	return printAnswer(c, a, statusOf(bounds.Verdict))
 }
 
@@ -101,7 +101,7 @@ func approximateTarget(c *cli.Context) error {
 func reportUnbuilt(c *cli.Context, asked question, result *approximate.Result, plot plotFile, rec *recorder) error {
 	plot.skip(c)
 	a := newUnbuiltAnswer(asked, result)
-	rec.finishApproximation(c, asked, result, finding{Result: &result.Result}, a.supAnswer)
+	rec.finishApproximation(c, asked, result, &result.Result, a.supAnswer)
 	return printAnswer(c, a, statusOf(result.Verdict))
 }
 

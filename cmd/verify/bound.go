@@ -79,11 +79,11 @@ func bound(c *cli.Context) error {
 	if result.Incomplete {
 		out = ""
 	}
-	net, certified := result.Network, finding{Result: &result.Result}
+	net, certified := result.Network, &result.Result
 	if out != "" {
 		problem := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}
 		rule := builtRule(c.Context, request, result)
-		if net, certified, err = deliver(c, out, problem, request.Eps, certified.Result, rule); err != nil {
+		if net, certified, err = deliver(c, out, problem, request.Eps, certified, rule); err != nil {
 			return err
 		}
 	}
@@ -91,9 +91,9 @@ func bound(c *cli.Context) error {
 	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
 	a := newSupAnswer(asked, net, certified)
 	a.Construction, a.Out = result.Construction, filesOf(c.Context).ifWritten(out)
-	rec.finish(c.Context, certified.Result, a)
+	rec.finish(c.Context, certified, a)
 	drawn := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}
-	plot.comparison(c.Context, picture.Comparison{Problem: drawn, Eps: request.Eps}, certified.Result, a)
+	plot.comparison(c.Context, picture.Comparison{Problem: drawn, Eps: request.Eps}, certified, a)
 	return printAnswer(c, a, statusOf(certified.Verdict))
 }
 

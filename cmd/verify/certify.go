@@ -45,7 +45,7 @@ Example:
 }
 
 func certify(c *cli.Context) (err error) {
-	options := supnorm.Options{Threads: threads()}
+	options := supnorm.Options{Threads: threads(), Float32: c.Bool("float32")}
 	if options.Eps, err = parseFlag(c, "eps", parseEps); err != nil {
 		return err
 	}
@@ -63,6 +63,11 @@ func certify(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if options.Float32 {
+		if err := s.refuseUncovered(c); err != nil {
+			return err
+		}
+	}
 	plot, err := readPlot(c, s.Domain)
 	if err != nil {
 		return err
@@ -71,13 +76,13 @@ func certify(c *cli.Context) (err error) {
 	var erase func()
 	options.Progress, erase = watchProgress(c.App.ErrWriter)
 	defer erase()
-	found, err := s.measure(c, options)
+	found, err := supnorm.Certify(c.Context, s.Problem, options)
 	if err != nil {
 		return err
 	}
 	asked := question{s.name, s.Domain.String(), options.Eps, options.Tol}
 	a := newSupAnswer(asked, s.Network, found)
-	rec.finish(c.Context, found.Result, a)
-	plot.comparison(c.Context, picture.Comparison{Problem: s.Problem, Other: s.other, Eps: options.Eps}, found.Result, a)
+	rec.finish(c.Context, found, a)
+	plot.comparison(c.Context, picture.Comparison{Problem: s.Problem, Other: s.Against, Eps: options.Eps}, found, a)
 	return printAnswer(c, a, statusOf(found.Verdict))
 }

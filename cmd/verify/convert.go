@@ -162,7 +162,7 @@ func (r conversionRequest) giveUp(c *cli.Context, net *network.Network, reason s
 	}
 	r.plot.skip(c)
 	r.rec.skip(c)
-	return printAnswer(c, newSupAnswer(r.question(), net, finding{Result: stopped}), statusUndecided)
+	return printAnswer(c, newSupAnswer(r.question(), net, stopped), statusUndecided)
 }
 
 func (r conversionRequest) question() question {
@@ -175,7 +175,7 @@ func (r conversionRequest) question() question {
 
 // answer writes the new network, and prints what is proved of the file.
 func (r conversionRequest) answer(c *cli.Context, original *network.Network, made *convert.Result) (err error) {
-	net, result := made.Network, finding{Result: &made.Result}
+	net, result := made.Network, &made.Result
 	if result.Certificate, err = r.rec.certifyConversion(made, r.eps); err != nil {
 		return err
 	}
@@ -188,7 +188,7 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 		moved = rounding.String()
 	}
 	if r.out != "" {
-		if net, result, err = deliver(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result.Result, nil); err != nil {
+		if net, result, err = deliver(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result, nil); err != nil {
 			return err
 		}
 	}
@@ -198,9 +198,9 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 		LargestWeight: largest.String(), magnitude: number.FormatUp(largest.Enclose(interval.New(64)).Mag(), guardDigits),
 	}
 	a.Construction, a.Out = made.Construction, r.out
-	r.rec.finish(c.Context, result.Result, a.supAnswer)
+	r.rec.finish(c.Context, result, a.supAnswer)
 	drawn := picture.Comparison{Problem: supnorm.Problem{Network: net, Domain: r.domain}, Other: original, Eps: r.eps}
-	r.plot.comparison(c.Context, drawn, result.Result, a.supAnswer)
+	r.plot.comparison(c.Context, drawn, result, a.supAnswer)
 	return printAnswer(c, a, statusOf(result.Verdict))
 }
 

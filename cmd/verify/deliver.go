@@ -19,13 +19,13 @@ import (
 // if the target is no expression, and rule if no earlier file can be better.
 func deliver(
 	c *cli.Context, path string, problem supnorm.Problem, eps *big.Rat, result *supnorm.Result, rule networkRule,
-) (*network.Network, finding, error) {
+) (*network.Network, *supnorm.Result, error) {
 	net, err := network.Chain(problem.Network)
 	if err != nil {
-		return nil, finding{}, err
+		return nil, nil, err
 	}
 	if !isONNX(path) {
-		return net, finding{Result: result}, writeNetwork(c.Context, path, net, rule)
+		return net, result, writeNetwork(c.Context, path, net, rule)
 	}
 	tol, _ := parseFlag(c, "tol", parseTol) // the command has refused a bad one
 	options := supnorm.Options{Eps: eps, Tol: tol, Threads: threads()}
@@ -41,7 +41,7 @@ func deliver(
 		err = fmt.Errorf("%w; write a .json file, which holds the network exactly", err)
 	}
 	if err != nil {
-		return nil, finding{}, fmt.Errorf("%s was not written: %w", path, err)
+		return nil, nil, fmt.Errorf("%s was not written: %w", path, err)
 	}
-	return kept.Network, finding{kept.Result, kept.Allowance}, writeNetwork(c.Context, path, kept.Network, rule)
+	return kept.Network, kept.Result, writeNetwork(c.Context, path, kept.Network, rule)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/graph"
-	"github.com/minwidth/minwidth/rounding"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -18,41 +17,27 @@ func float32Flag() cli.Flag {
 	return &cli.BoolFlag{Name: "float32", Usage: "make the upper bound cover evaluation in float32", DisableDefaultText: true}
 }
 
-// finding is a result, with the allowance for float32 that its upper bound includes, if any.
-type finding struct {
-	*supnorm.Result
-	allowance *rounding.Allowance
-}
-
-// measure encloses the subject's sup, and under --float32 adds the allowance of each network.
-func (s *subject) measure(c *cli.Context, options supnorm.Options) (f finding, err error) {
-	if !c.Bool("float32") {
-		f.Result, err = s.search(c.Context, options)
-		return f, err
-	}
+// refuseUncovered names a file for which no allowance would hold.
+func (s *subject) refuseUncovered(c *cli.Context) error {
 	nets, paths := []graph.Function{s.Network}, []string{c.Args().First(), c.String("against")}
-	if s.other != nil {
-		nets = append(nets, s.other)
+	if s.Against != nil {
+		nets = append(nets, s.Against)
 	}
 	for i, net := range nets {
 		if err := net.Graph().Source.Float32Error(); err != nil {
-			return f, fmt.Errorf("%s: %w, or leave out --float32", paths[i], err)
+			return fmt.Errorf("%s: %w, or leave out --float32", paths[i], err)
 		}
 	}
-	if f.allowance, err = rounding.Allow(c.Context, s.Domain, nets...); err != nil {
-		return f, err
-	}
-	f.Result, err = rounding.Decide(c.Context, f.allowance, options, s.search)
-	return f, err
+	return nil
 }
 
 // showAllowance adds the allowance, if the result has one. The bounds then get the digits that
 // show the tolerance to be met once it is taken off again.
-func (a *supAnswer) showAllowance(result finding, eps, tol *big.Rat) {
-	if result.allowance == nil {
+func (a *supAnswer) showAllowance(result *supnorm.Result, eps, tol *big.Rat) {
+	if result.Allowance == nil {
 		return
 	}
-	if a.Allowance = result.allowance.String(); tol == nil {
+	if a.Allowance = result.Allowance.String(); tol == nil {
 		return
 	}
 	question := certificate.Question{Eps: eps, Tol: tol}

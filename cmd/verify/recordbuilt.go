@@ -34,11 +34,11 @@ func (r *recorder) certifyConversion(made *convert.Result, eps *big.Rat) (*certi
 
 // finishApproximation certifies the network that was delivered, or else the margin that rules
 // out every network. A nearest miss proves nothing about the request.
-func (r *recorder) finishApproximation(c *cli.Context, q question, result *approximate.Result, delivered finding, a *supAnswer) {
+func (r *recorder) finishApproximation(c *cli.Context, q question, result *approximate.Result, delivered *supnorm.Result, a *supAnswer) {
 	switch {
 	case r.recording == nil:
 	case a.Verdict == supnorm.Proved:
-		r.finish(c.Context, delivered.Result, a)
+		r.finish(c.Context, delivered, a)
 	case a.Verdict != supnorm.Refuted:
 		r.skip(c)
 	case result.Crossing != nil:

@@ -39,10 +39,10 @@ type question struct {
 	eps, tol       *big.Rat // either may be nil
 }
 
-func newSupAnswer(q question, net graph.Function, result finding) *supAnswer {
+func newSupAnswer(q question, net graph.Function, result *supnorm.Result) *supAnswer {
 	a := &supAnswer{
 		Verdict:   result.Verdict,
-		enclosure: supEnclosure(result.Result, q.eps, q.tol),
+		enclosure: supEnclosure(result, q.eps, q.tol),
 		Witness:   texts(result.Witness),
 		Width:     net.Width(),
 		Depth:     net.Depth(),

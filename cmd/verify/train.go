@@ -86,7 +86,7 @@ func trainNetwork(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	net, bounds := result.Network, finding{Result: &result.Result}
+	net, bounds := result.Network, &result.Result
 	if out != "" {
 		// A network that missed eps promises nothing, and is still the best so far.
 		promise := request.Eps
@@ -94,13 +94,13 @@ func trainNetwork(c *cli.Context) error {
 			promise = nil
 		}
 		problem := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
-		if net, bounds, err = deliver(c, out, problem, promise, bounds.Result, trainedRule(request, result)); err != nil {
+		if net, bounds, err = deliver(c, out, problem, promise, bounds, trainedRule(request, result)); err != nil {
 			return err
 		}
 	}
 	a := newTrainAnswer(newSupAnswer(asked, net, bounds), request, result)
 	a.Out = filesOf(c.Context).ifWritten(out)
-	rec.finish(c.Context, bounds.Result, a.supAnswer)
+	rec.finish(c.Context, bounds, a.supAnswer)
 	plot.training(c.Context, request, result, a)
 	return printAnswer(c, a, statusOf(bounds.Verdict))
 }

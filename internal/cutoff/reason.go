@@ -34,6 +34,15 @@ const (
 	NoCollision Reason = "the certificate claims no collision"
 )
 
+// The reasons of a bound between two networks, or in float32.
+const (
+	ManyInputs     Reason = "the inputs are too many to subdivide; a smaller box gives closer bounds"
+	Overflow       Reason = "float32 may overflow or give NaN on this domain, so no allowance was proved"
+	Allowance      Reason = "the float32 allowance leaves too little of eps for the error in real arithmetic"
+	WorkLimit      Reason = "the work that was set aside for the search is spent"
+	RoundedWeights Reason = "rounding the weights may move the network too far"
+)
+
 // Why returns the reason for which a context ended, given its error. If that is nil, the work
 // ended for the other reason.
 func Why(err error, otherwise Reason) Reason {

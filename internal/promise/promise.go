@@ -9,11 +9,9 @@ import (
 	"fmt"
 
 	"github.com/minwidth/minwidth/certificate"
-	"github.com/minwidth/minwidth/compare"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx"
 	"github.com/minwidth/minwidth/number"
-	"github.com/minwidth/minwidth/rounding"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -29,8 +27,6 @@ var ErrUnproved = errors.New("the claim is not proved in real arithmetic")
 type Kept struct {
 	Network *network.Network
 	Result  *supnorm.Result
-	// Allowance is part of the upper bound, and nil if no eps was promised.
-	Allowance *rounding.Allowance
 }
 
 // InONNX rounds problem.Network, whose error is enclosed in known, and proves options.Eps if it is set.
@@ -51,10 +47,10 @@ func InONNX(ctx context.Context, problem supnorm.Problem, known *supnorm.Result,
 		return Kept{}, err
 	}
 	options.Tol = cmp.Or(options.Tol, certificate.DefaultTol())
-	if !compare.Finding(known, options).IsTight() {
+	if !known.Finding(options).IsTight() {
 		options.Tol = nil
 	}
-	if kept.Result, kept.Allowance, err = rounding.Promise(ctx, problem, known, kept.Network, options); err != nil {
+	if kept.Result, err = supnorm.Promise(ctx, problem, known, kept.Network, options); err != nil {
 		return Kept{}, err
 	}
 	if options.Eps == nil || kept.Result.Verdict == supnorm.Proved {
@@ -67,5 +63,5 @@ func InONNX(ctx context.Context, problem supnorm.Problem, known *supnorm.Result,
 	upper := number.FormatUp(kept.Result.Upper, 2*number.GuardDigits)
 	return Kept{}, BrokenError(fmt.Sprintf(
 		"an error of %s in float32 is not certified, because %s (upper bound %s, allowance %s)",
-		eps, kept.Result.Reason, upper, kept.Allowance))
+		eps, kept.Result.Reason, upper, kept.Result.Allowance))
 }

@@ -12,8 +12,7 @@ import (
 	"github.com/minwidth/minwidth/taylor"
 )
 
-// ErrTooLarge reports that two networks do not fit side by side.
-var ErrTooLarge = errors.New("the two networks together exceed the limits on one network; compare smaller ones")
+var errTooLarge = errors.New("padded to one shape, the networks exceed the limit on weights")
 
 // Comparable returns an error unless two networks are valid and agree in inputs and outputs.
 func Comparable(a, b graph.Function) error {
@@ -55,24 +54,12 @@ func sideBySide(a, b *graph.Graph) (withA, withB *graph.Graph) {
 	return outputs(0), outputs(n)
 }
 
-func equalLayers(a, b network.Layer) bool {
-	if a.Inputs != b.Inputs || a.Outputs != b.Outputs {
-		return false
-	}
-	for i := range a.Outputs {
-		if !a.Activation(i).Equal(b.Activation(i)) {
-			return false
-		}
-	}
-	return slices.EqualFunc(a.Bias, b.Bias, equalConstants) && slices.EqualFunc(a.Weights, b.Weights, equalConstants)
-}
-
 // budget hands out layers of zeros until they would exceed the limit on weights.
 type budget struct{ spent int }
 
 func (b *budget) zeros(inputs, outputs int) (network.Layer, error) {
 	if b.spent += inputs * outputs; b.spent > network.MaxWeights {
-		return network.Layer{}, ErrTooLarge
+		return network.Layer{}, errTooLarge
 	}
 	return network.Layer{
 		Inputs: inputs, Outputs: outputs, Activations: make([]activation.Activation, outputs),
@@ -80,12 +67,12 @@ func (b *budget) zeros(inputs, outputs int) (network.Layer, error) {
 	}, nil
 }
 
-// place copies src into dst, from the given neuron and input on.
-func place(dst, src *network.Layer, neuron, input int) {
-	copy(dst.Bias[neuron:], src.Bias)
+// place copies src into dst, which is no smaller.
+func place(dst, src *network.Layer) {
+	copy(dst.Bias, src.Bias)
 	for i := range src.Outputs {
-		copy(dst.Row(neuron + i)[input:], src.Row(i))
-		dst.Activations[neuron+i] = src.Activation(i)
+		copy(dst.Row(i), src.Row(i))
+		dst.Activations[i] = src.Activation(i)
 	}
 }
 
@@ -134,7 +121,7 @@ func sameShape(a, b *network.Network) (paddedA, paddedB *network.Network, err er
 			if err != nil {
 				return nil, nil, err
 			}
-			place(&padded, l, 0, 0)
+			place(&padded, l)
 			*l = padded
 		}
 	}

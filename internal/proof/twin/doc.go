@@ -4,8 +4,6 @@
 // The proofs go layer by layer and follow the difference itself, so they stay small on cells
 // over which both networks vary a great deal, and work with hundreds of inputs. They involve
 // no search. [Distance] and [Float32] state a question in any [taylor.Arithmetic], and
-// [Prover.Prove] answers it on a [Subdivision] that is plain data. Packages compare and
-// rounding look for good subdivisions.
-//
-// [Difference] turns two networks into one, which any method for a single network can bound.
+// [Prover.Prove] answers it on a [Subdivision] that is plain data. Package supnorm looks
+// for good subdivisions.
 package twin

@@ -14,23 +14,12 @@ type Subdivision []int
 // Leaf is a cell that is not divided. Subdivision{Leaf} is the whole box.
 const Leaf = -1
 
-// leastRadius keeps the centres of cells exact in float64.
-const leastRadius = 0x1p-50
+// LeastRadius keeps the centres of cells exact in float64.
+const LeastRadius = 0x1p-50
 
 // Whole returns the box of that many sides as a cell.
 func Whole(sides int) taylor.Cell {
 	return taylor.Cell{Center: make([]float64, sides), Radius: slices.Repeat([]float64{1}, sides)}
-}
-
-// Halve splits a cell along one side. It fails if the cell is too thin there.
-func Halve(cell taylor.Cell, side int) (lower, upper taylor.Cell, ok bool) {
-	radius := slices.Clone(cell.Radius)
-	radius[side] /= 2
-	lower = taylor.Cell{Center: slices.Clone(cell.Center), Radius: radius}
-	upper = taylor.Cell{Center: slices.Clone(cell.Center), Radius: radius}
-	lower.Center[side] -= radius[side]
-	upper.Center[side] += radius[side]
-	return lower, upper, radius[side] >= leastRadius
 }
 
 var errMalformed = errors.New("the subdivision is not a tree of halvings of the box, or halves a side more than 50 times")
@@ -55,7 +44,7 @@ func (s Subdivision) walk(cell taylor.Cell, visit func(taylor.Cell) error) (rest
 		return rest, visit(taylor.Cell{Center: slices.Clone(cell.Center), Radius: slices.Clone(cell.Radius)})
 	}
 	center, radius := cell.Center[side], cell.Radius[side]
-	if cell.Radius[side] /= 2; cell.Radius[side] < leastRadius {
+	if cell.Radius[side] /= 2; cell.Radius[side] < LeastRadius {
 		return nil, errMalformed
 	}
 	for _, cell.Center[side] = range []float64{center - radius/2, center + radius/2} {

@@ -172,21 +172,6 @@ func TestWideScalingsCostNoAccuracy(t *testing.T) {
 	}
 }
 
-func TestDifferenceSubtracts(t *testing.T) {
-	rng := rand.New(rand.NewPCG(4, 4))
-	for trial := range 200 {
-		a := nettest.Gaussian(t, rng, randomSizes(rng, 2, 2), "identity", "tanh", "relu")
-		shared := a.Layers[:rng.IntN(len(a.Layers))]
-		b := nettest.Gaussian(t, rng, randomSizes(rng, a.Layers[len(shared)].Inputs, 2), "identity", "elu")
-		b.Layers = slices.Concat(shared, b.Layers)
-		difference, err := twin.Difference(a, b)
-		require.NoError(t, err)
-		x := []float64{rng.NormFloat64(), rng.NormFloat64()}
-		first, second := nettest.Evaluator(a)(x), nettest.Evaluator(b)(x)
-		assert.InDeltaSlice(t, []float64{first[0] - second[0], first[1] - second[1]}, nettest.Evaluator(difference)(x), 1e-12, trial)
-	}
-}
-
 func TestIdentical(t *testing.T) {
 	net := nettest.Parse(t, "elu 0.5,sqrt(2) | identity 1,0")
 	assert.True(t, twin.Identical(net, nettest.Parse(t, "elu:1 1/2,sqrt(2) | identity 1.0,-0")))

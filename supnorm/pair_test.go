@@ -1,4 +1,4 @@
-package compare_test
+package supnorm_test
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/minwidth/minwidth/compare"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/network"
@@ -31,10 +30,10 @@ func toFloat16(x float64) float64 {
 	return math.RoundToEven(x/step) * step
 }
 
-// certify also checks the bounds against plain float64, at the witness and at random points.
-func certify(ctx context.Context, t *testing.T, a, b *network.Network, domain *expr.Domain, options supnorm.Options) *compare.Result {
+// certifyPair also checks the bounds against plain float64, at the witness and at random points.
+func certifyPair(ctx context.Context, t *testing.T, a, b *network.Network, domain *expr.Domain, options supnorm.Options) *supnorm.Result {
 	t.Helper()
-	result, err := compare.Certify(ctx, a, b, domain, options)
+	result, err := supnorm.Certify(ctx, supnorm.Problem{Network: a, Against: b, Domain: domain}, options)
 	require.NoError(t, err)
 	require.True(t, domain.Contains(result.Witness))
 	first, second := nettest.Evaluator(a), nettest.Evaluator(b)
@@ -58,7 +57,7 @@ func TestExactDistances(t *testing.T) {
 		{"relu 1,0 -1,0 | identity 1,-1,0", "identity 1,1/3", "[-5,5]", "1/3"},
 		{"relu 1,0 | relu 2,-1 | identity 1,0", "relu 1,0 | relu 2,-1.5 | identity 1,0", "[0,4]", "1/2"},
 	} {
-		result := certify(t.Context(), t, nettest.Parse(t, c.a), nettest.Parse(t, c.b), nettest.Domain(t, c.domain), supnorm.Options{})
+		result := certifyPair(t.Context(), t, nettest.Parse(t, c.a), nettest.Parse(t, c.b), nettest.Domain(t, c.domain), supnorm.Options{})
 		require.NotNil(t, result.Exact, c)
 		assert.Equal(t, c.exact, result.Exact.RatString(), c)
 		assert.Equal(t, supnorm.Enclosed, result.Verdict, c)
@@ -67,13 +66,13 @@ func TestExactDistances(t *testing.T) {
 
 func TestConstraintsAreRespected(t *testing.T) {
 	a, b := nettest.Parse(t, "identity 1,1,0"), nettest.Parse(t, "identity 0,0,0")
-	result := certify(t.Context(), t, a, b, nettest.Domain(t, "disk"), supnorm.Options{})
+	result := certifyPair(t.Context(), t, a, b, nettest.Domain(t, "disk"), supnorm.Options{})
 	assert.Equal(t, supnorm.Enclosed, result.Verdict)
 	assert.True(t, float(result.Lower) <= math.Sqrt2 && math.Sqrt2 <= float(result.Upper))
 
-	certify(t.Context(), t, a, a, nettest.Domain(t, "[-1,1]^2", "x^2+y^2>=1/4"), supnorm.Options{})
+	certifyPair(t.Context(), t, a, a, nettest.Domain(t, "[-1,1]^2", "x^2+y^2>=1/4"), supnorm.Options{})
 	for _, other := range []*network.Network{a, b} {
-		_, err := compare.Certify(t.Context(), a, other, nettest.Domain(t, "[-1,1]^2", "x>=2"), supnorm.Options{Eps: big.NewRat(1, 1)})
+		_, err := supnorm.Certify(t.Context(), supnorm.Problem{Network: a, Against: other, Domain: nettest.Domain(t, "[-1,1]^2", "x>=2")}, supnorm.Options{Eps: big.NewRat(1, 1)})
 		assert.ErrorIs(t, err, supnorm.ErrEmptyDomain)
 	}
 }
@@ -86,7 +85,7 @@ func TestRandomPairsAreEnclosed(t *testing.T) {
 		if trial%2 == 0 {
 			b = nettest.Gaussian(t, rng, []int{2, 5, 2}, "sigmoid", "leakyrelu:0.1")
 		}
-		result := certify(t.Context(), t, a, b, nettest.Domain(t, "[-1,1]^2"), supnorm.Options{})
+		result := certifyPair(t.Context(), t, a, b, nettest.Domain(t, "[-1,1]^2"), supnorm.Options{})
 		assert.Equal(t, supnorm.Enclosed, result.Verdict, trial)
 	}
 }
@@ -94,18 +93,18 @@ func TestRandomPairsAreEnclosed(t *testing.T) {
 func TestManyInputsEndPromptly(t *testing.T) {
 	a := nettest.Gaussian(t, rand.New(rand.NewPCG(6, 6)), []int{200, 12, 12, 3}, "relu")
 	b, domain := nettest.Mapped(a, toFloat16), nettest.Domain(t, "[0,1]^200")
-	open := certify(t.Context(), t, a, b, domain, supnorm.Options{})
+	open := certifyPair(t.Context(), t, a, b, domain, supnorm.Options{})
 	assert.Equal(t, supnorm.Undecided, open.Verdict)
-	assert.Contains(t, open.Reason, "200 inputs are too many")
+	assert.Equal(t, supnorm.ReasonManyInputs, open.Reason)
 	assert.Less(t, float(open.Upper), 10*float(open.Lower))
 
 	eps := func(x float64) supnorm.Options { return supnorm.Options{Eps: new(big.Rat).SetFloat64(x)} }
-	assert.Equal(t, supnorm.Proved, certify(t.Context(), t, a, b, domain, eps(2*float(open.Upper))).Verdict)
-	assert.Equal(t, supnorm.Refuted, certify(t.Context(), t, a, b, domain, eps(float(open.Lower)/2)).Verdict)
+	assert.Equal(t, supnorm.Proved, certifyPair(t.Context(), t, a, b, domain, eps(2*float(open.Upper))).Verdict)
+	assert.Equal(t, supnorm.Refuted, certifyPair(t.Context(), t, a, b, domain, eps(float(open.Lower)/2)).Verdict)
 
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	assert.Less(t, float(certify(ended, t, a, b, domain, supnorm.Options{}).Upper), 2*float(open.Upper))
+	assert.Less(t, float(certifyPair(ended, t, a, b, domain, supnorm.Options{}).Upper), 2*float(open.Upper))
 }
 
 func sample(t *testing.T, name string) *network.Network {
@@ -131,7 +130,7 @@ func TestSamples(t *testing.T) {
 		{mnist, half, "[0.4,0.4001]^784", 1.001},
 		{sample(t, "ACASXU_experimental_v2a_1_1"), sample(t, "ACASXU_experimental_v2a_1_2"), "[-0.01,0.01]^5", 1.002},
 	} {
-		result := certify(t.Context(), t, c.a, c.b, nettest.Domain(t, c.domain), supnorm.Options{})
+		result := certifyPair(t.Context(), t, c.a, c.b, nettest.Domain(t, c.domain), supnorm.Options{})
 		t.Logf("%s: %.6g <= sup <= %.6g", c.domain, result.Lower, result.Upper)
 		assert.Less(t, float(result.Upper), c.gap*float(result.Lower), c.domain)
 	}

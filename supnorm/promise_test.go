@@ -1,4 +1,4 @@
-package rounding_test
+package supnorm_test
 
 import (
 	"math/big"
@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/internal/nettest"
-	"github.com/minwidth/minwidth/rounding"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -19,7 +18,7 @@ func TestPromiseMovesTheBoundOrSearchesAfresh(t *testing.T) {
 	known, err := supnorm.Certify(t.Context(), problem, supnorm.Options{})
 	require.NoError(t, err)
 	promise := func(eps *big.Rat) *supnorm.Result {
-		result, _, err := rounding.Promise(t.Context(), problem, known, nettest.Parse(t, "identity 7/8,1/4"), supnorm.Options{Eps: eps})
+		result, err := supnorm.Promise(t.Context(), problem, known, nettest.Parse(t, "identity 7/8,1/4"), supnorm.Options{Eps: eps})
 		require.NoError(t, err)
 		assert.LessOrEqual(t, result.Lower.Cmp(big.NewFloat(0.25)), 0)
 		return result

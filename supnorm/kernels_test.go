@@ -1,4 +1,4 @@
-package rounding_test
+package supnorm_test
 
 import (
 	"cmp"

@@ -1,29 +1,28 @@
-package rounding_test
+package supnorm_test
 
 import (
 	"math"
 	"math/big"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/nettest"
-	"github.com/minwidth/minwidth/internal/proof/twin"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/rounding"
-	"github.com/minwidth/minwidth/taylor"
+	"github.com/minwidth/minwidth/number"
+	"github.com/minwidth/minwidth/supnorm"
 )
 
 // cancelling has Elu(x+1e6)-1e6 and 1e6*Elu(x/1e6), which are both x, or nearly, on [-1,1].
 var cancelling = []string{"elu 1,1e6 | identity 1,-1e6", "elu 1e-6,0 | identity 1e6,0"}
 
-func allowanceOf(t *testing.T, net *network.Network, domain *expr.Domain) float64 {
-	allowance, err := rounding.Allow(t.Context(), domain, net)
+func allowanceOf(t *testing.T, net graph.Function, domain *expr.Domain) float64 {
+	allowance, err := supnorm.Float32Allowance(t.Context(), domain, net)
 	require.NoError(t, err)
 	if allowance.Bound == nil {
 		return math.Inf(1)
@@ -39,72 +38,11 @@ func widened(values []float32) (wide []float64) {
 	return wide
 }
 
-// emulator is one way to run a network in float32.
-type emulator struct {
-	order                  func(terms []float64)
-	pairwise, fused, flush bool
-}
-
-func emulators(rng *rand.Rand) (all []emulator) {
-	shuffle := func(terms []float64) {
-		rng.Shuffle(len(terms), func(i, j int) { terms[i], terms[j] = terms[j], terms[i] })
-	}
-	for _, order := range []func([]float64){func([]float64) {}, slices.Reverse[[]float64], slices.Sort[[]float64], shuffle} {
-		all = append(all, emulator{order: order}, emulator{order: order, fused: true, flush: true}, emulator{order: order, pairwise: true})
-	}
-	return all
-}
-
-func (e emulator) round(x float64) float64 {
-	if e.flush && math.Abs(x) < 0x1p-126 {
-		return 0
-	}
-	return float64(float32(x))
-}
-
-func (e emulator) sum(terms []float64) float64 {
-	if len(terms) == 1 {
-		return e.round(terms[0])
-	}
-	if half := len(terms) / 2; e.pairwise {
-		return e.round(e.sum(terms[:half]) + e.sum(terms[half:]))
-	}
-	last := terms[len(terms)-1]
-	if !e.fused {
-		last = e.round(last)
-	}
-	return e.round(e.sum(terms[:len(terms)-1]) + last)
-}
-
-func (e emulator) activate(a activation.Activation, z float64) float64 {
-	if a.Kind() == activation.ELU && z < 0 {
-		scale, _ := a.Params()[0].Float64()
-		return e.round(e.round(scale) * e.round(e.round(math.Exp(z))-1))
-	}
-	return e.round(nettest.Formula(a)(z))
-}
-
-func (e emulator) run(net *network.Network, x []float64) []float64 {
-	for _, l := range net.Layers {
-		y := make([]float64, l.Outputs)
-		for i := range y {
-			terms := []float64{e.round(nettest.Float(l.Bias[i]))}
-			for j, w := range l.Row(i) {
-				terms = append(terms, e.round(nettest.Float(w))*e.round(x[j]))
-			}
-			e.order(terms)
-			y[i] = e.activate(l.Activation(i), e.sum(terms))
-		}
-		x = y
-	}
-	return x
-}
-
 func largestDeviation(rng *rand.Rand, net *network.Network, domain *expr.Domain, points int) (seen float64) {
-	reference, all := nettest.Evaluator(net), emulators(rng)
+	reference, g, all := nettest.Evaluator(net), net.Graph(), nettest.Emulators(rng)
 	for i := range points {
 		x := nettest.Sample(rng, domain)
-		seen = max(seen, nettest.Distance(reference(x), all[i%len(all)].run(net, x)))
+		seen = max(seen, nettest.Distance(reference(x), all[i%len(all)].Run(g, x)))
 	}
 	return seen
 }
@@ -201,14 +139,14 @@ func TestConstraintsLowerTheAllowance(t *testing.T) {
 func TestBigFloatsProveTheSameAllowance(t *testing.T) {
 	net, err := network.ReadFile("../bench/nets/rot2-appendix-c.json")
 	require.NoError(t, err)
-	domain := nettest.Domain(t, "disk")
-	allowance, err := rounding.Allow(t.Context(), domain, net)
+	p := supnorm.Problem{Network: net, Target: nettest.Target(t, "0;0", 2), Domain: nettest.Domain(t, "disk")}
+	result, err := supnorm.Certify(t.Context(), p, supnorm.Options{Eps: big.NewRat(9, 1), Float32: true, Record: new(supnorm.Recording)})
 	require.NoError(t, err)
-	prover, err := twin.Float32(taylor.NewBig(64), net, domain, taylor.Runtime{})
+	require.Equal(t, supnorm.Proved, result.Verdict)
+	_, err = result.Certificate.Check(t.Context(), certificate.Options{})
 	require.NoError(t, err)
-	upper, err := prover.Prove(t.Context(), allowance.Subdivisions[0])
-	require.NoError(t, err)
-	proved, _ := upper.Rat(nil)
-	share, _ := new(big.Rat).Quo(proved, allowance.Bound).Float64()
-	assert.True(t, 0.98 < share && share <= 1, "share %v", share)
+
+	result.Certificate.Claim.Allowance = number.FormatDecimal(new(big.Rat).Mul(result.Allowance.Bound, big.NewRat(4, 5)))
+	_, err = result.Certificate.Check(t.Context(), certificate.Options{})
+	assert.ErrorContains(t, err, "allowance")
 }

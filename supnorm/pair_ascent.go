@@ -1,12 +1,12 @@
-package compare
+package supnorm
 
 import (
 	"context"
 	"math"
 	"math/rand/v2"
 
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/vector"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -20,12 +20,12 @@ const (
 	momentum            = 0.6
 )
 
-// ascend returns a point of the box [low, high] at which the networks are far apart. Each
+// ascend returns a point of the box [low, high] at which the networks' difference is large. Each
 // climber follows the signs of the gradient of one output's difference, and halfway turns to
 // its largest difference. One starts at the centre, and the others at random.
-func ascend(ctx context.Context, a, b *network.Network, low, high []float64) []float64 {
+func ascend(ctx context.Context, difference graph.Function, low, high []float64) []float64 {
 	arithmetic, rng := vector.New(vector.Best()), rand.New(rand.NewPCG(1, 2))
-	first, second := taylor.NewSketch(arithmetic, a, climbers), taylor.NewSketch(arithmetic, b, climbers)
+	sketch := taylor.NewSketch(arithmetic, difference, climbers)
 	x, heading := make([]float64, len(low)*climbers), make([]float64, len(low)*climbers)
 	for i := range x {
 		share := rng.Float64()
@@ -34,12 +34,11 @@ func ascend(ctx context.Context, a, b *network.Network, low, high []float64) []f
 		}
 		x[i] = low[i/climbers]*(1-share) + high[i/climbers]*share
 	}
-	outputs, steps := a.Outputs(), stepsFor(a, b)
+	outputs, steps := difference.Outputs(), ascentSteps(difference.Graph())
 	best, farthest := make([]float64, len(low)), -1.0
 	weights := make([]float64, outputs*climbers)
 	for step := 0; step < steps && (step == 0 || ctx.Err() == nil); step++ {
-		difference := first.At(x)
-		arithmetic.Sub(difference, difference, second.At(x))
+		difference := sketch.At(x)
 		clear(weights)
 		for c := range climbers {
 			largest := c
@@ -61,10 +60,10 @@ func ascend(ctx context.Context, a, b *network.Network, low, high []float64) []f
 			}
 		}
 		length := firstStep * math.Pow(lastStep/firstStep, math.Pow(float64(step)/float64(steps), 2))
-		up, down := first.Gradient(weights), second.Gradient(weights)
+		gradient := sketch.Gradient(weights)
 		for i := range x {
 			side := i / climbers
-			if heading[i] = momentum*heading[i] + up[i] - down[i]; math.Abs(heading[i]) > 0 {
+			if heading[i] = momentum*heading[i] + gradient[i]; math.Abs(heading[i]) > 0 {
 				x[i] = min(max(x[i]+math.Copysign(length*(high[side]-low[side]), heading[i]), low[side]), high[side])
 			}
 		}
@@ -72,12 +71,10 @@ func ascend(ctx context.Context, a, b *network.Network, low, high []float64) []f
 	return best
 }
 
-func stepsFor(nets ...*network.Network) int {
-	work := 0
-	for _, net := range nets {
-		for _, l := range net.Layers {
-			work += climbers * (2*len(l.Weights) + neuronWork*l.Outputs)
-		}
+func ascentSteps(g *graph.Graph) int {
+	work := 2 * g.Parameters()
+	for i := range g.Nodes {
+		work += neuronWork * g.Nodes[i].Size / 2
 	}
-	return min(max(ascentWork/work, leastSteps), mostSteps, 30+10*nets[0].Inputs())
+	return min(max(ascentWork/(climbers*work), leastSteps), mostSteps, 30+10*g.Inputs())
 }

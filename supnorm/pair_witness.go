@@ -1,4 +1,4 @@
-package compare
+package supnorm
 
 import (
 	"context"
@@ -6,34 +6,33 @@ import (
 	"strconv"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/cutoff"
-	"github.com/minwidth/minwidth/interval"
-	"github.com/minwidth/minwidth/network"
 )
 
 // farthest returns a point of a bounded domain at which the networks are far apart, and a
 // proved lower bound on their distance there. The point is nil if none was found.
-func farthest(ctx context.Context, a, b *network.Network, domain *expr.Domain) (*big.Float, []expr.Const) {
+func farthest(ctx context.Context, difference graph.Function, domain *expr.Domain) (*big.Float, []expr.Const) {
 	ctx, cancel := cutoff.Grace(ctx)
 	defer cancel()
-	low, high := ends(domain)
-	x := ascend(ctx, a, b, low, high)
+	low, high := floatEnds(domain.Sides)
+	x := ascend(ctx, difference, low, high)
 	// Constraints may cut the point off. Then it retreats towards the centre.
 	for _, share := range []float64{1, 0.99, 0.9, 0.7, 0.5, 0.25, 0.1, 0} {
 		point := make([]expr.Const, len(x))
 		for i, side := range domain.Sides {
-			point[i] = coordinate(side, share*x[i]+(1-share)*(low[i]/2+high[i]/2))
+			point[i] = shortCoordinate(side, share*x[i]+(1-share)*(low[i]/2+high[i]/2))
 		}
 		if domain.Contains(point) {
-			return distanceAt(ctx, a, b, point), point
+			return sizeAt(ctx, difference, point), point
 		}
 	}
 	return new(big.Float), nil
 }
 
-// ends rounds the ends of the sides. An infinite end becomes the other one, or else 0.
-func ends(domain *expr.Domain) (low, high []float64) {
-	for _, side := range domain.Sides {
+// floatEnds rounds the ends of the sides. An infinite end becomes the other one, or else 0.
+func floatEnds(sides []expr.Side) (low, high []float64) {
+	for _, side := range sides {
 		lo, hi := finiteEnds(side)
 		l, _ := lo.Float64()
 		h, _ := hi.Float64()
@@ -54,18 +53,18 @@ func finiteEnds(side expr.Side) (lo, hi expr.Const) {
 	return lo, hi
 }
 
-// centre returns a point of the domain's box.
-func centre(domain *expr.Domain) []expr.Const {
-	low, high := ends(domain)
+// centreOf returns a point of a box.
+func centreOf(sides []expr.Side) []expr.Const {
+	low, high := floatEnds(sides)
 	point := make([]expr.Const, len(low))
-	for i, side := range domain.Sides {
-		point[i] = coordinate(side, low[i]/2+high[i]/2)
+	for i, side := range sides {
+		point[i] = shortCoordinate(side, low[i]/2+high[i]/2)
 	}
 	return point
 }
 
-// coordinate returns a short number of the side that is near x.
-func coordinate(side expr.Side, x float64) expr.Const {
+// shortCoordinate returns a short number of the side that is near x.
+func shortCoordinate(side expr.Side, x float64) expr.Const {
 	lo, hi := finiteEnds(side)
 	low, _ := lo.Float64()
 	high, _ := hi.Float64()
@@ -83,22 +82,14 @@ func coordinate(side expr.Side, x float64) expr.Const {
 	return lo
 }
 
-// distanceAt is at most the largest |a - b| among the outputs at a point.
-func distanceAt(ctx context.Context, a, b *network.Network, point []expr.Const) *big.Float {
-	const bits = 96
+// sizeAt is at most the largest size of an output at a point.
+func sizeAt(ctx context.Context, f graph.Function, point []expr.Const) *big.Float {
+	const bits = 64
 	lower := new(big.Float)
-	first, err := a.At(ctx, point, bits)
-	if err != nil {
-		return lower
-	}
-	second, err := b.At(ctx, point, bits)
-	if err != nil {
-		return lower
-	}
-	for k := range first {
-		difference := interval.New(bits).Sub(first[k].Enclosure, second[k].Enclosure)
-		if difference.Defined() && difference.Mig().Cmp(lower) > 0 {
-			lower = difference.Mig()
+	outputs, _ := f.At(ctx, point, bits) // none if the time is up
+	for _, output := range outputs {
+		if output.Enclosure.Defined() && output.Enclosure.Mig().Cmp(lower) > 0 {
+			lower = output.Enclosure.Mig()
 		}
 	}
 	return lower
