@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -18,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx"
@@ -37,8 +39,8 @@ func python(t *testing.T, arguments ...string) *exec.Cmd {
 
 // runtimeRatio checks that onnxruntime, and any other runtime named, stays within the allowance of
 // net on the file. It returns the allowance over the largest deviation seen.
-func runtimeRatio(t *testing.T, file string, net *network.Network, domain *expr.Domain, count int, also ...string) float64 {
-	rng, reference := rand.New(rand.NewPCG(4, 4)), nettest.Evaluator(net)
+func runtimeRatio(t *testing.T, file string, net graph.Function, domain *expr.Domain, count int, also ...string) float64 {
+	rng, g := rand.New(rand.NewPCG(4, 4)), net.Graph()
 	var inputs []float32
 	var exact []float64
 	for range count {
@@ -46,7 +48,7 @@ func runtimeRatio(t *testing.T, file string, net *network.Network, domain *expr.
 		for _, coordinate := range x {
 			inputs = append(inputs, float32(coordinate))
 		}
-		exact = append(exact, reference(x)...)
+		exact = append(exact, nettest.Emulator{Double: true}.Run(g, x)...)
 	}
 	stdin, err := binary.Append(nil, binary.LittleEndian, inputs)
 	require.NoError(t, err)
@@ -121,35 +123,50 @@ func TestRuntimeKernels(t *testing.T) {
 	}
 }
 
-func TestRuntimeRewrites(t *testing.T) {
+// onRandomModels tries the files that a script writes.
+func onRandomModels(t *testing.T, script string, count int, sides string) {
 	needRuntime(t)
-	const count = 200
 	folder := t.TempDir()
-	require.NoError(t, python(t, "testdata/chains.py", folder, strconv.Itoa(count)).Run())
+	require.NoError(t, python(t, script, folder, strconv.Itoa(count)).Run())
 	for seed := range count {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			file := filepath.Join(folder, strconv.Itoa(seed)+".onnx")
-			net, err := onnx.ReadFile(file)
+			net, _, err := onnx.ReadFunction(file)
 			require.NoError(t, err)
-			runtimeRatio(t, file, net, nettest.Domain(t, "[-1.5,-1.4]x[0.5,0.6]x[2,2.1]x[-0.1,0]"), 2000)
+			runtimeRatio(t, file, net, nettest.Domain(t, sides), 2000)
 		})
 	}
 }
 
+func TestRuntimeRewrites(t *testing.T) {
+	onRandomModels(t, "testdata/chains.py", 200, "[-1.5,-1.4]x[0.5,0.6]x[2,2.1]x[-0.1,0]")
+}
+
+func TestRuntimeFusions(t *testing.T) {
+	onRandomModels(t, "testdata/graphs.py", 64, "[-1.5,-1.49]x[0.5,0.51]x[2,2.01]x[-0.01,0]")
+}
+
 func TestRuntimeOnExportedFiles(t *testing.T) {
 	needRuntime(t)
-	files, _ := filepath.Glob("../../shared/samples/onnx/*.onnx")
+	files, _ := filepath.Glob("../../shared/samples/*/*.onnx")
 	if len(files) == 0 {
 		t.Skip("needs ../shared/samples beside the checkout")
 	}
 	for _, file := range files {
-		if strings.Contains(file, "twoBranches") || strings.Contains(file, "f64") {
-			continue // not a chain, and not float32
+		if strings.Contains(file, "f64") {
+			continue // not float32
+		} else if strings.Contains(file, "acasxu") {
+			continue // like those in the folder onnx
 		}
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			net, err := onnx.ReadFile(file)
+			net, _, err := onnx.ReadFunction(file)
 			require.NoError(t, err)
-			runtimeRatio(t, file, net, nettest.Domain(t, fmt.Sprintf("[-1/2,1]^%d", net.Inputs())), 2000)
+			sides := fmt.Sprintf("[-1/2,1]^%d", net.Inputs())
+			if strings.Contains(file, "polar-") {
+				sides = "[40,90]x[0,4000]x[900,1200]x[1,2]"
+			}
+			ratio := runtimeRatio(t, file, net, nettest.Domain(t, sides), 2000)
+			assert.False(t, math.IsInf(ratio, 0) && strings.Contains(file, "graphs"))
 		})
 	}
 }

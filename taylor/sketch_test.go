@@ -15,7 +15,7 @@ import (
 
 func TestSketchFollowsDifferenceQuotients(t *testing.T) {
 	const step = 1e-7
-	rng, arithmetic, reference := rand.New(rand.NewPCG(9, 9)), vector.New(vector.Best()), nettest.Emulator{Double: true}
+	rng, arithmetic := rand.New(rand.NewPCG(9, 9)), vector.New(vector.Best())
 	lanes := arithmetic.Block()
 	for trial := range 100 {
 		g, point := nettest.RandomGraph(rng, 2, 1, 8, false), []float64{2 * rng.NormFloat64(), rng.NormFloat64()}

@@ -14,10 +14,19 @@ def in_onnxruntime(model: str, rows: numpy.ndarray, optimised: bool) -> numpy.nd
     options.graph_optimization_level = levels.ORT_ENABLE_ALL if optimised else levels.ORT_DISABLE_ALL
     options.intra_op_num_threads, options.log_severity_level = 1, 3
     session = onnxruntime.InferenceSession(model, options)
-    (given,) = session.get_inputs()
-    shape = [size if isinstance(size, int) else -1 for size in given.shape]
-    batches = [rows] if -1 in shape else rows
-    return numpy.stack([session.run(None, {given.name: batch.reshape(shape)})[0] for batch in batches])
+    shapes = {given.name: [n if isinstance(n, int) else 1 for n in given.shape] for given in session.get_inputs()}
+    first, *others = session.get_inputs()
+    if not others and first.shape and not isinstance(first.shape[0], int):
+        outputs = session.run(None, {first.name: rows.reshape(-1, *shapes[first.name][1:])})
+        return numpy.hstack([output.reshape(len(rows), -1) for output in outputs])
+    ends = numpy.cumsum([numpy.prod(shape, dtype=int) for shape in shapes.values()])
+    batch = ends[-1] // rows.shape[1]  # a fixed batch is filled with copies of one row
+
+    def run(row: numpy.ndarray) -> numpy.ndarray:
+        feed = {name: numpy.resize(part, shapes[name]) for name, part in zip(shapes, numpy.split(row, ends // batch))}
+        return numpy.concatenate([output.reshape(batch, -1)[0] for output in session.run(None, feed)])
+
+    return numpy.stack([run(row) for row in rows])
 
 
 def in_pytorch(model: str, rows: numpy.ndarray) -> numpy.ndarray:

@@ -1,4 +1,4 @@
-package twin_test
+package taylor_test
 
 import (
 	"math"
@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/nettest"
@@ -215,4 +216,63 @@ func TestComputedConstantsMayBeFartherOff(t *testing.T) {
 	g, domain := formula(t, "0.3*x", 1), nettest.Domain(t, "[1,1]")
 	g.Source.Roundings = 100
 	assert.InEpsilon(t, 0.3*100*0x1p-24, allowance(t, g, domain), 0.03)
+}
+
+// Each case is built so that one term of the bound is nearly all of it.
+func TestDistanceHoldsWhereOneTermIsAll(t *testing.T) {
+	rng := rand.New(rand.NewPCG(13, 13))
+	doubled := func(g *graph.Graph, factor int64) *graph.Graph {
+		b := graph.NewBuilder(1)
+		x := b.Gather(b.Call(g, b.Input())...)
+		return b.Finish(graph.Entry{Node: b.Affine(x, graph.Diagonal([]expr.Const{expr.FromInt(factor)}), nil)})
+	}
+	vee := choice(t, "x", "x", "-x")
+	for i, pair := range [][2]*graph.Graph{
+		{formula(t, "(x+0.1)*sin(x)", 1), formula(t, "(x+0.2)*sin(x)", 1)},
+		{formula(t, "sin(x)*(x+0.1)", 1), formula(t, "sin(x)*(x+0.2)", 1)},
+		{formula(t, "2*(x*(x+0))", 1), formula(t, "3*(x*(x+0))", 1)},
+		{doubled(vee, 2), doubled(vee, 3)},
+		{choice(t, "x+0", "x+0.1", "x+0.1"), choice(t, "x+0", "x+0.2", "x+0.1")},
+		{choice(t, "x+0", "3*x", "x"), choice(t, "x+0.1", "3*x", "x")},
+		{formula(t, "relu(x+0.1)+5*x", 1), formula(t, "relu(x+0.2)+5*x", 1)},
+	} {
+		domain := nettest.Domain(t, "[-1,1]")
+		assert.LessOrEqual(t, sampledDistance(rng, pair[0], pair[1], domain, 300), graphDistance(t, pair[0], pair[1], domain)+1e-14, i)
+	}
+}
+
+// A layer this wide has more symbols than are kept where the branches meet.
+func TestForgottenSymbolsStillCount(t *testing.T) {
+	const n = 3000
+	network := func(shift int64) *graph.Graph {
+		b, ones := graph.NewBuilder(1), slices.Repeat([]expr.Const{expr.FromInt(1)}, n)
+		copies := b.Gather(make([]graph.Entry, n)...)
+		hinges := b.Apply(copies, activation.Of(activation.Abs))
+		sum := func(first, count int) graph.ID {
+			return b.Affine(b.Gather(b.Entries(hinges)[first:][:count]...), graph.Dense(1, count, ones[:count]), nil)
+		}
+		both := b.Gather(graph.Entry{Node: sum(0, n/2)}, graph.Entry{Node: sum(n/2, n/2)})
+		weights := slices.Repeat([]expr.Const{expr.FromInt(shift)}, 2)
+		return b.Finish(graph.Entry{Node: b.Affine(both, graph.Dense(1, 2, weights), nil)})
+	}
+	prover, err := twin.Distance(vector.New(vector.Best()), network(1), network(2), nettest.Domain(t, "[-1,1]"))
+	require.NoError(t, err)
+	bound, err := prover.Prove(t.Context(), twin.Subdivision{twin.Leaf})
+	require.NoError(t, err)
+	distance, _ := bound.Float64()
+	assert.InEpsilon(t, n, distance, 1e-9)
+}
+
+// At (1,1) each input, product and sum may be off by v of itself, and tanh by the 12v of its table.
+func TestAllowanceReachesEachRounding(t *testing.T) {
+	const v = 0x1p-24
+	for _, c := range []struct {
+		text  string
+		units float64
+	}{
+		{"x", 1}, {"x*y", 3}, {"1.5*x", 3}, {"x+y", 4}, {"tanh(x/1024)", 12},
+	} {
+		bound := allowance(t, formula(t, c.text, 2), nettest.Domain(t, "[1,1]^2"))
+		assert.InEpsilon(t, c.units*v, bound, 1e-3, c.text)
+	}
 }

@@ -1,4 +1,4 @@
-package twin_test
+package taylor_test
 
 import (
 	"fmt"
@@ -96,4 +96,12 @@ func TestAllowanceCoversASumThatIsMergedWithABranch(t *testing.T) {
 		}
 		return []float64{float64(total)}
 	})
+}
+
+// A runtime may merge a shift into the layer before it, and then add the shift first.
+func TestAllowanceCoversTermsThatCancelBeforeAShift(t *testing.T) {
+	net := nettest.Parse(t, "identity 16777216,-16777216,0 | identity 1,0.9")
+	domain := nettest.Domain(t, "[1,1]^2")
+	merged := allowance(t, net, domain) - allowance(t, nettest.Parse(t, "identity 16777216,-16777216,0"), domain)
+	assert.GreaterOrEqual(t, merged, 0.9)
 }
