@@ -35,7 +35,7 @@ type plan struct {
 // The most hinges in a fit that goes before a construction. Past that it is slow and gains little.
 const (
 	shallowSum  = 160
-	shallowFlow = 48
+	shallowFlow = 96
 )
 
 // routes lists the ways that serve the request. Fits go first, while they are shallower than the
