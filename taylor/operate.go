@@ -45,7 +45,15 @@ func (m *machine[T]) product(a, b Model[T]) traced[T] {
 	y.slopes = [2][]T{b.constant(), a.constant()}
 	y.local = m.mulAddUp(m.addUp(normsB.variation(), b.Rem), a.Rem, m.mulAddUp(normsA.variation(), b.Rem, dropped))
 	if m.basis.variables > 1 && a.Degree > 0 && b.Degree > 0 {
-		y.shares = m.mul(m.add(m.sharesOfAllTerms(a), m.sharesOfAllTerms(b)), m.half)
+		// A factor's variables can only shrink the terms that hold its variation. Once that is small,
+		// the error is the other factor's.
+		partA := m.mul(normsA.variation(), m.add(normsB.variation(), b.Rem))
+		partB := m.mul(normsB.variation(), m.add(normsA.variation(), a.Rem))
+		whole := m.max(m.mulAdd(a.Rem, b.Rem, m.add(partA, partB)), m.tiny)
+		shares := func(p Model[T], part []T) []T {
+			return m.scaleRows(m.sharesOfAllTerms(p), m.div(part, whole), p.lanes())
+		}
+		y.shares = m.finiteOrZero(m.add(shares(a, partA), shares(b, partB)))
 	}
 	return y
 }
