@@ -73,8 +73,8 @@ func Chain(f graph.Function) (*Network, error) {
 	return net, nil
 }
 
-var errTooManyZeros = fmt.Errorf("a chain of layers lists its zeros too, and with them the network exceeds the limit of %d weights",
-	MaxWeights)
+var errTooManyZeros = fmt.Errorf("a chain of layers lists its zeros too, "+
+	"and with them the network exceeds the limit of %d weights", MaxWeights)
 
 // links returns the layers of a chain, with their matrices apart.
 func links(g *graph.Graph) (layers []Layer, matrices []*graph.Matrix, err error) {

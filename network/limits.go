@@ -14,7 +14,7 @@ const (
 
 var (
 	errTooManyNodes   = fmt.Errorf("the network exceeds the limit of %d nodes; use a shallower one", MaxNodes)
-	errTooManyEntries = fmt.Errorf("the network exceeds the limit of %d entries in its vectors; use a smaller one", MaxEntries)
+	errTooManyEntries = fmt.Errorf("the network exceeds the limit of %d vector entries; use a smaller one", MaxEntries)
 )
 
 // Tally counts a graph against the limits while it is being read.

@@ -50,11 +50,15 @@ func (n *node) scaling(x graph.ID, scale, bias []expr.Const) graph.ID {
 
 // plus adds numbers to x. They become the bias of a matrix that has none.
 func (n *node) plus(x graph.ID, shift []expr.Const) graph.ID {
-	if n.unbiased[x] {
+	if taken, isProduct := n.biases[x]; isProduct {
 		biased := *n.Node(x)
 		biased.Constants = shift
-		n.size.Weights -= biased.Matrix.NonZeros() // they are counted again
-		return n.track(n.Add(biased))
+		if n.biases[x]++; taken > 0 {
+			return n.track(n.Add(biased))
+		}
+		// The first takes the product's place, and so is not counted against the limits again.
+		n.varies = append(n.varies, n.varies[x])
+		return n.Add(biased)
 	}
 	if allAre(shift, 0) {
 		return x
@@ -78,8 +82,8 @@ func (n *node) operate(op expr.Op, a, b graph.ID) graph.ID {
 }
 
 func (n *node) toPower(x graph.ID, exponent int64) graph.ID {
-	operands := []graph.ID{x}
-	return n.add(graph.Node{Kind: graph.Arithmetic, Size: n.Node(x).Size, Operands: operands, Op: expr.OpPowInt, N: exponent})
+	size := n.Node(x).Size
+	return n.add(graph.Node{Kind: graph.Arithmetic, Size: size, Operands: []graph.ID{x}, Op: expr.OpPowInt, N: exponent})
 }
 
 // combine returns a sum, difference, product, quotient, minimum or maximum, entry by entry.

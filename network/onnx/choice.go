@@ -163,7 +163,8 @@ func (n *node) isNaN() value {
 	x := n.operands[0]
 	if x.isStored() {
 		n.spend(len(x.data))
-		x.kind, x.data = onnxpb.TensorProto_BOOL, mapped(x.data, func(c float64) float64 { return truth(math.IsNaN(c)).data[0] })
+		x.kind = onnxpb.TensorProto_BOOL
+		x.data = mapped(x.data, func(c float64) float64 { return choose(math.IsNaN(c), 1.0, 0) })
 		return x
 	}
 	return n.selected(n.atLeast(x, x.scalar(0), false), truth(false), truth(false))

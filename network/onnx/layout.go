@@ -44,7 +44,8 @@ func (n *node) castTo(kind dataType) value {
 	case kind == onnxpb.TensorProto_BOOL:
 		return n.opposite(n.equals(x, x.scalar(0)))
 	case bytes == 0 || isFloat(kind):
-		refuse("a cast from %s to %s rounds too coarsely to be ignored; export the model in one floating-point type", from, kind)
+		refuse("a cast from %s to %s rounds too coarsely to be ignored; export the model in one floating-point type",
+			from, kind)
 	case !n.isConstant(x):
 		fail(errIntegers)
 	default:

@@ -51,7 +51,7 @@ func (n *node) dense(x value, m *graph.Matrix) value {
 		m = m.Repeated(rows)
 	}
 	y := n.affine(id, m, nil, false)
-	n.unbiased[y] = true
+	n.biases[y] = 0
 	return n.holding(x.withShape(result), y)
 }
 

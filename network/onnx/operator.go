@@ -22,6 +22,7 @@ var operators map[string]operator
 func init() {
 	const (
 		pair    = "axis broadcast"
+		linear  = "coefficients intercepts post_transform targets"
 		reduces = "axes keepdims noop_with_empty_axes"
 	)
 	operators = map[string]operator{
@@ -123,7 +124,7 @@ func init() {
 		"Range":           {(*node).sequence, "xxx", "", 11},
 
 		"ai.onnx.ml.Scaler":                {(*node).scaler, "x", "offset scale", 0},
-		"ai.onnx.ml.LinearRegressor":       {(*node).linearRegressor, "x", "coefficients intercepts post_transform targets", 0},
+		"ai.onnx.ml.LinearRegressor":       {(*node).linearRegressor, "x", linear, 0},
 		"ai.onnx.ml.ArrayFeatureExtractor": {(*node).arrayFeatureExtractor, "xx", "", 0},
 	}
 	for name, f := range plainFunctions {
@@ -137,7 +138,7 @@ var refusedFamilies = []struct{ parts, reason string }{
 	{"Conv Pool", "it is a real convolution or pooling; export a model without them"},
 	{"LSTM GRU RNN Loop Scan", "it is a recurrence or a loop; export the model with its steps unrolled"},
 	{"Random Bernoulli Multinomial", "it draws random numbers; export the model for inference"},
-	{"ArgMax ArgMin TopK Hardmax Classifier ZipMap", "it picks a class or an index; export the model with its scores alone"},
+	{"ArgMax ArgMin TopK Hardmax Classifier ZipMap", "it picks a class or an index; export the scores alone"},
 	{"TreeEnsemble SVM", "it is a tree ensemble or a support vector machine, and no network"},
 }
 

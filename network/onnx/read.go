@@ -43,7 +43,7 @@ type reader struct {
 	mayBeBatch bool // the inputs' first dimension is taken for features, until a matrix shows otherwise
 
 	varies     []bool                 // for each node, whether it depends on the input
-	unbiased   map[graph.ID]bool      // the products with a matrix that have taken no bias
+	biases     map[graph.ID]int       // for each product with a matrix, how many biases were added to it
 	indicators map[graph.ID]indicator // the nodes that are the truth of a comparison
 	folds      [][]folded             // the values of the constant nodes, as far as they were needed
 
@@ -177,7 +177,7 @@ func (f *file) read(inputs []input, batch int, mayBeBatch bool) (g *graph.Graph,
 	defer catch(&err)
 	r := &reader{
 		file: f, batch: batch, mayBeBatch: mayBeBatch, varies: []bool{true},
-		values: map[string]value{}, unbiased: map[graph.ID]bool{}, indicators: map[graph.ID]indicator{},
+		values: map[string]value{}, biases: map[graph.ID]int{}, indicators: map[graph.ID]indicator{},
 	}
 	r.declare(inputs)
 	var results []graph.Entry

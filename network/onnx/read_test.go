@@ -2,6 +2,7 @@ package onnx
 
 import (
 	"encoding/json"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -188,18 +189,20 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 
 // Changing bytes seldom gives another graph, so this mixes the words of the valid ones.
 func TestMixedGraphsAreReadOrRefused(t *testing.T) {
-	var operators, words []string
+	var words []string
+	operators := slices.Sorted(maps.Keys(operators))
 	for _, form := range forms {
 		for line := range strings.SplitSeq(form.lines, ";") {
 			fields := strings.Fields(line)
 			operators, words = append(operators, fields[2]), append(words, fields[3:]...)
 		}
 	}
-	words = append(words, "0:", "2,0:", "i0:", "i2:0,-1", "i1:-7", ":0", ":Inf", "axis=9", "axis=-1", "x", "x", "a", "a")
+	words = append(words, "0:", "2,0:", "i0:", "i2:0,-1", "i1:-7", ":0", ":Inf", "axis=9", "axis=-1", "i4:0,1,0,-1", "i1,1:0", "i2:1,2", "b:1", "equation=ij,kj", "equation=a...a",
+		"x", "x", "a", "a")
 	rng := rand.New(rand.NewPCG(3, 4))
 	pick := func(list []string) string { return list[rng.IntN(len(list))] }
 	accepted := 0
-	for range 20_000 {
+	for range 40_000 {
 		form := forms[rng.IntN(len(forms))]
 		lines := strings.Split(form.lines, ";")
 		for range 1 + rng.IntN(2) {

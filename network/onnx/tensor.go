@@ -87,10 +87,8 @@ func (r *reader) tensor(t *onnxpb.TensorProto) (v value, err error) {
 			return v, errShortTensor
 		}
 		v.data = make([]float64, size)
-		var word [8]byte
 		for i := range v.data {
-			copy(word[:bytes], raw[i*bytes:])
-			v.data[i] = decode(binary.LittleEndian.Uint64(word[:]))
+			v.data[i] = decode(littleEndian(raw[i*bytes:], bytes))
 		}
 	case v.kind == onnxpb.TensorProto_FLOAT:
 		v.data = converted[float64](t.GetFloatData())
@@ -105,6 +103,19 @@ func (r *reader) tensor(t *onnxpb.TensorProto) (v value, err error) {
 		return v, errShortTensor
 	}
 	return v, nil
+}
+
+// littleEndian reads a word of 1, 2, 4 or 8 bytes.
+func littleEndian(raw []byte, bytes int) uint64 {
+	switch bytes {
+	case 8:
+		return binary.LittleEndian.Uint64(raw)
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(raw))
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(raw))
+	}
+	return uint64(raw[0])
 }
 
 var errShortTensor = errors.New("its data do not match its shape; export the model again")
