@@ -21,6 +21,8 @@ type Finding struct {
 	ConstantRoundings int
 	Unbounded         bool
 	Witness           []expr.Const
+	// WitnessEnd is as in [Claim].
+	WitnessEnd []expr.Const
 }
 
 // Total is Upper with the allowance, or nil if that is infinite.
@@ -109,14 +111,24 @@ func (c *Claim) Finding() (f Finding, err error) {
 	if f.Upper != nil && f.Allowance != nil {
 		f.Upper.Sub(f.Upper, f.Allowance)
 	}
-	for _, text := range c.Witness {
-		coordinate, err := expr.ParseConst(text)
-		if err != nil {
-			return f, unreadable("witness", err)
-		}
-		f.Witness = append(f.Witness, coordinate)
+	if f.Witness, err = parseCoordinates(c.Witness); err != nil {
+		return f, unreadable("witness", err)
+	}
+	if f.WitnessEnd, err = parseCoordinates(c.WitnessEnd); err != nil {
+		return f, unreadable("witness_end", err)
 	}
 	return f, nil
+}
+
+func parseCoordinates(texts []string) (point []expr.Const, err error) {
+	for _, text := range texts {
+		coordinate, err := expr.ParseConst(text)
+		if err != nil {
+			return nil, err
+		}
+		point = append(point, coordinate)
+	}
+	return point, nil
 }
 
 // State writes a finding into the claim. The bounds are rounded outward, to as few digits as

@@ -3,8 +3,10 @@ package certificate
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/direct"
 	"github.com/minwidth/minwidth/internal/proof/exact"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -22,6 +24,8 @@ func (c *checker) proveLower(ctx context.Context) error {
 		return invalid("a positive lower bound needs a witness")
 	case c.Witness == nil:
 		return nil
+	case c.WitnessEnd != nil:
+		return c.proveOnSegment(ctx)
 	case !c.Domain.Contains(c.Witness):
 		return invalid("the witness is not in the domain")
 	case c.Lower.Sign() <= 0:
@@ -43,6 +47,22 @@ func (c *checker) proveLower(ctx context.Context) error {
 		return nil
 	}
 	return invalid("the error at the witness does not reach the lower bound")
+}
+
+// proveOnSegment serves a witness that solves an equation.
+func (c *checker) proveOnSegment(ctx context.Context) error {
+	isInBox := func(point []expr.Const) bool { return slices.EqualFunc(c.Domain.Sides, point, expr.Side.Contains) }
+	if c.Against != nil || !isInBox(c.Witness) || !isInBox(c.WitnessEnd) {
+		return invalid("the witness is not in the domain")
+	}
+	e, ok := direct.New(c.Objective()).Between(ctx, c.Witness, c.WitnessEnd)
+	switch {
+	case !ok:
+		return invalid("no point between the witness's two ends is shown to be in the domain")
+	case c.Lower.Sign() > 0 && (e.Upper.IsInf() || !atLeast(e.Lower, c.Lower)):
+		return invalid("the error at the witness does not reach the lower bound")
+	}
+	return nil
 }
 
 // atWitness is the domain that holds just the witness.

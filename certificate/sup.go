@@ -42,6 +42,8 @@ type Claim struct {
 	// Witness is a point of the domain where the error is at least Lower. It may be empty if
 	// Lower is 0.
 	Witness []string `json:"witness"`
+	// WitnessEnd, if set, says that the witness is some point of the segment from Witness to here.
+	WitnessEnd []string `json:"witness_end,omitempty"`
 }
 
 // Method names a way to prove the upper bound, or that there is none.

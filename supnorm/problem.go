@@ -104,6 +104,9 @@ type Result struct {
 	// Witness is a point of the domain where the error is at least Lower, and at least
 	// Exact if that is set. It is nil only if no point of the domain was found.
 	Witness []expr.Const
+	// WitnessEnd is set if the witness solves an equation among the constraints, and so cannot be
+	// written down. It then lies on the short segment from Witness to WitnessEnd.
+	WitnessEnd []expr.Const
 	// Method says in a few words how the bounds were proved.
 	Method string
 	// Reason says why the work ended before its goal, and is empty if it did not.

@@ -88,6 +88,9 @@ func (r *recorder) certify(result *Result) *Result {
 	for _, coordinate := range result.Witness {
 		c.Claim.Witness = append(c.Claim.Witness, coordinate.String())
 	}
+	for _, coordinate := range result.WitnessEnd {
+		c.Claim.WitnessEnd = append(c.Claim.WitnessEnd, coordinate.String())
+	}
 	result.Certificate = c
 	if r.Shard != (Shard{}) {
 		r.Shard.confine(result)

@@ -38,7 +38,9 @@ func (r *run) snapshot(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	if constant != nil && result.Witness != nil {
-		return exactResult(r.goal, constant, result.Witness, certificate.Constant), nil
+		exact := exactResult(r.goal, constant, result.Witness, certificate.Constant)
+		exact.WitnessEnd = result.WitnessEnd
+		return exact, nil
 	}
 	if r.recorder.isPartial() && upper.Cmp(result.Lower) < 0 { // the witness is in another share
 		result.Upper, withinEps = result.Lower, false
@@ -74,7 +76,7 @@ func (r *run) addWitness(ctx context.Context, result *Result) error {
 	if witness == nil || r.mayBeUndefined && !r.problem.direct().DefinedAt(grace, witness.Point) {
 		return err
 	}
-	result.Lower, result.Witness = witness.Lower, witness.Point
+	result.Lower, result.Witness, result.WitnessEnd = witness.Lower, witness.Point, witness.End
 	if witness.Exact != nil {
 		result.Lower = r.goal.below(witness.Exact)
 	}

@@ -89,6 +89,9 @@ func recall(c *certificate.Sup, problem Problem, shard Shard) (*past, error) {
 	if part := difference(p.asked, problem); part != "" {
 		return nil, fmt.Errorf("the certificate was made for another problem: its %s differs", part)
 	}
+	if p.WitnessEnd != nil { // the search soon finds another
+		p.Witness, p.WitnessEnd, p.Lower = nil, nil, new(big.Rat)
+	}
 	if p.Witness != nil && !p.Domain.Contains(p.Witness) {
 		return nil, errors.New("the certificate's witness is not in the domain")
 	}
@@ -143,7 +146,7 @@ func (r *recorder) restore(result *Result) error {
 	}
 	result.Upper, result.Unbounded, result.proof, result.Method = upper, false, p.proof, methodPast
 	if p.Witness != nil && (result.Witness == nil || p.lower(g).Cmp(result.Lower) > 0) {
-		result.Lower, result.Witness = p.lower(g), p.Witness
+		result.Lower, result.Witness, result.WitnessEnd = p.lower(g), p.Witness, nil
 	}
 	if result.Lower.Cmp(upper) > 0 {
 		if !r.isPartial() {

@@ -132,7 +132,8 @@ func (a *verdictOnly) writeText(w io.Writer) { fmt.Fprintf(w, "%s: %s\n", a.Verd
 func claimAnswer(sup *certificate.Sup, s *certificate.Statement) *supAnswer {
 	a := &supAnswer{
 		Verdict: s.Verdict(), enclosure: enclosure{Lower: oneLine(sup.Claim.Lower), Upper: "inf"},
-		Witness: texts(s.Witness), Width: s.Network.Width(), Depth: s.Network.Depth(),
+		Witness: texts(s.Witness), WitnessEnd: texts(s.WitnessEnd),
+		Width: s.Network.Width(), Depth: s.Network.Depth(),
 		Target: statedTarget(sup.Claim.Target, s.Target), Domain: s.Domain.String(), Method: sup.Proof.Method.Description(),
 	}
 	switch {

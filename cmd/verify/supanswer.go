@@ -16,6 +16,7 @@ type supAnswer struct {
 	enclosure
 	Allowance    string   `json:"allowance,omitempty"`
 	Witness      []string `json:"witness"`
+	WitnessEnd   []string `json:"witness_end,omitempty"` // the witness is between the two
 	Width        int      `json:"width"`
 	Depth        int      `json:"depth"`
 	Target       string   `json:"target"`
@@ -41,16 +42,17 @@ type question struct {
 
 func newSupAnswer(q question, net graph.Function, result *supnorm.Result) *supAnswer {
 	a := &supAnswer{
-		Verdict:   result.Verdict,
-		enclosure: supEnclosure(result, q.eps, q.tol),
-		Witness:   texts(result.Witness),
-		Width:     net.Width(),
-		Depth:     net.Depth(),
-		Target:    oneLine(q.target),
-		Domain:    q.domain,
-		Method:    result.Method,
-		Boxes:     result.Boxes,
-		Reason:    string(result.Reason),
+		Verdict:    result.Verdict,
+		enclosure:  supEnclosure(result, q.eps, q.tol),
+		Witness:    texts(result.Witness),
+		Width:      net.Width(),
+		Depth:      net.Depth(),
+		Target:     oneLine(q.target),
+		Domain:     q.domain,
+		Method:     result.Method,
+		Boxes:      result.Boxes,
+		Reason:     string(result.Reason),
+		WitnessEnd: texts(result.WitnessEnd),
 	}
 	a.showAllowance(result, q.eps, q.tol)
 	if q.eps != nil {
@@ -101,6 +103,9 @@ func (a *supAnswer) witness() string {
 		return "none found"
 	}
 	point := describePoint(a.Witness)
+	if len(a.WitnessEnd) > 0 {
+		point = "between " + point + " and " + describePoint(a.WitnessEnd)
+	}
 	if a.Exact == "inf" {
 		point += ", where the error is at least " + a.Lower
 	}

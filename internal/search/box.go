@@ -74,6 +74,10 @@ func (b *box) seed() (level bool) {
 				break
 			}
 		}
+		// Samples miss what is close to a corner, and rounding may hide the corner itself.
+		if b.shape.directWork <= quickWork && b.Lower().Sign() == 0 {
+			b.tryNotablePoints(direct.Cell{Sides: b.sides, Place: b.wholePlace()}, direct.Bound{})
+		}
 	}
 	return level
 }

@@ -87,8 +87,14 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 		if c.spread, c.stalls = parent.spread, parent.stalls+1; spread <= float64(c.spread)-1 && !math.IsInf(spread, 1) {
 			c.spread, c.stalls = float32(spread), 0
 		}
+		// However much the polynomial varies, halving cannot help if its peak is known as well as
+		// rounding allows, and the bound misses the threshold by no more than that.
+		atNoise := max(s.doubt[i], s.excess[i]) <= w.noise+stuckSpread && s.slack[i] <= w.noise+stuckSlack
+		if atNoise {
+			spread = min(spread, max(s.doubt[i], s.excess[i]))
+		}
 		t := trial[T]{entry: entry[T]{priority, c}, lane: i, spread: spread, radius: s.radius[int(c.axis)*w.lanes+i], slack: s.slack[i], gain: s.gain[i]}
-		inherits := !lost && w.inherits(s, i) && constraintRem < -inheritVariation
+		inherits := !lost && !atNoise && w.inherits(s, i) && constraintRem < -inheritVariation
 		switch {
 		case t.radius <= 2-float64(w.Precision()):
 			w.stuck = append(w.stuck, stuckCell[T]{cell: c})

@@ -16,6 +16,8 @@ const (
 	// Direct bounds that close nothing may take this share of the work, or the greater one while
 	// the search looks like a tie.
 	directShare, directShareInTie = 1.0 / 64, 1.0 / 2
+	// quickWork is too little to notice.
+	quickWork = 2e6
 	// maxCornerVariables is the most variables for which every corner of a cell is tried.
 	maxCornerVariables = 3
 )
@@ -35,10 +37,15 @@ func (b *box) canAffordDirect() bool {
 		return false
 	}
 	share := Work(directShare)
-	if b.patience.looksTied || b.best == nil {
+	if b.patience.looksTied || b.needsPoints() {
 		share = directShareInTie
 	}
 	return b.directWork+b.shape.directWork <= share*(b.work-b.firstWork)
+}
+
+// needsPoints reports whether sampling is unlikely to find a point of the domain.
+func (b *box) needsPoints() bool {
+	return b.best == nil || b.prover != nil && len(b.problem.Constraints) > 0 && b.prover().HasEquation()
 }
 
 // directJob bounds directly the whole box, once the search is seen not to be short, and then the
@@ -47,9 +54,9 @@ func (b *box) canAffordDirect() bool {
 func (b *box) directJob() func(int) {
 	if b.whole == nil && !b.partial && b.prover != nil && (len(b.stalled) > 0 || b.canAffordDirect()) {
 		b.whole = &direct.Bound{Upper: infinity()}
-		return func(int) { b.boundWhole() }
+		return func(int) { b.whole = new(b.boundDirectly(b.wholePlace())) }
 	}
-	if (b.goal.hasClaim() || b.best == nil) && len(b.stalled) == 0 && b.canAffordDirect() {
+	if (b.goal.hasClaim() || b.needsPoints()) && len(b.stalled) == 0 && b.canAffordDirect() {
 		if t := b.mostUrgent(); t != nil {
 			b.stalled = append(b.stalled, t.withdraw())
 		}
@@ -63,9 +70,9 @@ func (b *box) directJob() func(int) {
 	return nil
 }
 
-func (b *box) boundWhole() {
+func (b *box) wholePlace() place {
 	whole, _ := (*certificate.Cell)(nil).Within(nil, b.variables)
-	b.whole = new(b.boundDirectly(whole))
+	return whole
 }
 
 // closesWhole reports whether the direct bound of the whole box is good enough by now.
@@ -132,12 +139,7 @@ func (b *box) boundDirectly(at place) direct.Bound {
 	bound := b.prover().Bound(b.ctx, cell, suffices)
 	work := Work(bound.Operations * operationWork)
 	if !suffices(bound) {
-		for _, point := range b.notablePoints(cell, bound.Peak) {
-			if b.prover().Admits(b.ctx, point) {
-				b.Try(b.ctx, point)
-				work += b.shape.directWork
-			}
-		}
+		work += b.tryNotablePoints(cell, bound)
 	}
 	b.mu.Lock()
 	b.work += work
@@ -145,12 +147,43 @@ func (b *box) boundDirectly(at place) direct.Bound {
 	return bound
 }
 
-// notablePoints are where an exact tie is likely: the peak of a direct bound, the simplest point of
-// the cell, its centre and its corners.
-func (b *box) notablePoints(cell direct.Cell, peak []expr.Const) (points [][]expr.Const) {
-	if peak != nil {
-		return [][]expr.Const{peak}
+// tryNotablePoints looks for a witness that is exact, or that lies on an equation.
+func (b *box) tryNotablePoints(cell direct.Cell, bound direct.Bound) (work Work) {
+	try := func(points ...[]expr.Const) (found bool) {
+		for _, point := range points {
+			if point != nil && b.prover().Admits(b.ctx, point) {
+				b.Try(b.ctx, point)
+				work, found = work+b.shape.directWork, true
+			}
+		}
+		return found
 	}
+	if try(bound.Peak, bound.Counterexample) {
+		return work
+	}
+	points := b.notablePoints(cell)
+	if try(points...); !b.prover().HasEquation() {
+		return work
+	}
+	steps := 3 * (int(b.goal.bits()) + 16) / 2
+	from, to := b.prover().Bracket(b.ctx, points, steps, b.goal.bits()+256)
+	if from == nil {
+		return work
+	}
+	if e, ok := b.prover().Between(b.ctx, from, to); ok && b.holds(from) && b.holds(to) {
+		witness := b.witnessOf(from, e)
+		witness.End = to
+		b.Offer(witness)
+	}
+	return work + Work(steps)*b.shape.directWork/4
+}
+
+func (b *box) holds(point []expr.Const) bool {
+	return slices.EqualFunc(b.sides, point, expr.Side.Contains)
+}
+
+// notablePoints are where an exact tie is likely: the cell's centre, its simplest point and its corners.
+func (b *box) notablePoints(cell direct.Cell) (points [][]expr.Const) {
 	lows, highs := cell.Ends()
 	simplest := make([]expr.Const, len(lows))
 	for i, side := range b.sides {
@@ -158,7 +191,7 @@ func (b *box) notablePoints(cell direct.Cell, peak []expr.Const) (points [][]exp
 			simplest[i] = expr.FromRat(number.Simplest(lows[i].Exact, highs[i].Exact))
 		}
 	}
-	points = append(points, simplest, pointAt(b.sides, cell.Place[:b.variables], 0))
+	points = append(points, pointAt(b.sides, cell.Place[:b.variables], 0), simplest)
 	corners := []uint{0, ^uint(0)}
 	for corner := uint(1); b.variables <= maxCornerVariables && corner < 1<<b.variables-1; corner++ {
 		corners = append(corners, corner)

@@ -27,6 +27,8 @@ var ErrInconsistent = errors.New(
 // Witness is a point of the domain at which the excess is at least Lower.
 type Witness struct {
 	Point []expr.Const
+	// End is set if the domain has an equation. The witness then lies between Point and End.
+	End   []expr.Const
 	Lower *big.Float
 	// Exact is the excess, if it is known to be this rational.
 	Exact *big.Rat
@@ -45,12 +47,12 @@ type witness struct {
 	// place has a coordinate in [-1,1] for each side that is not flat.
 	place []*big.Float
 	// point takes the place of the last two, if lower comes from plain intervals.
-	point []expr.Const
+	point, end []expr.Const
 }
 
 // Offer gives the search a witness that the caller has proved.
 func (s *Search) Offer(w Witness) {
-	s.offer(&witness{lower: w.Lower, exact: w.Exact, fails: w.Fails, noise: math.Inf(-1), point: w.Point})
+	s.offer(&witness{lower: w.Lower, exact: w.Exact, fails: w.Fails, noise: math.Inf(-1), point: w.Point, end: w.End})
 }
 
 // offer keeps the witness if it is the best so far.
@@ -176,7 +178,7 @@ func (s *Search) Witness(ctx context.Context) (*Witness, error) {
 	if point == nil {
 		return nil, nil
 	}
-	return &Witness{Point: point, Lower: w.lower, Exact: w.exact, Fails: w.fails || w.lower.Sign() > 0}, nil
+	return &Witness{Point: point, End: w.end, Lower: w.lower, Exact: w.exact, Fails: w.fails || w.lower.Sign() > 0}, nil
 }
 
 // confirm returns nil if it cannot match the witness's own bound.

@@ -24,8 +24,9 @@ type Bound struct {
 	// Upper bounds their excess, and may be +Inf. So does Exact, if it is set.
 	Upper *big.Float
 	Exact *big.Rat
-	// Peak, which may be nil, is a hint: a point at which the excess seems greatest.
-	Peak []expr.Const
+	// Peak and Counterexample, which may be nil, are hints: points at which the excess seems
+	// greatest, and at which the goal seems to fail.
+	Peak, Counterexample []expr.Const
 	// Operations is about how many operations on long numbers were spent.
 	Operations int
 }
@@ -104,5 +105,15 @@ func Operations(g *graph.Graph) int {
 
 // Bound tries each direct way in turn, until one gives a bound that is good enough.
 func (p *Prover) Bound(ctx context.Context, c Cell, enough func(Bound) bool) Bound {
-	return p.ByIntervals(ctx, c)
+	plain := p.ByIntervals(ctx, c)
+	if enough(plain) {
+		return plain
+	}
+	exact, ok := p.Exactly(ctx, c)
+	if !ok {
+		plain.Operations += exact.Operations
+		return plain
+	}
+	exact.Operations += plain.Operations
+	return exact
 }

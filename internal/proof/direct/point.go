@@ -14,11 +14,12 @@ type Prover struct {
 	problem *graph.Problem
 	// goal and constraints have the problem's outputs, but compute only those that they need.
 	goal, constraints *graph.Graph
+	equation          *equation
 }
 
 // New returns a prover. What it shows of the goal speaks of the points where that is defined.
 func New(p *graph.Problem) *Prover {
-	return &Prover{problem: p, goal: neededBy(p.Graph, p.Goal), constraints: neededBy(p.Graph, p.Constraints...)}
+	return &Prover{p, neededBy(p.Graph, p.Goal), neededBy(p.Graph, p.Constraints...), equationOf(p)}
 }
 
 // neededBy puts the first input in the place of each output that no condition reads.
