@@ -62,7 +62,7 @@ type bounder[T any] struct {
 	cutting []Model[T]
 }
 
-// bounded is an upper bound, with the model that it comes from in each lane.
+// bounded is an upper bound, with a hint: the model that it comes from in each lane.
 type bounded[T any] struct {
 	Model[T]
 	upper []T
@@ -96,13 +96,20 @@ func (b bounder[T]) greatestOf(c graph.Condition, companions []Model[T]) (total 
 	if c.Connective == graph.Atom {
 		return b.greatestOfAtom(b.atom(c), companions)
 	}
-	for i, term := range c.Terms {
-		beside := companions
+	for i := 0; i < len(c.Terms); i++ {
+		beside, isFirst := companions, i == 0
 		if c.Connective == graph.Any {
 			beside = b.withCompanions(companions, c.Terms, i)
 		}
-		switch next := b.greatestOf(term, beside); {
-		case i == 0:
+		var next bounded[T]
+		if c.Connective == graph.All && len(beside)+len(b.cutting) == 0 && startsWithMagnitude(c.Terms[i:]) {
+			next = b.greatestMagnitude(b.outputs[c.Terms[i].Output])
+			i++
+		} else {
+			next = b.greatestOf(c.Terms[i], beside)
+		}
+		switch {
+		case isFirst:
 			total = next
 		case c.Connective == graph.Any:
 			total = b.lesser(next, total)
@@ -111,6 +118,12 @@ func (b bounder[T]) greatestOf(c graph.Condition, companions []Model[T]) (total 
 		}
 	}
 	return total
+}
+
+// startsWithMagnitude reports whether the first two terms are an output and its negative.
+func startsWithMagnitude(terms []graph.Condition) bool {
+	return len(terms) > 1 && terms[0].Connective == graph.Atom && terms[1].Connective == graph.Atom &&
+		terms[0].Output == terms[1].Output && terms[0].Negated != terms[1].Negated
 }
 
 // withCompanions adds the atoms that stand beside term i. Two atoms need be combined only once.

@@ -28,5 +28,24 @@ func (m *machine[T]) parabolas(p Model[T]) parabolas[T] {
 // greatest bounds p's function from above.
 func (m *machine[T]) greatest(p Model[T]) []T {
 	s := m.parabolas(p)
-	return m.addUp(p.constant(), m.addUp(s.rise, m.addUp(m.sumUp(s.rest, p.lanes()), p.Rem)))
+	return m.addUp(p.constant(), m.addUp(s.rise, m.beyondParabolas(p, s)))
+}
+
+// beyondParabolas bounds the size of all that p's function has besides its constant and parabolas.
+func (m *machine[T]) beyondParabolas(p Model[T], s parabolas[T]) []T {
+	return m.addUp(m.sumUp(s.rest, p.lanes()), p.Rem)
+}
+
+// greatestMagnitude bounds both p's function and its negative, which share all but their first terms.
+// The model that it returns has the sign of the greater only in those, which is enough for the hints.
+func (m *machine[T]) greatestMagnitude(p Model[T]) bounded[T] {
+	s, degree := m.parabolas(p), min(p.Degree, 2)
+	beyond := m.beyondParabolas(p, s)
+	first := Model[T]{degree, p.Coef[:m.basis.size(degree)*p.lanes()], p.Rem}
+	opposite := m.negated(first)
+	above := m.addUp(first.constant(), m.addUp(s.rise, beyond))
+	below := m.addUp(opposite.constant(), m.addUp(m.parabolas(opposite).rise, beyond))
+	coef := m.copyTo(m.take(len(p.Coef)), p.Coef)
+	m.copyTo(coef[:len(first.Coef)], m.pickModel(above, below, opposite, first).Coef)
+	return bounded[T]{Model[T]{p.Degree, coef, p.Rem}, m.max(above, below)}
 }

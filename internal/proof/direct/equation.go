@@ -45,19 +45,26 @@ func equationOf(p *graph.Problem) *equation {
 	return nil
 }
 
-// areOpposite knows an output beside its negative, and a - b beside b - a.
+// areOpposite knows an output beside its negative, a - b beside b - a, and a beside 0 - a.
 func areOpposite(g *graph.Graph, c, d graph.Condition) bool {
 	if c.Connective != graph.Atom || d.Connective != graph.Atom || c.Strict || d.Strict {
 		return false
 	}
 	first, second := g.Results[c.Output], g.Results[d.Output]
-	if c.Negated != d.Negated {
+	if c.Negated != d.Negated || first.Index != second.Index {
 		return first == second
 	}
 	a, b := &g.Nodes[first.Node], &g.Nodes[second.Node]
 	subtracts := func(n *graph.Node) bool { return n.Kind == graph.Arithmetic && n.Op == expr.OpSub }
-	return first.Index == second.Index && subtracts(a) && subtracts(b) &&
-		a.Operands[0] == b.Operands[1] && a.Operands[1] == b.Operands[0]
+	negates := func(n *graph.Node, of graph.ID) bool {
+		if !subtracts(n) || n.Operands[1] != of {
+			return false
+		}
+		from := &g.Nodes[n.Operands[0]]
+		return from.Kind == graph.Constant && from.Constants[first.Index].IsZero()
+	}
+	swapped := subtracts(a) && subtracts(b) && a.Operands[0] == b.Operands[1] && a.Operands[1] == b.Operands[0]
+	return swapped || negates(a, second.Node) || negates(b, first.Node)
 }
 
 func isContinuous(g *graph.Graph) bool {
