@@ -149,6 +149,10 @@ func (c *Claim) State(f Finding) {
 	for _, coordinate := range f.Witness {
 		c.Witness = append(c.Witness, coordinate.String())
 	}
+	c.WitnessEnd = nil
+	for _, coordinate := range f.WitnessEnd {
+		c.WitnessEnd = append(c.WitnessEnd, coordinate.String())
+	}
 	const fewestDigits = 12
 	for digits := fewestDigits; digits <= number.MaxExponent; digits *= 2 {
 		c.Lower, c.Upper = shortened(f.Lower, digits, big.ToNegativeInf), shortened(f.Total(), digits, big.ToPositiveInf)

@@ -9,7 +9,8 @@ import (
 // allowance stays part of the upper bound.
 func (r *Result) Finding(options Options) certificate.Finding {
 	f := certificate.Finding{
-		Eps: options.Eps, Tol: options.Tol, Lower: r.Exact, Upper: r.Exact, Unbounded: r.Unbounded, Witness: r.Witness,
+		Eps: options.Eps, Tol: options.Tol, Lower: r.Exact, Upper: r.Exact, Unbounded: r.Unbounded,
+		Witness: r.Witness, WitnessEnd: r.WitnessEnd,
 	}
 	if r.Exact == nil {
 		f.Lower, f.Upper = certificate.Below(r.Lower), certificate.Above(r.Upper)

@@ -24,7 +24,7 @@ func FindPoint(ctx context.Context, domain *expr.Domain, threads int) ([]expr.Co
 	}}}
 	zero := certificate.AgainstZero(one, domain).Target
 	problem := Problem{Network: one, Target: zero, Domain: domain}
-	found, err := Certify(ctx, problem, Options{Eps: new(big.Rat), Threads: threads})
+	found, err := Certify(ctx, problem, Options{Eps: new(big.Rat), Threads: threads, pointsOnly: true})
 	if err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func (a *Allowance) proveOrRefute(ctx context.Context, options Options, enclose 
 func (a *Allowance) cover(ctx context.Context, found *Result, options Options) *Result {
 	covered := &Result{
 		Lower: found.Lower, Upper: infinity(), Unbounded: found.Unbounded, Witness: found.Witness,
-		Allowance: a, Method: found.Method, Boxes: found.Boxes,
+		WitnessEnd: found.WitnessEnd, Allowance: a, Method: found.Method, Boxes: found.Boxes,
 	}
 	f := found.Finding(options)
 	if f.Allowance = a.Bound; a.Bound == nil {

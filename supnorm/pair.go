@@ -163,6 +163,7 @@ func (c *comparison) result(reason Reason) *Result {
 
 // searched has the search's certificate, if any, and no proof of its own.
 func (c *comparison) searched(ctx context.Context, options Options) (*Result, error) {
+	options.pointsOnly = true
 	found, err := certifyDifference(ctx, c.Problem, options)
 	if err == nil {
 		found.proof = certificate.Proof{}

@@ -71,6 +71,8 @@ type Options struct {
 
 	// goOn, if set, is asked between the search's turns whether to go on. The lower bound may be nil.
 	goOn func(work search.Work, lower *big.Float) bool
+	// pointsOnly is for callers that have no place for a WitnessEnd.
+	pointsOnly bool
 }
 
 // Progress is a snapshot of a running search. Its bounds are true.

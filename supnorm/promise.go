@@ -87,7 +87,7 @@ func detour(known *certificate.Sup, rounded graph.Function, cells twin.Subdivisi
 // moved applies the triangle inequality to known bounds.
 func moved(known *Result, distance *big.Float) *Result {
 	result := &Result{
-		Lower: new(big.Float), Witness: known.Witness, Boxes: known.Boxes,
+		Lower: new(big.Float), Witness: known.Witness, WitnessEnd: known.WitnessEnd, Boxes: known.Boxes,
 		Upper:  interval.AddRounded(new(big.Float).SetPrec(64).SetMode(big.ToPositiveInf), known.Upper, distance),
 		Method: known.Method,
 	}

@@ -59,7 +59,7 @@ func newRun(ctx context.Context, problem Problem, options Options, rec *recorder
 	}
 	r.search = search.New(problem.direct().Objective(), goal, search.Options{
 		Threads: options.Threads, QueueBytes: options.QueueBytes, BigOnly: options.BigOnly,
-		Record: rec != nil, NonNegative: true,
+		Record: rec != nil, NonNegative: true, PointsOnly: options.pointsOnly,
 	})
 	return r
 }

@@ -162,7 +162,7 @@ func (b *box) tryNotablePoints(cell direct.Cell, bound direct.Bound) (work Work)
 		return work
 	}
 	points := b.notablePoints(cell)
-	if try(points...); !b.prover().HasEquation() {
+	if try(points...); b.options.PointsOnly || !b.prover().HasEquation() {
 		return work
 	}
 	steps := 3 * (int(b.goal.bits()) + 16) / 2

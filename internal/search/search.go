@@ -31,6 +31,8 @@ type Options struct {
 	Record bool
 	// NonNegative says that the excess is nowhere negative, as a distance is not.
 	NonNegative bool
+	// PointsOnly rules out a witness that is known only to lie on a segment.
+	PointsOnly bool
 	// Float and Big, if set, take the place of Taylor models in their arithmetic. If Float's bounders
 	// are also evaluators, the problem needs no graph, and then cells stay in float64.
 	Float *taylor.Method[float64]

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -108,6 +109,10 @@ func (w *worker[T]) adopt(best *witness) {
 	}
 	if best != nil && !best.lower.IsInf() {
 		lower, w.gap = best.lower, log2(w.tier.goal.margin(best.lower))
+	}
+	if g := &w.tier.goal; g.hasClaim() && best != nil && !best.lower.IsInf() && !g.isRefutedBy(best) {
+		// A gain also matters if it is a fair part of the way to refuting the claim.
+		w.gap = min(w.gap, log2(interval.SubRounded(up(64), g.limit(w.Precision()+64), best.lower)))
 	}
 	w.setDown(&w.threshold[0], threshold)
 	w.setDown(&w.lower[0], lower)
