@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/proof/cover"
 	"github.com/minwidth/minwidth/internal/proof/direct"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
@@ -122,25 +123,22 @@ func (b *bounder) closesDirectly(bound direct.Bound) bool {
 
 // subdivide bounds a leaf by models of its own, breadth first.
 func (b *bounder) subdivide(ctx context.Context, leaf *Cell, setting int) error {
-	cells := []*Cell{leaf}
-	for i := 0; i < len(cells); i++ {
-		if i == spareModels || ctx.Err() != nil {
+	models := 0
+	return cover.Cells(leaf, cover.BreadthFirst, func(cell *Cell) ([]*Cell, error) {
+		if models++; models > spareModels || ctx.Err() != nil {
 			claim := "the error is at most the upper bound"
 			if b.AtMost == nil {
 				claim = "the claim holds"
 			}
-			return invalid("the leaf around %s does not show that %s", b.describe(leaf), claim)
+			return nil, invalid("the leaf around %s does not show that %s", b.describe(leaf), claim)
 		}
-		bounds, err := b.bound(cells[i], setting, nil)
-		if err != nil {
-			return err
+		bounds, err := b.bound(cell, setting, nil)
+		if err != nil || b.closes(bounds) {
+			return nil, err
 		}
-		if !b.closes(bounds) {
-			halves := cells[i].Halves(mostBlamed(bounds.Blame))
-			cells = append(cells, halves[:]...)
-		}
-	}
-	return nil
+		halves := cell.Halves(mostBlamed(bounds.Blame))
+		return halves[:], nil
+	})
 }
 
 func mostBlamed(blame []big.Float) (variable int) {
