@@ -76,20 +76,27 @@ func TestGradientsHoldAcrossKinks(t *testing.T) {
 }
 
 func gradientsAreTight[T any](r *rig[T]) {
-	for _, c := range []struct {
-		network   string
+	network := func(text string) *graph.Graph { return nettest.Parse(r, text).Graph() }
+	formula := func(text string) *graph.Graph { return graph.FromProgram(nettest.Target(r, text, 2)) }
+	for k, c := range []struct {
+		g         *graph.Graph
 		low, high float64 // the range of the derivative by x on [-1/4,1/4]²
 	}{
 		// The product of two slopes in [0,1] has a model that reaches below 0.
-		{"relu 1,0,0 0,1,2 | relu 1,1,-2 | identity 1,0", 0, 1},
+		{network("relu 1,0,0 0,1,2 | relu 1,1,-2 | identity 1,0"), 0, 1},
 		// The first neuron is never active without the second.
-		{"relu 1,0,-0.01 1,0,0.01 | identity 1,-1,0", -1, 0},
+		{network("relu 1,0,-0.01 1,0,0.01 | identity 1,-1,0"), -1, 0},
 		// The slope 2 needs x > 0.1, 2y > x + 0.1 and x + y < 0.1, which no point has.
-		{"relu 1,0,-0.1 1,1,-0.1 -1,2,-0.1 | identity 1,-1,-1,0", -1, 1},
-		{"relu 1,0,0 -2,0,0 | identity 1,-0.5,0", 1, 1},
+		{network("relu 1,0,-0.1 1,1,-0.1 -1,2,-0.1 | identity 1,-1,-1,0"), -1, 1},
+		{network("relu 1,0,0 -2,0,0 | identity 1,-0.5,0"), 1, 1},
+		{network("relu 1,0,0 3,0,0 | identity 3,-1,0"), 0, 0},
 		// These two are nearly tied, and both active on a sliver.
-		{"relu 1,0,0.125 -1,0,-0.124999999999 | identity 1,-1,0", 1, 2},
-		{"relu 1,0,0 3,0,0 | identity 3,-1,0", 0, 0},
+		{network("relu 1,0,0.125 -1,0,-0.124999999999 | identity 1,-1,0"), 1, 2},
+		// Only a term of the second or the third order lets both be active.
+		{formula("relu(x+8*y^2-0.2)-relu(0.1-x)"), 0, 2},
+		{formula("relu(x+32*y^3-0.2)-relu(0.1-x)"), 0, 2},
+		// One neuron reaches two breakpoints.
+		{formula("hardtanh(10*x)/10+2*relu(x)"), 0, 3},
 	} {
 		lanes := r.a.Block()
 		quarters := make([]float64, 2*lanes)
@@ -97,9 +104,9 @@ func gradientsAreTight[T any](r *rig[T]) {
 			quarters[i] = 0.25
 		}
 		cells := taylor.Cells[T]{Lanes: lanes, Center: r.vector(make([]float64, 2*lanes)), Radius: r.vector(quarters)}
-		p := r.gradient(nettest.Parse(r, c.network).Graph(), 2).Enclose(cells).Outputs[0]
-		require.InDelta(r, c.low, r.float(&p.Coef[0])-r.float(&p.Rem[0]), 1e-9, c.network)
-		require.InDelta(r, c.high, r.float(&p.Coef[0])+r.float(&p.Rem[0]), 1e-9, c.network)
+		p := r.gradient(c.g, 2).Enclose(cells).Outputs[0]
+		require.InDelta(r, c.low, r.float(&p.Coef[0])-r.float(&p.Rem[0]), 1e-9, "case %d", k)
+		require.InDelta(r, c.high, r.float(&p.Coef[0])+r.float(&p.Rem[0]), 1e-9, "case %d", k)
 		r.checked++
 	}
 }

@@ -30,3 +30,18 @@ func TestAChoiceTakesTheBranchOfItsTail(t *testing.T) {
 	assert.Greater(t, upper("x", 19, +1), 18.0)
 	assert.Greater(t, upper("0", 20, -1), 20.0)
 }
+
+func TestSmallTermsAreNotDropped(t *testing.T) {
+	parse := func(text string) *expr.Program {
+		p, err := expr.ParseFormula(text, 1)
+		require.NoError(t, err)
+		return p
+	}
+	// Each error reaches at least this much on [3, ∞).
+	for text, reached := range map[string]float64{
+		"x^3*(sin(1/x)-1/x)": 0.1666, "max(x,5)-x": 2, "log(log(x))": 100, "tanh(x)-1": 0.0049,
+	} {
+		upper, _ := asymptote.Beyond(graph.FromProgram(parse(text)), parse("0"), big.NewRat(3, 1), +1, 128).Upper.Float64()
+		assert.GreaterOrEqual(t, upper, reached, text)
+	}
+}
