@@ -12,6 +12,7 @@
 //
 //   - [github.com/minwidth/minwidth/supnorm] encloses the greatest error of a network. Start there.
 //   - [github.com/minwidth/minwidth/certificate] checks a proof from any command, and has the rule for verdicts.
+//   - [github.com/minwidth/minwidth/rocq] writes a checked claim as a theorem for a proof assistant.
 //
 // To get a network with a certified error:
 //

@@ -82,6 +82,8 @@ type Check struct {
 	// Command, if set, does the same computation by itself, and exits with Exit.
 	Command string `json:"command,omitempty"`
 	Exit    int    `json:"exit,omitempty"`
+	// Rocq says that the command's certificate can be exported as a theorem, by verify check --rocq.
+	Rocq bool `json:"rocq,omitempty"`
 }
 
 // Worst returns the worst outcome among the checks of the claims.

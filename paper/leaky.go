@@ -74,6 +74,7 @@ func leastDistance(slope, targetSlope string, depth int, recorded string) *check
 	c := &check{
 		subject: fmt.Sprintf("the least distance from slope %s at depth %d to slope %s", slope, depth, targetSlope),
 		command: commandLine("lemma15", "slope", slope, "target-slope", targetSlope, "depth", depth),
+		rocq:    depth == 1,
 		run: func(ctx context.Context) (string, error) {
 			request := lemmas.PaperRequest()
 			request.Slope, request.TargetSlope, request.Depth = rat(slope), rat(targetSlope), depth

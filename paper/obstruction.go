@@ -46,7 +46,7 @@ func obstruction(s shared) []entry {
 			"The conclusion survives, and on the paper's g the sharp margin is 1/2.",
 		argument: "A face is connected, so a strictly negative product fixes the sign on it, which is (6). The general lemma is B.1 with 1/4 for 1/2.",
 		checks: []*check{
-			{subject: "g with one input", command: "verify lemma11", run: conditionsOnG},
+			{subject: "g with one input", command: "verify lemma11", rocq: true, run: conditionsOnG},
 			{subject: "2g at eps = 0.44", run: doubledG},
 		},
 	}, {
@@ -112,7 +112,8 @@ func doubledG(ctx context.Context) (string, error) {
 }
 
 func marginOfG(m, n int) *check {
-	return &check{subject: fmt.Sprintf("g with m = %d, n = %d", m, n), command: commandLine("lemma11", "m", m, "n", n), run: func(context.Context) (string, error) {
+	subject, command := fmt.Sprintf("g with m = %d, n = %d", m, n), commandLine("lemma11", "m", m, "n", n)
+	return &check{subject: subject, command: command, rocq: true, run: func(context.Context) (string, error) {
 		r, err := counterexample.Paper(m, n)
 		if err != nil {
 			return "", err

@@ -27,6 +27,8 @@ type check struct {
 	subject string
 	command string
 	exit    int
+	// rocq says that the command's certificate can be exported. make test-rocq confirms it.
+	rocq bool
 	// run describes what it found. It fails if that is not what is on record.
 	run func(ctx context.Context) (found string, err error)
 }
@@ -50,7 +52,7 @@ func run(ctx context.Context, entries []entry) []Claim {
 	for _, e := range entries {
 		for _, c := range e.checks {
 			if results[c] == nil {
-				checks, results[c] = append(checks, c), &Check{Command: c.command, Exit: c.exit}
+				checks, results[c] = append(checks, c), &Check{Command: c.command, Exit: c.exit, Rocq: c.rocq}
 			}
 		}
 	}

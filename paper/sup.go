@@ -10,6 +10,7 @@ import (
 	"github.com/minwidth/minwidth/construct"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/rocq"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -49,6 +50,7 @@ func (b imitation) check() *check {
 		command: commandLine("bound", "act", b.act, "target", b.target, "interval", b.domain, "eps", b.eps,
 			"depth", request.Depth, "tol", b.tol()),
 		exit: exit,
+		rocq: b.depth <= rocq.MaxNeurons,
 		run: func(ctx context.Context) (string, error) {
 			request.Act, request.Eps, request.Tol = must(activation.ParseFamily(b.act)), rat(b.eps), optionalRat(b.tol())
 			request.Target, request.Domain = b.parse()
@@ -100,6 +102,7 @@ func certifies(subject string, m model, p problem, recorded sup) *check {
 	if m.path != "" {
 		c.command = commandLine("certify "+m.path, "target", p.target, "domain", p.domain, "eps", recorded.eps, "tol", recorded.tol())
 		_, c.exit = recorded.verdict()
+		c.rocq = recorded.exceeded // with two inputs, only a refutation is exported whole
 	}
 	return c
 }

@@ -23,7 +23,7 @@ func checkCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "check",
 		Usage:     "prove a certificate's claim again, in big floats and rationals only",
-		UsageText: "verify check CERT [--net NET] [--against NET2]",
+		UsageText: "verify check CERT [--net NET] [--against NET2] [--rocq FILE.v]",
 		ArgsUsage: "CERT",
 		Description: `Replays the proof that --certificate wrote, trusting nothing in it, and prints
 the statement that it proved. A sound certificate exits as its own verdict
@@ -35,6 +35,7 @@ Example:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "net", Usage: "also confirm that the claim is about the network in `NET`"},
 			&cli.StringFlag{Name: "against", Usage: "also confirm that the second, or original, network is `NET2`"},
+			&cli.StringFlag{Name: "rocq", Usage: "also write the claim as a theorem for Rocq (Coq) to `FILE.v`"},
 			jsonFlag(),
 		},
 		Action: check,
@@ -45,6 +46,11 @@ func check(c *cli.Context) error {
 	type outcome struct {
 		answer
 		status
+		export *export
+	}
+	theoremPath, err := parseOutput(c, "rocq", checkRocqName)
+	if err != nil {
+		return err
 	}
 	// The deadline holds even while a checker reads a long claim, or takes a long step.
 	path := c.Args().First()
@@ -69,12 +75,20 @@ func check(c *cli.Context) error {
 		if err != nil {
 			return o, fmt.Errorf("%s: %w", path, err)
 		}
-		return outcome{reportAnswer(report), statusOf(report.Conclusion())}, nil
+		o = outcome{answer: reportAnswer(report), status: statusOf(report.Conclusion())}
+		if theoremPath != "" {
+			o.export = newExport(c.Context, file, report)
+		}
+		return o, nil
 	}, path)
 	if invalid, ok := errors.AsType[*certificate.InvalidError](err); ok {
-		o = outcome{&verdictOnly{"invalid", invalid.Reason}, fail(c.App.ErrWriter, fmt.Errorf("%s: invalid certificate: %w", printable(path), invalid))}
+		o.answer = &verdictOnly{"invalid", invalid.Reason}
+		o.status = fail(c.App.ErrWriter, fmt.Errorf("%s: invalid certificate: %w", printable(path), invalid))
 	} else if err != nil {
 		return err
+	}
+	if o.export != nil {
+		o.answer = o.export.write(c.Context, theoremPath, o.answer)
 	}
 	return printAnswer(c, o.answer, o.status)
 }

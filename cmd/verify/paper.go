@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -138,9 +139,13 @@ func (a paperAnswer) writeTable(w io.Writer) {
 		if claim.Argument != "" {
 			mark = " *"
 		}
+		if slices.ContainsFunc(claim.Checks, func(c paper.Check) bool { return c.Rocq }) {
+			mark += " +"
+		}
 		fmt.Fprintf(grid, "  %s\t%s%s\t%s\n", claim.ID, claim.Status, mark, claim.Topic)
 	}
 	fmt.Fprintln(grid, "\n* Some steps rest on a written argument that no machine has checked.")
+	fmt.Fprintln(grid, "+ Some checks can be exported as theorems for Rocq, by --certificate and 'verify check --rocq'.")
 	fmt.Fprintln(grid, "Add --claim ID for a claim's statement, evidence and commands, or --evidence for all.")
 	_ = grid.Flush() // as with every other line of an answer, a closed output is not an error
 }
@@ -159,6 +164,9 @@ func writeClaim(w io.Writer, claim paper.Claim) {
 		}
 		if check.Command != "" {
 			writeRow(w, "", "$ "+check.Command)
+		}
+		if check.Rocq {
+			writeRow(w, "", "(its certificate can be exported to Rocq)")
 		}
 	}
 	if claim.Argument != "" {
