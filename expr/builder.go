@@ -12,6 +12,8 @@ import (
 type builder struct {
 	program Program
 	known   map[nodeKey]int
+	// scope, if set, gives names their meanings, and there are no variables but its own.
+	scope *Scope
 }
 
 type nodeKey struct {
@@ -105,7 +107,7 @@ func (b *builder) finish(outputs ...int) (*Program, error) {
 	p := b.program.Select(outputs...)
 	var err error
 	for prec := uint(64); prec <= decisionBits; prec *= 8 {
-		if err = p.checkConstants(prec); err == nil {
+		if err = p.checkConstants(make([]Value, len(p.Nodes)), 0, prec); err == nil {
 			return p, nil
 		}
 	}
@@ -115,10 +117,10 @@ func (b *builder) finish(outputs ...int) (*Program, error) {
 const constantRange = "constants must lie between about 1e-39000 and 1e39000 in size"
 
 // checkConstants reports the first part of p without variables that prec bits do not show to be
-// defined and of moderate size.
-func (p *Program) checkConstants(prec uint) error {
-	values := make([]Value, len(p.Nodes))
-	for i, n := range p.Nodes {
+// defined and of moderate size. It fills in their values, which it is given up to the first node.
+func (p *Program) checkConstants(values []Value, first int, prec uint) error {
+	for i := first; i < len(p.Nodes); i++ {
+		n := p.Nodes[i]
 		varies := n.Op == OpVar
 		for _, operand := range n.Operands() {
 			varies = varies || values[operand].Enclosure == nil

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -120,7 +121,9 @@ func (b *builder) parameter(tree *sum) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if b.rational(node) == nil {
+	if b.rational(node) == nil && b.scope != nil {
+		return "", errors.New("it must be a rational number, such as 0.1 or 1/3")
+	} else if b.rational(node) == nil {
 		return "", fmt.Errorf("%s must be a rational number, such as 0.1 or 1/3", b.program.Quote(node))
 	}
 	return b.rational(node).RatString(), nil

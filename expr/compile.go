@@ -45,6 +45,7 @@ func (b *builder) product(tree *product) (int, error) {
 			return 0, err
 		}
 		total = b.binary(infix(factor.Operator), total, next)
+		b.scope.note(total, factor.Tower.Storeys[0])
 	}
 	return total, nil
 }
@@ -66,6 +67,7 @@ func (b *builder) tower(tree *tower) (int, error) {
 		if err != nil {
 			return 0, err
 		}
+		b.scope.note(node, storey)
 		if storey.sign() < 0 {
 			node = b.unary(OpNeg, node)
 		}
@@ -78,6 +80,8 @@ func (b *builder) unsigned(tree *atom) (int, error) {
 	switch {
 	case tree.Group != nil:
 		return b.sum(tree.Group)
+	case tree.Name != "" && b.scope != nil:
+		return b.scope.single(tree)
 	case tree.Arguments != nil:
 		return b.call(tree.Name, tree.Arguments)
 	case tree.Name != "":
@@ -102,9 +106,17 @@ func (a *atom) sign() int {
 
 // infinity returns the sign of s if it is an infinity, and 0 otherwise.
 func (s *sum) infinity() int {
-	storeys := s.First.First.Storeys
-	if len(s.Rest) > 0 || len(s.First.Rest) > 0 || len(storeys) > 1 || storeys[0].Arguments != nil {
+	a := s.atom()
+	if a == nil || a.Arguments != nil {
 		return 0
 	}
-	return storeys[0].sign() * number.Infinity(storeys[0].Name)
+	return a.sign() * number.Infinity(a.Name)
+}
+
+// atom returns the atom that s is, or nil if it is more.
+func (s *sum) atom() *atom {
+	if storeys := s.First.First.Storeys; len(s.Rest) == 0 && len(s.First.Rest) == 0 && len(storeys) == 1 {
+		return storeys[0]
+	}
+	return nil
 }

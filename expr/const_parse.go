@@ -3,6 +3,7 @@ package expr
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,11 +61,10 @@ func parseConstExpression(s string) (Const, error) {
 	if len(tree.List) != 1 {
 		return Const{}, errors.New(`it is a list: remove the ";"`)
 	}
-	return constant(tree.List[0])
+	return newBuilder(0).constantSum(tree.List[0])
 }
 
-func constant(tree *sum) (Const, error) {
-	b := newBuilder(0)
+func (b *builder) constantSum(tree *sum) (Const, error) {
 	root, err := b.sum(tree)
 	if err != nil {
 		return Const{}, err
@@ -78,6 +78,10 @@ func (b *builder) constant(root int) (Const, error) {
 	if err != nil {
 		return Const{}, err
 	}
+	if slices.ContainsFunc(p.Nodes, func(n Node) bool { return n.Op == OpVar }) {
+		return Const{}, errors.New("a constant is needed here, without inputs, networks or tables")
+	}
+	p.Inputs = 0
 	value := p.At(nil, 64)[0]
 	switch {
 	case value.Exact != nil:

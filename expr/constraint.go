@@ -37,32 +37,14 @@ func (l *constraintList) read(text string) error {
 		return err
 	}
 	for _, chain := range tree.Chains {
-		if len(chain.Rest) == 0 {
-			return errors.New("it compares nothing: write it like x^2+y^2<=1")
-		}
-		left, err := l.sum(chain.First)
+		comparisons, err := l.comparisons(chain)
 		if err != nil {
 			return err
 		}
-		for _, next := range chain.Rest {
-			right, err := l.sum(next.Right)
-			if err != nil {
-				return err
-			}
-			// An equation passes both tests, and so becomes two inequalities.
-			if next.Relation[0] != '>' {
-				l.require(left, right, next.Relation == "<")
-			}
-			if next.Relation[0] != '<' {
-				l.require(right, left, next.Relation == ">")
-			}
-			left = right
+		for _, c := range comparisons {
+			l.outputs = append(l.outputs, l.binary(OpSub, c.Smaller, c.Larger))
+			l.strict = append(l.strict, c.Strict)
 		}
 	}
 	return nil
-}
-
-func (l *constraintList) require(smaller, larger int, strict bool) {
-	l.outputs = append(l.outputs, l.binary(OpSub, smaller, larger))
-	l.strict = append(l.strict, strict)
 }

@@ -48,7 +48,7 @@ func parseBox(text string) ([]Side, error) {
 	}
 	var sides []Side
 	for _, block := range tree.Blocks {
-		side, err := block.side()
+		side, err := newBuilder(0).side(block)
 		if err != nil {
 			return nil, err
 		}
@@ -66,11 +66,11 @@ func parseBox(text string) ([]Side, error) {
 	return sides, nil
 }
 
-func (b *block) side() (side Side, err error) {
-	if side.Lo, err = parseEnd(b.Lo, -1); err != nil {
+func (b *builder) side(tree *block) (side Side, err error) {
+	if side.Lo, err = b.end(tree.Lo, -1); err != nil {
 		return side, err
 	}
-	if side.Hi, err = parseEnd(b.Hi, 1); err != nil {
+	if side.Hi, err = b.end(tree.Hi, 1); err != nil {
 		return side, err
 	}
 	if side.isBounded() {
@@ -82,21 +82,21 @@ func (b *block) side() (side Side, err error) {
 		}
 	}
 	// Closing an open end silently could put a witness outside the set that was asked for.
-	if side.Lo != nil && b.Open == "(" || side.Hi != nil && b.Close == ")" {
+	if side.Lo != nil && tree.Open == "(" || side.Hi != nil && tree.Close == ")" {
 		return side, fmt.Errorf("a finite end needs a square bracket: write %s, which has the same supremum, "+
 			"and leave an end out with a constraint such as x>0 if you must", shorten(side.String()))
 	}
 	return side, nil
 }
 
-// parseEnd returns nil for the infinity that lies in the given direction.
-func parseEnd(tree *sum, direction int) (*Const, error) {
+// end returns nil for the infinity that lies in the given direction.
+func (b *builder) end(tree *sum, direction int) (*Const, error) {
 	switch tree.infinity() {
 	case direction:
 		return nil, nil
 	case -direction:
 		return nil, errors.New("the ends are reversed: -inf can only be the first end, and inf the second")
 	}
-	end, err := constant(tree)
+	end, err := b.constantSum(tree)
 	return &end, err
 }

@@ -42,6 +42,7 @@ type tower struct {
 }
 
 type atom struct {
+	Pos       lexer.Position
 	Signs     []string `parser:"@('+' | '-')*"`
 	Number    string   `parser:"( @Number"`
 	Group     *sum     `parser:"| '(' @@ ')'"`
@@ -63,6 +64,32 @@ type comparison struct {
 	Right    *sum   `parser:"@@"`
 }
 
+// A bracket that holds a comparison is written as U+0001 by [markConditions], so that one token
+// tells a condition in brackets from an expression in brackets.
+
+type conditions struct {
+	List []*implication `parser:"@@ ((';' | ',') @@)*"`
+}
+
+type implication struct {
+	Terms []*disjunction `parser:"@@ ('implies' @@)*"`
+}
+
+type disjunction struct {
+	Terms []*conjunction `parser:"@@ ('or' @@)*"`
+}
+
+type conjunction struct {
+	Terms []*literal `parser:"@@ (('and' | '&&') @@)*"`
+}
+
+type literal struct {
+	Pos   lexer.Position
+	Nots  []string     `parser:"@'not'*"`
+	Group *implication `parser:"( '\\x01' @@ ')'"`
+	Chain *chain       `parser:"| @@ )"`
+}
+
 type region struct {
 	Blocks []*block `parser:"@@ (('x' | '*') @@)*"`
 }
@@ -77,12 +104,12 @@ type block struct {
 
 var tokens = sync.OnceValue(func() lexer.Definition {
 	const (
-		decimal   = `(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`
-		parameter = `[-+]? *(?:` + decimal + `(?: */ *` + decimal + `)?|[a-z]+)`
+		decimal   = `(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`
+		parameter = `[-+]? *(?:` + decimal + `(?: */ *` + decimal + `)?|[a-zA-Z]+)`
 	)
 	return lexer.MustSimple([]lexer.SimpleRule{
 		{Name: "Number", Pattern: decimal},
-		{Name: "Name", Pattern: `[a-z]\w*(?: *: *` + parameter + `(?: *, *` + parameter + `)*)?`},
+		{Name: "Name", Pattern: `\pL[\pL\w]*(?: *: *` + parameter + `(?: *, *` + parameter + `)*)?`},
 		{Name: "Relation", Pattern: `[<>=]=?`},
 		{Name: "space", Pattern: ` +`},
 		{Name: "Symbol", Pattern: `&&|!=|.`},
@@ -92,13 +119,15 @@ var tokens = sync.OnceValue(func() lexer.Definition {
 // Building a parser takes reflection and regular expressions, so it waits for the first use.
 func lazyParser[Root any]() func() *participle.Parser[Root] {
 	return sync.OnceValue(func() *participle.Parser[Root] {
-		return participle.MustBuild[Root](participle.Lexer(tokens()), participle.UseLookahead(0))
+		return participle.MustBuild[Root](
+			participle.Lexer(tokens()), participle.UseLookahead(0), participle.CaseInsensitive("Name"))
 	})
 }
 
 var (
 	expressionsParser = lazyParser[expressions]()
 	constraintsParser = lazyParser[constraints]()
+	conditionsParser  = lazyParser[conditions]()
 	regionParser      = lazyParser[region]()
 )
 
@@ -106,11 +135,16 @@ func parse[Root any](parser *participle.Parser[Root], text string) (*Root, error
 	if err := checkShape(text); err != nil {
 		return nil, err
 	}
-	tree, err := parser.ParseString("", text)
+	return parseMarked(parser, text, text)
+}
+
+// parseMarked parses text as it was marked, which moved nothing.
+func parseMarked[Root any](parser *participle.Parser[Root], text, marked string) (*Root, error) {
+	tree, err := parser.ParseString("", marked)
 	var located participle.Error
 	if errors.As(err, &located) {
 		offset := located.Position().Offset
-		return nil, &syntaxError{strings.TrimSpace(text[:offset]), strings.TrimSpace(text[offset:])}
+		return nil, &syntaxError{strings.TrimSpace(text[:offset]), strings.TrimSpace(text[offset:]), offset}
 	}
 	return tree, err
 }

@@ -11,7 +11,10 @@ import (
 )
 
 // syntaxError is that of a parser that read what is before, and could not go on with the rest.
-type syntaxError struct{ before, rest string }
+type syntaxError struct {
+	before, rest string
+	offset       int
+}
 
 func (e *syntaxError) Error() string {
 	if e.rest == "" {
@@ -59,7 +62,7 @@ var habits = sync.OnceValue(func() []habit {
 
 // hint names the cause, if it is a known one.
 func (e *syntaxError) hint() string {
-	text := e.before + "\n" + e.rest
+	text := strings.ToLower(e.before + "\n" + e.rest)
 	for _, h := range habits() {
 		if match := h.pattern.FindStringSubmatchIndex(text); match != nil {
 			return string(h.pattern.ExpandString(nil, h.advice, text, match))

@@ -25,13 +25,16 @@ var asciiSpellings = sync.OnceValue(func() *strings.Replacer {
 })
 
 // normalize rewrites s in lower-case ASCII, as far as its symbols have an ASCII spelling.
-func normalize(s string) string {
+func normalize(s string) string { return respell(strings.ToLower(s)) }
+
+// respell is like normalize, but keeps the letters' case.
+func respell(s string) string {
 	return lowerSuperscripts(strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
 			return ' '
 		}
 		return r
-	}, asciiSpellings().Replace(strings.ToLower(s))))
+	}, asciiSpellings().Replace(s)))
 }
 
 // lowerSuperscripts writes x² as x^2. It leaves alone, for the parser to refuse, those that would
