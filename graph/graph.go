@@ -13,6 +13,8 @@ type Graph struct {
 	Nodes   []Node
 	Results []Entry
 	Source  Source
+	// InputNames, if set, take the place of x, y and z in messages.
+	InputNames []string
 }
 
 // Function is a network of any form: a graph, or something that can become one.
@@ -119,7 +121,7 @@ func (g *Graph) Select(results ...Entry) *Graph {
 			used[operand] = used[operand] || used[id]
 		}
 	}
-	selected, moved := &Graph{Source: g.Source}, make([]ID, len(g.Nodes))
+	selected, moved := &Graph{Source: g.Source, InputNames: g.InputNames}, make([]ID, len(g.Nodes))
 	for id := range g.Nodes {
 		if used[id] {
 			moved[id] = ID(len(selected.Nodes))

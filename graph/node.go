@@ -57,6 +57,8 @@ type Node struct {
 	Scaling bool
 	// Name, which may be empty, is what the node's file calls it.
 	Name string
+	// Origin, which may be empty, is where the user wrote the operation, such as "a.claims:3:7".
+	Origin string
 }
 
 // Function returns the function that an [Apply] node applies to an entry.

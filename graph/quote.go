@@ -9,13 +9,15 @@ func (g *Graph) Quote(e Entry) string {
 	switch {
 	case n.Table != nil && n.Table.Name() == "":
 		return "the table at " + g.Describe(e.Node)
+	case n.Table != nil && n.Origin != "":
+		return "the table " + n.Table.Name() + " at " + n.Origin
 	case n.Table != nil:
 		return "the table " + n.Table.Name()
 	case n.Op == expr.OpProvided && n.Name == "":
 		return "a derivative"
 	case n.Op == expr.OpProvided:
 		return "the derivative at " + g.Describe(e.Node)
-	case n.Name == "":
+	case n.Name == "" && n.Origin == "" && g.InputNames == nil:
 		s := speller{graph: g, program: expr.Program{Inputs: g.Inputs()}, left: maxQuoted}
 		if node := s.spell(e); s.left >= 0 {
 			return s.program.Quote(node)

@@ -26,6 +26,9 @@ func (g *Graph) Validate() error {
 
 // Describe names a node in a message.
 func (g *Graph) Describe(id ID) string {
+	if origin := g.Nodes[id].Origin; origin != "" {
+		return origin
+	}
 	if name := g.Nodes[id].Name; name != "" {
 		return fmt.Sprintf("node %q", name)
 	}

@@ -165,7 +165,7 @@ func (c *checker) discharge(obligations []obligation, r rule, subject string) er
 func (c *checker) byAlgebra(open []obligation, r rule, suspect []*side, subject string) error {
 	report := func(o obligation, g guard, found *finding) error {
 		fault := Fault{
-			Subject: subject, Operation: c.graph.Quote(o.Entry), Need: g.need, Place: found.String(),
+			Subject: subject, Operation: c.graph.Quote(o.Entry), Need: g.need, Place: found.describe(c.graph.InputNames),
 			InConstraint: subject == inConstraint,
 		}
 		if found.kind == undecided {

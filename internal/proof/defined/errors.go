@@ -63,8 +63,9 @@ func (f *finding) point() []expr.Const {
 	return point
 }
 
-// String names the place by all its coordinates or, if they are many, by the first that matter.
-func (f *finding) String() string {
+// describe names the place by all its coordinates or, if they are many, by the first that matter. The
+// names may be nil.
+func (f *finding) describe(names []string) string {
 	const maxShown = 6
 	point := f.point()
 	var shown []int
@@ -80,7 +81,11 @@ func (f *finding) String() string {
 	}
 	var parts []string
 	for _, i := range shown[:min(len(shown), maxShown)] {
-		parts = append(parts, expr.VariableName(i, len(point))+" = "+f.coordinate(i, point[i]))
+		name := expr.VariableName(i, len(point))
+		if names != nil {
+			name = names[i]
+		}
+		parts = append(parts, name+" = "+f.coordinate(i, point[i]))
 	}
 	if len(parts) < len(point) {
 		parts = append(parts, "...")
