@@ -11,6 +11,8 @@
 // To answer it:
 //
 //   - [github.com/minwidth/minwidth/supnorm] encloses the greatest error of a network. Start there.
+//   - [github.com/minwidth/minwidth/claims] decides claims and encloses ranges, which
+//     [github.com/minwidth/minwidth/claims/spec] reads.
 //   - [github.com/minwidth/minwidth/certificate] checks a proof from any command, and has the rule for verdicts.
 //   - [github.com/minwidth/minwidth/rocq] writes a checked claim as a theorem for a proof assistant.
 //

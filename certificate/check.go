@@ -66,23 +66,27 @@ func (s *Sup) check(ctx context.Context, options Options, progress *tally) (*Sta
 		return nil, err
 	}
 	c := &checker{statement, &s.Proof, cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), progress}
-	// One step of a proof can be long, so the deadline is kept here.
+	return statement, progress.watch(ctx, options.Progress, func() error { return c.prove(ctx) })
+}
+
+// watch runs a proof, and keeps the deadline even if one step of that is long. The report may be nil.
+func (t *tally) watch(ctx context.Context, report func(done, total int64), prove func() error) error {
 	outcome := make(chan error, 1)
-	parallel.Go(func() { outcome <- parallel.Try(func() error { return c.prove(ctx) }) })
+	parallel.Go(func() { outcome <- parallel.Try(prove) })
 	ticker := time.NewTicker(progressPeriod)
 	defer ticker.Stop()
 	for {
 		select {
 		case err := <-outcome:
 			if err != nil && ctx.Err() != nil {
-				err = ctx.Err()
+				return ctx.Err()
 			}
-			return statement, err
+			return err
 		case <-ctx.Done():
-			return statement, ctx.Err()
+			return ctx.Err()
 		case <-ticker.C:
-			if options.Progress != nil {
-				options.Progress(c.done.Load(), c.total.Load())
+			if report != nil {
+				report(t.done.Load(), t.total.Load())
 			}
 		}
 	}

@@ -36,6 +36,7 @@ const (
 	KindSup      Kind = "sup"      // a [Claim] and a [Proof]
 	KindFit      Kind = "fit"      // a [FitClaim] and the Proof of package fit
 	KindCrossing Kind = "crossing" // a [CrossingClaim] and a [CrossingProof]
+	KindClaims   Kind = "claims"   // a [ClaimsClaim] and a [ClaimsProof]
 	KindTurn     Kind = "turn"     // a [TurnClaim] and a [TurnProof]
 )
 
@@ -62,7 +63,7 @@ func WriteFile(path string, kind Kind, claim, proof any) error {
 
 // NewFile puts a claim and its proof in an envelope.
 func NewFile(kind Kind, claim, proof any) (*File, error) {
-	claimText, claimErr := json.Marshal(claim)
+	claimText, claimErr := json.Marshal(claim, json.Deterministic(true))
 	proofText, proofErr := json.Marshal(proof)
 	if err := cmp.Or(claimErr, proofErr); err != nil {
 		return nil, err

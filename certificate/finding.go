@@ -81,6 +81,17 @@ func Above(x *big.Float) *big.Rat {
 	return r
 }
 
+// RatBelow is like [Below] for a bound of either sign. It returns nil for minus infinity.
+func RatBelow(x *big.Float) *big.Rat {
+	if x.Sign() < 0 {
+		return opposite(Above(new(big.Float).Neg(x)))
+	}
+	return Below(x)
+}
+
+// RatAbove is like [Above] for a bound of either sign.
+func RatAbove(x *big.Float) *big.Rat { return opposite(RatBelow(new(big.Float).Neg(x))) }
+
 // Finding reads the claim's numbers. It does not say whether they are true.
 func (c *Claim) Finding() (f Finding, err error) {
 	f.Unbounded, f.BothFloat32, f.ConstantRoundings = c.Unbounded, c.BothFloat32, c.ConstantRoundings

@@ -28,6 +28,8 @@ func (f *File) Outranks(unfinished *File) bool {
 	case KindSup:
 		old, later := readRanked(f), readRanked(unfinished)
 		return old.sameGoal(later) && bytes.Equal(old.claim.Network, later.claim.Network) && old.outranks(later)
+	case KindClaims:
+		return claimsOutrank(f, unfinished)
 	case KindFit:
 		return outranksAs(f, unfinished, fitOutranks)
 	case KindCrossing:

@@ -113,6 +113,8 @@ func reportAnswer(report certificate.Report) answer {
 		a := claimAnswer(r.Sup, r.Statement)
 		a.Reason, a.Checked = string(r.Reason), r.Checked
 		return a
+	case *certificate.ClaimsReport:
+		return &claimsAnswer{ClaimsReport: r}
 	case *certificate.FitReport:
 		return newFitAnswer(r)
 	case *certificate.CrossingReport:

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/claims"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -18,7 +21,7 @@ func mergeCommand() *cli.Command {
 		Usage:     "join the certificates of shards into one",
 		UsageText: "verify merge CERT... --out CERT",
 		ArgsUsage: "CERT...",
-		Description: `Joins what 'certify --shard' wrote, and takes its upper bounds on trust: run
+		Description: `Joins what --shard wrote, and takes its upper bounds on trust: run
 'verify check' on the result. A foreign shard is an error. If some are missing,
 they are named, and the merge has no upper bound.
 
@@ -35,6 +38,8 @@ Example:
 	})
 }
 
+const unchecked = "the shards' own bounds, not yet checked"
+
 // mergeAnswer is the claim of a merge, and what it lacks.
 type mergeAnswer struct {
 	*supAnswer
@@ -48,12 +53,20 @@ func merge(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	shards := make([]supnorm.NamedShard, len(paths))
+	var shards []supnorm.NamedShard
 	for i, path := range paths {
-		shards[i].Name = path
-		if shards[i].Sup, err = readInTime(c.Context, readUnchecked, path); err != nil {
+		file, err := readInTime(c.Context, certificate.ReadFile, path)
+		if err != nil {
 			return err
 		}
+		if i == 0 && file.Kind == certificate.KindClaims {
+			return mergeClaims(c, file, out)
+		}
+		sup, err := decodeUnchecked(path, file, (*certificate.File).Sup)
+		if err != nil {
+			return err
+		}
+		shards = append(shards, supnorm.NamedShard{Name: path, Sup: sup})
 	}
 	merged, err := inTime(c.Context, "the shards", func() (*supnorm.Merged, error) { return supnorm.Merge(shards) })
 	if err != nil {
@@ -69,15 +82,52 @@ func merge(c *cli.Context) error {
 		return err
 	}
 	a := &mergeAnswer{claimAnswer(sup, statement), append([]int{}, merged.Missing...), append([]string{}, merged.Unfinished...)}
-	a.Method, a.Boxes = "the shards' own bounds, not yet checked", sup.Proof.Work.Boxes
+	a.Method, a.Boxes = unchecked, sup.Proof.Work.Boxes
 	a.Certificate = files.ifWritten(out)
+	a.Reason = lacking(merged.Missing, sup.Proof.Work.Shards, merged.Unfinished)
+	return printAnswer(c, a, statusOf(a.Verdict))
+}
+
+func lacking(missing []int, shards int, unfinished []string) string {
 	var lacks []string
-	for _, index := range merged.Missing {
-		lacks = append(lacks, fmt.Sprintf("shard %s is missing", supnorm.Shard{Index: index, Count: sup.Proof.Work.Shards}))
+	for _, index := range missing {
+		lacks = append(lacks, fmt.Sprintf("shard %d/%d is missing", index, shards))
 	}
-	for _, name := range merged.Unfinished {
+	for _, name := range unfinished {
 		lacks = append(lacks, name+" is unfinished")
 	}
-	a.Reason = strings.Join(lacks, "; ")
-	return printAnswer(c, a, statusOf(a.Verdict))
+	return strings.Join(lacks, "; ")
+}
+
+// mergeClaims is given the first of the files.
+func mergeClaims(c *cli.Context, first *certificate.File, out string) (err error) {
+	shards := make([]claims.NamedShard, c.NArg())
+	for i, path := range c.Args().Slice() {
+		if shards[i].Name = path; i == 0 {
+			shards[i].Claims, err = decodeUnchecked(path, first, (*certificate.File).Claims)
+		} else {
+			shards[i].Claims, err = readInTime(c.Context, readUncheckedClaims, path)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	merged, err := inTime(c.Context, "the shards", func() (*claims.Merged, error) {
+		return claims.Merge(context.WithoutCancel(c.Context), shards)
+	})
+	if err != nil {
+		return err
+	}
+	file, files := claimsFile(merged.Certificate), filesOf(c.Context)
+	if err := files.write(out, file.reasonToKeep, file.put); err != nil {
+		return err
+	}
+	a := &claimsAnswer{ClaimsReport: merged.ClaimsReport, Boxes: merged.Boxes, Certificate: files.ifWritten(out)}
+	a.Method = unchecked
+	a.Reason = certificate.Reason(lacking(merged.Missing, shards[0].Proof.Work.Shards, merged.Unfinished))
+	return printAnswer(c, struct {
+		*claimsAnswer
+		Missing    []int    `json:"missing"`
+		Unfinished []string `json:"unfinished"`
+	}{a, append([]int{}, merged.Missing...), append([]string{}, merged.Unfinished...)}, statusOf(a.Verdict))
 }

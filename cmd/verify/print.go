@@ -74,10 +74,20 @@ func texts[T fmt.Stringer](values []T) []string {
 	return list
 }
 
-// describePoint shortens a point that is too long to read.
+// readableCount is the most coordinates that the text output lists.
+const readableCount = 32
+
 func describePoint(coordinates []string) string {
-	const readableCount = 32
-	shown := slices.Clone(coordinates[:min(len(coordinates), readableCount)])
+	shown, remark := readablePoint(coordinates)
+	if len(shown) == 1 {
+		return "x = " + shown[0] + remark
+	}
+	return "(" + strings.Join(shown, ", ") + ")" + remark
+}
+
+// readablePoint shortens a point that is too long to read, and then has a remark to follow it.
+func readablePoint(coordinates []string) (shown []string, remark string) {
+	shown = slices.Clone(coordinates[:min(len(coordinates), readableCount)])
 	for i, text := range shown {
 		if len(text) <= readableFraction {
 			continue
@@ -89,14 +99,10 @@ func describePoint(coordinates []string) string {
 	if rest := len(coordinates) - len(shown); rest > 0 {
 		shown = append(shown, fmt.Sprintf("and %d more", rest))
 	}
-	point := "(" + strings.Join(shown, ", ") + ")"
-	if len(shown) == 1 {
-		point = "x = " + shown[0]
-	}
 	if !slices.Equal(shown, coordinates) {
-		point += "; --json gives the exact point"
+		remark = "; --json gives the exact point"
 	}
-	return point
+	return shown, remark
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -28,21 +28,40 @@ type progressLine struct {
 // watchProgress returns a callback for a search, nil unless stderr is a terminal, and a
 // function that removes what the callback showed.
 func watchProgress(stderr io.Writer) (update func(supnorm.Progress), erase func()) {
+	line := newProgressLine(stderr)
+	if line == nil {
+		return nil, line.erase
+	}
+	return line.update, line.erase
+}
+
+// newProgressLine returns nil unless stderr is a terminal.
+func newProgressLine(stderr io.Writer) *progressLine {
 	file, ok := stderr.(*os.File)
 	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return nil, func() {}
+		return nil
 	}
 	line := &progressLine{terminal: file, columns: 80, start: time.Now()}
 	if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
 		line.columns = columns
 	}
-	return line.update, func() { line.show("") }
+	return line
+}
+
+func (l *progressLine) erase() {
+	if l != nil {
+		l.show("")
+	}
 }
 
 func (l *progressLine) update(p supnorm.Progress) {
+	bounds := supEnclosure(&supnorm.Result{Lower: p.Lower, Upper: p.Upper}, nil, nil)
+	l.report(fmt.Sprintf("%s  %d boxes, %d open", bounds.statement("sup"), p.Boxes, p.Open))
+}
+
+func (l *progressLine) report(state string) {
 	if elapsed := time.Since(l.start); elapsed >= quietPeriod {
-		bounds := supEnclosure(&supnorm.Result{Lower: p.Lower, Upper: p.Upper}, nil, nil)
-		l.show(fmt.Sprintf("%v  %s  %d boxes, %d open", elapsed.Truncate(time.Second), bounds.statement("sup"), p.Boxes, p.Open))
+		l.show(fmt.Sprintf("%v  %s", elapsed.Truncate(time.Second), state))
 	}
 }
 

@@ -51,33 +51,38 @@ func readRecorder(c *cli.Context) (r *recorder, err error) {
 	if recording.Resume, err = parseFlag(c, "resume", readEarlier); err != nil {
 		return nil, err
 	}
-	files := filesOf(c.Context)
-	if !c.IsSet("certificate") || atomicfile.Same(r.resumed, c.String("certificate")) {
-		files.allowUpdate(r.resumed)
+	if r.path, err = parseCertificateOutput(c); err != nil || r.path == "" {
+		return r, err
 	}
-	if r.path, err = parseOutput(c, "certificate"); err != nil {
-		return nil, err
-	}
-	switch {
-	case r.path == "" && r.resumed != "":
-		if r.path, err = parseOutput(c, "resume"); err != nil {
-			return nil, err
-		}
-	case r.path == "" && c.IsSet("shard"):
-		return nil, errors.New("a shard's work is its certificate; add --certificate FILE")
-	case r.path == "":
-		return r, nil
-	}
-	recording.Save = func(partial *certificate.Sup) {
-		// The work goes on: the disk may have room again by the end.
-		file := r.file(c.Context, partial)
-		file.unfinished = true
-		if _, err := files.writeDraft(r.path, file.reasonToKeep, file.put); err != nil {
-			_ = fail(c.App.ErrWriter, files.escapeNames(err))
-		}
-	}
+	recording.Save = func(partial *certificate.Sup) { r.file(c.Context, partial).writeDraft(c, r.path) }
 	r.recording = &recording
 	return r, nil
+}
+
+// parseCertificateOutput declares --certificate or else, once it has been read, the file of --resume.
+func parseCertificateOutput(c *cli.Context) (path string, err error) {
+	resumed := c.String("resume")
+	if !c.IsSet("certificate") || atomicfile.Same(resumed, c.String("certificate")) {
+		filesOf(c.Context).allowUpdate(resumed)
+	}
+	switch path, err = parseOutput(c, "certificate"); {
+	case err != nil || path != "":
+		return path, err
+	case resumed != "":
+		return parseOutput(c, "resume")
+	case c.IsSet("shard"):
+		return "", errors.New("a shard's work is its certificate; add --certificate FILE")
+	}
+	return "", nil
+}
+
+// writeDraft saves work in progress. That goes on after a failure: the disk may have room again by the end.
+func (f certificateFile) writeDraft(c *cli.Context, path string) {
+	files := filesOf(c.Context)
+	f.unfinished = true
+	if _, err := files.writeDraft(path, f.reasonToKeep, f.put); err != nil {
+		_ = fail(c.App.ErrWriter, files.escapeNames(err))
+	}
 }
 
 func parseShard(text string) (supnorm.Shard, error) {
@@ -92,18 +97,26 @@ func parseShard(text string) (supnorm.Shard, error) {
 
 // readUnchecked reads a certificate whose work is to be taken on trust.
 func readUnchecked(path string) (*certificate.Sup, error) {
+	return readUncheckedAs(path, (*certificate.File).Sup)
+}
+
+func readUncheckedAs[T any](path string, decode func(*certificate.File) (*T, error)) (*T, error) {
 	file, err := certificate.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	sup, err := file.Sup()
+	return decodeUnchecked(path, file, decode)
+}
+
+func decodeUnchecked[T any](path string, file *certificate.File, decode func(*certificate.File) (*T, error)) (*T, error) {
+	decoded, err := decode(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if !file.Intact() {
 		return nil, fmt.Errorf("%s has changed since it was written, so its work cannot be trusted; make it again", path)
 	}
-	return sup, nil
+	return decoded, nil
 }
 
 func (r *recorder) file(ctx context.Context, sup *certificate.Sup) certificateFile {

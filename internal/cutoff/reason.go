@@ -43,6 +43,12 @@ const (
 	RoundedWeights Reason = "rounding the weights may move the network too far"
 )
 
+// The reasons of a search for claims and ranges.
+const (
+	TooNarrow   Reason = "the range is a single value, or too narrow to enclose to a share of its length"
+	ByAllowance Reason = "it holds in real arithmetic, but not with the allowance for float32"
+)
+
 // Why returns the reason for which a context ended, given its error. If that is nil, the work
 // ended for the other reason.
 func Why(err error, otherwise Reason) Reason {

@@ -54,7 +54,7 @@ func (d *drawing) errorMap() *Picture {
 		p.explain(d.markName, plane.dots([]point{{mark[varying[0]], mark[varying[1]]}}, pin(blue)))
 	}
 
-	plane.bar = colourBar(shades, worst)
+	plane.bar = colourBar(shades, span{new(big.Float), worst})
 	if plane.bar.y.name = "|network − target|"; d.Network.Outputs() > 1 {
 		plane.bar.y.name = "largest |network − target|"
 	}
@@ -112,13 +112,13 @@ func heatShades() (shades []color.NRGBA) {
 	return shades
 }
 
-func colourBar(shades []color.NRGBA, top *big.Float) *panel {
+func colourBar(shades []color.NRGBA, scale span) *panel {
 	const columns = 32 // a thinner image would fade at its sides when stretched
 	pixels := image.NewNRGBA(image.Rect(0, 0, columns, len(shades)))
 	for i := range columns * len(shades) {
 		pixels.SetNRGBA(i%columns, i/columns, shades[len(shades)-1-i/columns])
 	}
 	bar := &panel{x: axis{tight: true}, y: axis{tight: true}}
-	bar.image(pixels, span{new(big.Float), big.NewFloat(1)}, span{new(big.Float), top})
+	bar.image(pixels, span{new(big.Float), big.NewFloat(1)}, scale)
 	return bar
 }

@@ -22,7 +22,7 @@ func (d *drawing) graphs() *Picture {
 		places = append(places, mark[input])
 	}
 	box[input] = cutOff(box[input], places)
-	xs, samples, marked := d.sampleLine(box, input, places)
+	xs, samples, marked := d.sampler(box).line(input, places)
 	p.Notes = d.caveats(samples)
 	if len(marked) < len(d.marks) {
 		p.Notes = append(p.Notes, "Beyond the picture: "+d.markName+".")
@@ -88,13 +88,14 @@ func (d *drawing) drawBand(p *Picture, on *panel, graph []point) {
 	}
 }
 
-// sampleLine samples in order along a side. It includes the marks, so that a narrow spike at a
+// line samples in order along a side. It includes the marks, so that a narrow spike at a
 // witness shows, and returns the indices of those that the side holds.
-func (d *drawing) sampleLine(box []expr.Side, input int, places []*big.Float) (xs []*big.Float, samples []sample, marked []int) {
+func (s sampler) line(input int, places []*big.Float) (xs []*big.Float, samples []sample, marked []int) {
+	box := s.box
 	side := spanOf(box[input])
 	if box[input].IsFlat() || side.length().Sign() == 0 {
 		unit := []*big.Float{new(big.Float)}
-		return []*big.Float{side.lo}, d.sampler(box).run(1, 1, func(int) [][]*big.Float { return [][]*big.Float{unit} }), make([]int, len(d.marks))
+		return []*big.Float{side.lo}, s.run(1, 1, func(int) [][]*big.Float { return [][]*big.Float{unit} }), make([]int, len(places))
 	}
 	var marks [][]*big.Float
 	for _, place := range places {
@@ -102,7 +103,7 @@ func (d *drawing) sampleLine(box []expr.Side, input int, places []*big.Float) (x
 			marks = append(marks, []*big.Float{u})
 		}
 	}
-	samples = d.sampler(box).run(leastOnLine, mostOnLine, func(n int) [][]*big.Float {
+	samples = s.run(leastOnLine, mostOnLine, func(n int) [][]*big.Float {
 		points := append(unevenly(n), marks...)
 		slices.SortStableFunc(points, func(a, b []*big.Float) int { return a[0].Cmp(b[0]) })
 		return points

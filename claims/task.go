@@ -1,0 +1,241 @@
+package claims
+
+import (
+	"context"
+	"math/big"
+	"slices"
+	"sync/atomic"
+
+	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/claims/spec"
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/proof/direct"
+	"github.com/minwidth/minwidth/internal/search"
+	"github.com/minwidth/minwidth/taylor"
+)
+
+// queueBytes is the memory for the waiting cells of all tasks together, and leastQueueBytes for one.
+const queueBytes, leastQueueBytes = 96 << 20, 256 << 10
+
+// task is the sup of one excess: that of a claim, or of one end of a range.
+type task struct {
+	*sheet
+	pose func() *graph.Problem
+	// claim is set for a claim, and other, which is the other end, for a range.
+	claim *spec.Claim
+	other *task
+
+	// problem is set from the first turn on, and search from then until the task is done.
+	problem *graph.Problem
+	search  *search.Search
+	// reached is the search's lower bound after its latest turn, for the other end's search to read.
+	reached atomic.Pointer[big.Float]
+	done    bool
+	reason  cutoff.Reason
+
+	// The rest is as it was last collected. The bounds are nil if infinite; upper and holds speak of
+	// the share that cover has.
+	witness      []expr.Const
+	lower, upper *big.Rat
+	holds, fails bool
+	cover        certificate.Cover
+	cells        int64
+}
+
+// isPartial reports whether other shards have some of the domain.
+func (t *task) isPartial() bool { return t.cover.IsPartial() }
+
+// isContradicted reports whether the witness is above the bound. That of a share it may be.
+func (t *task) isContradicted() bool {
+	exceeds := t.other != nil && t.lower != nil && t.upper != nil && t.lower.Cmp(t.upper) > 0
+	return !t.isPartial() && (exceeds || t.holds && t.fails)
+}
+
+func (t *task) takeTurn(ctx context.Context, work search.Work) error {
+	if t == t.domain && t.point() != nil {
+		t.done, t.search = true, nil
+	}
+	if err := t.consultRanges(ctx); err != nil || t.done {
+		return err
+	}
+	if t.problem == nil {
+		if err := t.start(ctx); err != nil || t.done {
+			return err
+		}
+	}
+	if t.search == nil { // it was stopped before it began
+		return nil
+	}
+	if !t.search.Run(ctx, work) {
+		t.reached.Store(t.search.Lower())
+		t.cells = t.search.Bounds().Cells
+		return nil
+	}
+	return t.finish(ctx)
+}
+
+// start opens the search, unless the task can be done at once. The ends of a range start together.
+func (t *task) start(ctx context.Context) error {
+	if t.other != nil {
+		return t.startRange(ctx)
+	}
+	if err := t.prepare(ctx); err != nil {
+		return err
+	}
+	return t.open()
+}
+
+// prepare makes the search, and gives it the witness of an earlier run.
+func (t *task) prepare(ctx context.Context) error {
+	t.problem = t.pose()
+	if !t.isDefined {
+		unknown, err := t.proveDefined(ctx, t.problem)
+		if err != nil {
+			return err
+		}
+		if unknown != nil {
+			return t.refuteOnly(ctx, cutoff.Why(ctx.Err(), cutoff.Reason(unknown.Error())))
+		}
+	}
+	if len(taylor.Varying(t.problem.Sides)) == 0 {
+		return t.atOnlyPoint(ctx)
+	}
+	t.search = t.newSearch(t.goal())
+	if t.witness != nil {
+		t.search.Try(ctx, t.witness)
+		t.reached.Store(t.search.Lower())
+	}
+	return nil
+}
+
+func (t *task) open() error {
+	if t.search == nil {
+		return nil
+	}
+	start, err := t.firstCells()
+	if err == nil {
+		t.search.Open(t.problem.Sides, start)
+	}
+	return err
+}
+
+func (t *task) goal() search.Goal {
+	if t.other == nil {
+		return search.Goal{Holds: true}
+	}
+	return search.Goal{Margin: t.margin, Hopeless: t.hopeless}
+}
+
+func (t *task) newSearch(goal search.Goal) *search.Search {
+	return search.New(t.problem, goal, search.Options{
+		Threads: t.options.Threads, Record: t.options.Record && t != t.domain,
+		QueueBytes: max(queueBytes/(len(t.claims)+2*len(t.ranges)), leastQueueBytes),
+	})
+}
+
+// refuteOnly is for a problem that may be undefined somewhere. Nothing bounds it from above, but a
+// point at which it is defined is still a witness.
+func (t *task) refuteOnly(ctx context.Context, reason cutoff.Reason) error {
+	t.done, t.reason = ctx.Err() == nil, reason
+	if len(taylor.Varying(t.problem.Sides)) == 0 {
+		return nil
+	}
+	explorer := t.newSearch(t.goal())
+	explorer.Explore(ctx)
+	w, err := explorer.Witness(ctx)
+	if w != nil {
+		t.try(ctx, w.Point)
+	}
+	return err
+}
+
+// atOnlyPoint answers for a box that is one point.
+func (t *task) atOnlyPoint(ctx context.Context) error {
+	bound := direct.New(t.problem).ByIntervals(ctx, direct.Cell{Sides: t.problem.Sides})
+	if bound.Outside && (t.claim == nil || t.claim.Sides == nil) {
+		return ErrEmptyDomain
+	}
+	t.done, t.reason, t.holds = ctx.Err() == nil, cutoff.Why(ctx.Err(), cutoff.Tie), bound.Outside
+	if e, admitted := t.try(ctx, spec.Corner(t.problem.Sides)); admitted {
+		if t.upper, t.holds = e.Exact, e.Holds; e.Exact == nil {
+			t.upper = certificate.RatAbove(e.Upper)
+		}
+	}
+	if t.other != nil {
+		t.reason = cutoff.Why(ctx.Err(), cutoff.TooNarrow)
+	}
+	return nil
+}
+
+// try evaluates a point, and keeps it if it is in the domain and the best witness so far.
+func (t *task) try(ctx context.Context, point []expr.Const) (e direct.Excess, admitted bool) {
+	problem := t.problem
+	if problem == nil {
+		problem = t.pose()
+	}
+	prover := direct.New(problem)
+	if !slices.EqualFunc(problem.Sides, point, expr.Side.Contains) || !prover.Admits(ctx, point) {
+		return e, false
+	}
+	tries := 0
+	e = prover.At(ctx, point, t.bits(), func(e direct.Excess) bool {
+		tries++
+		return e.Holds || e.Fails || tries == 3
+	})
+	t.keep(&search.Witness{Point: point, Lower: e.Lower, Exact: e.Exact, Fails: e.Fails})
+	return e, true
+}
+
+func (t *task) keep(w *search.Witness) {
+	lower := w.Exact
+	if lower == nil {
+		lower = certificate.RatBelow(w.Lower)
+	}
+	fails := w.Fails && t.other == nil
+	if t.witness == nil || fails && !t.fails || !t.fails && lower != nil && (t.lower == nil || lower.Cmp(t.lower) > 0) {
+		t.witness, t.lower, t.fails = w.Point, lower, fails
+	}
+}
+
+// collect takes what the search has shown so far.
+func (t *task) collect(ctx context.Context) error {
+	if t.search == nil {
+		return nil
+	}
+	found, proof := t.search.Snapshot()
+	t.cells, t.reason, t.holds = found.Cells, found.Reason, found.Proved && !found.Refuted
+	t.upper, t.cover = certificate.RatAbove(found.Upper), coverOf(proof)
+	if found.Empty && !t.isPartial() && (t.claim == nil || t.claim.Sides == nil) {
+		return ErrEmptyDomain
+	}
+	// The witness of a claim that holds serves only as a point of the domain.
+	if t.other == nil && !found.Refuted && t.point() != nil {
+		return nil
+	}
+	w, err := t.search.Witness(ctx)
+	if w != nil {
+		t.keep(w)
+	}
+	if t.isContradicted() {
+		return search.ErrInconsistent
+	}
+	return err
+}
+
+// finish collects for the last time, and lets go of the search's memory.
+func (t *task) finish(ctx context.Context) error {
+	grace, cancel := cutoff.Grace(ctx)
+	defer cancel()
+	err := t.collect(grace)
+	if err == nil && t == t.domain && t.holds {
+		return ErrEmptyDomain
+	}
+	if t.fails {
+		t.cover = certificate.Cover{}
+	}
+	t.reached.Store(t.search.Lower())
+	t.search, t.done = nil, true
+	return err
+}

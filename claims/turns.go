@@ -1,0 +1,61 @@
+package claims
+
+import (
+	"context"
+	"slices"
+
+	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/internal/search"
+)
+
+// The first turn is long enough for most ranges, which then decide their claims for nothing. Later
+// ones double, up to about half a second.
+const firstTurn, longestTurn search.Work = 1e8, 5e8
+
+// run is the state of one call of [Prove]. One goroutine drives it.
+type run struct {
+	options Options
+	real    *sheet
+	// claim has the source and the networks, if there is to be a certificate.
+	claim certificate.ClaimsClaim
+	// pastBoxes were bounded by the runs that this one resumes.
+	pastBoxes int64
+	saver     saver
+}
+
+func (r *run) tasks() []*task { return r.real.tasks() }
+
+func (r *run) boxes() int64 {
+	boxes := r.pastBoxes
+	for _, t := range r.tasks() {
+		boxes += t.cells
+	}
+	return boxes
+}
+
+// takeTurns returns when every task is done, or ctx ends.
+func (r *run) takeTurns(ctx context.Context) error {
+	waiting := r.tasks()
+	total := len(waiting)
+	for work := firstTurn; len(waiting) > 0; work = min(2*work, longestTurn*search.Work(r.options.Threads)) {
+		settled := total - len(waiting)
+		for _, t := range waiting {
+			if ctx.Err() != nil {
+				return nil
+			}
+			if err := t.takeTurn(ctx, work); err != nil {
+				return r.blame(err)
+			}
+			if t.done {
+				settled++
+			}
+			if r.options.Progress != nil {
+				// The search for a point of the domain is no question of the user's.
+				r.options.Progress(Progress{min(settled, total-1), total - 1, r.boxes()})
+			}
+			r.saveIfDue(ctx)
+		}
+		waiting = slices.DeleteFunc(waiting, func(t *task) bool { return t.done })
+	}
+	return nil
+}
