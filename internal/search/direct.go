@@ -134,9 +134,11 @@ func (b *box) boundDirectly(at place) direct.Bound {
 		defer b.mu.Unlock()
 		return b.suffices(bound)
 	}
+	// A margin needs no exact bound, and a linear program is dear.
+	wantsExact := b.goal.hasClaim() || b.needsPoints()
 	b.mu.Unlock()
 	cell := direct.Cell{Sides: b.sides, Place: at}
-	bound := b.prover().Bound(b.ctx, cell, suffices)
+	bound := b.prover().Bound(b.ctx, cell, func(plain direct.Bound) bool { return !wantsExact || suffices(plain) })
 	work := Work(bound.Operations * operationWork)
 	if !suffices(bound) {
 		work += b.tryNotablePoints(cell, bound)
