@@ -112,13 +112,13 @@ func newJob(ctx context.Context, r Request) (*job, error) {
 // follow fits, compiles and certifies along one route, a little more tightly after each
 // refutation. It returns nil if the route does not get there.
 func (j *job) follow(ctx context.Context, r route) (*Result, error) {
-	const attempts, huge = 8, 20_000
+	const attempts = 8
 	var last *draft
 	tol := j.eps * j.share()
 	for attempt := range attempts {
 		j.pastLimit = false
 		d := j.draft(ctx, r, tol, j.eps)
-		if attempt == 0 && (j.pastLimit && d == nil || d != nil && d.net.Depth() > huge) {
+		if attempt == 0 && (j.pastLimit && d == nil || d != nil && d.net.Depth() > hugeDepth) {
 			if result, err := j.settle(ctx, r); result != nil || err != nil {
 				return result, err
 			}
@@ -224,5 +224,7 @@ func (j *job) certify(ctx context.Context, d *draft, options supnorm.Options) (*
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Result: *result, Problem: problem, Network: d.net, Options: options, Width: j.Width, Route: d.route}, nil
+	return &Result{
+		Result: *result, Problem: problem, Network: d.net, Options: options, Width: j.Width, Route: d.route,
+	}, nil
 }

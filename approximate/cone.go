@@ -27,7 +27,8 @@ func coneRound(start, edge []float64, normals [][]float64) cone {
 	for i, normal := range normals {
 		slack := 0.0
 		if i > 0 {
-			slack = max(-floats.Dot(normal, edge), 0) + room*math.Abs(floats.Dot(normal, edge)) + room*room*floats.Norm(normal, 2)*floats.Norm(edge, 2)
+			fall := -floats.Dot(normal, edge)
+			slack = max(fall, 0) + room*math.Abs(fall) + room*room*floats.Norm(normal, 2)*floats.Norm(edge, 2)
 		}
 		k[i] = append(slices.Clone(normal), slack-floats.Dot(normal, start))
 	}
@@ -114,7 +115,8 @@ func (k cone) sink(m *machine.Machine) (restore func()) {
 	var bends, undoing []machine.Hinge
 	for i := 1; i < len(k); i++ {
 		side, push := scaled(-1, k[i]), plus(scaled(1-ratio, axes[i]), -sinking, axes[0])
-		bends, undoing = append(bends, m.Hinge(side, push...)), append(undoing, m.Hinge(side, scaled(-1/ratio, push)...))
+		bends = append(bends, m.Hinge(side, push...))
+		undoing = append(undoing, m.Hinge(side, scaled(-1/ratio, push)...))
 	}
 	m.Bend(ratio, bends...)
 	return func() { m.Bend(1/ratio, undoing...) }

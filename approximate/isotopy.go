@@ -19,16 +19,9 @@ import (
 // they should be, so their errors do not add up.
 func (j *job) isotopy(d machine.Dialect) route {
 	name := "small steps along an isotopy, by couplings and monotone maps" + extra(d, "")
-	var pursuit *fit.Pursuit
-	joined := 0
+	pursue := j.pursuer(d, func(ctx context.Context) *fit.Pursuit { return j.followIsotopy(ctx, j.Width-d.Spares()) })
 	return route{name, d, func(ctx context.Context, tol float64) *plan {
-		if pursuit == nil {
-			pursuit = j.followIsotopy(ctx, j.Width-d.Spares())
-		}
-		for ; joined < len(j.missed); joined++ {
-			pursuit.Join(j.missed[joined])
-		}
-		r := j.pursue(ctx, d, pursuit, slices.Concat(j.points, j.missed), tol)
+		r := pursue(ctx, tol)
 		if r == nil {
 			return nil
 		}

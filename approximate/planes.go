@@ -79,7 +79,8 @@ func (j *job) shallowestBowl(ctx context.Context) (best *fit.Bowl) {
 // and less until there are some. An output that is convex or concave as it is may need no bowl.
 func (j *job) cover(ctx context.Context, tol float64) (*fit.Bowl, [][]float64) {
 	const finest = 1.0 / 2048
-	for bowl := j.shallowestBowl(ctx); bowl.Step >= finest && ctx.Err() == nil; bowl = j.newBowl(ctx, bowl.Output, bowl.Sign, bowl.Step/2) {
+	bowl := j.shallowestBowl(ctx)
+	for ; bowl.Step >= finest && ctx.Err() == nil; bowl = j.newBowl(ctx, bowl.Output, bowl.Sign, bowl.Step/2) {
 		expected := int(min(bowl.Planes*math.Pow(2/tol, float64(j.inputs)/2)/2, maxPlanes))
 		for k := 0; k < 2*j.outputs && bowl.Step == coarsest && ctx.Err() == nil; k++ {
 			flat := fit.Flat(j.target, k/2, float64(1-2*(k%2)))
@@ -95,7 +96,8 @@ func (j *job) cover(ctx context.Context, tol float64) (*fit.Bowl, [][]float64) {
 		}
 	}
 	j.pastLimit = true
-	j.obstacle = cutoff.Reason(fmt.Sprintf("this eps needs more than the limit of %d planes; one more neuron would take far fewer layers", maxPlanes))
+	j.obstacle = cutoff.Reason(fmt.Sprintf(
+		"this eps needs more than the limit of %d planes; one more neuron would take far fewer layers", maxPlanes))
 	return nil, nil
 }
 
@@ -119,7 +121,8 @@ func (j *job) freshPoints(ctx context.Context, count int) []sample.Point {
 func (j *job) negated(ctx context.Context, bowl *fit.Bowl, tol float64) [][]fit.Edge {
 	polylines := make([][]fit.Edge, j.inputs)
 	for i := range polylines {
-		polylines[i] = fit.Polyline(line(ctx, func(u float64) float64 { return -bowl.Term(i, u) }, -1, 1, tol), tol, math.Inf(-1))
+		trace := line(ctx, func(u float64) float64 { return -bowl.Term(i, u) }, -1, 1, tol)
+		polylines[i] = fit.Polyline(trace, tol, math.Inf(-1))
 	}
 	return polylines
 }

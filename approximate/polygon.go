@@ -104,7 +104,8 @@ func (j *job) turnsOf(ctx context.Context, edges []fit.Edge, end, limit float64)
 	corners := make([]corner, len(edges))
 	corners[0] = corner{at: vertices[0], to: edges[0].Slope, next: vertices[1], normal: edges[0].Slope}
 	for i := 1; i < len(edges); i++ {
-		c := corner{at: vertices[i], from: edges[i-1].Slope, to: edges[i].Slope, built: vertices[:i], next: vertices[i+1]}
+		c := corner{at: vertices[i], built: vertices[:i], next: vertices[i+1]}
+		c.from, c.to = edges[i-1].Slope, edges[i].Slope
 		if c.normal = j.partingPlane(c); c.normal == nil {
 			var condition float64
 			if c.cone, condition = j.partingCone(c); condition >= limit {

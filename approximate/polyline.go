@@ -36,7 +36,8 @@ func (j *job) tooDeep(layers int, trace []sample.Point) bool {
 		return false
 	}
 	j.pastLimit = true
-	j.obstacle = cutoff.Reason(fmt.Sprintf("this eps needs more than the limit of %d layers or %d samples", network.MaxDepth, sample.MaxTrace))
+	j.obstacle = cutoff.Reason(fmt.Sprintf(
+		"this eps needs more than the limit of %d layers or %d samples", network.MaxDepth, sample.MaxTrace))
 	return true
 }
 

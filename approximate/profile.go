@@ -26,7 +26,9 @@ type profile struct {
 
 // profileOf follows a curve to within tol. If normal is set, the curve will be added to the
 // registers from which that normal reads its parameter.
-func (j *job) profileOf(ctx context.Context, d machine.Dialect, curve func(u float64) []float64, normal []float64, tol float64) profile {
+func (j *job) profileOf(
+	ctx context.Context, d machine.Dialect, curve func(u float64) []float64, normal []float64, tol float64,
+) profile {
 	at := func(u []float64) (sample.Point, bool) { return sample.Point{U: u, Y: curve(u[0])}, true }
 	if d.Style == machine.Curved {
 		const points = 600

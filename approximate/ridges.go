@@ -49,7 +49,9 @@ func (r *ridges) function() func([]float64) []float64 {
 
 // pursue fits smooth ridges to the points, and gives them the coarsest profiles that stay within
 // tol. Failing that it returns a near miss, or nil.
-func (j *job) pursue(ctx context.Context, d machine.Dialect, p *fit.Pursuit, points []sample.Point, tol float64) *ridges {
+func (j *job) pursue(
+	ctx context.Context, d machine.Dialect, p *fit.Pursuit, points []sample.Point, tol float64,
+) *ridges {
 	const rounds = 6
 	tol *= 0.85 // a deep network needs more room to be certified quickly
 	smooth, reached := p.Reach(ctx, splineShare*tol)
@@ -75,8 +77,28 @@ func (j *job) pursue(ctx context.Context, d machine.Dialect, p *fit.Pursuit, poi
 	return best
 }
 
+// pursuer returns a function that takes one pursuit of the target further at each call, and takes
+// in the points that have been missed.
+func (j *job) pursuer(
+	d machine.Dialect, start func(context.Context) *fit.Pursuit,
+) func(context.Context, float64) *ridges {
+	var pursuit *fit.Pursuit
+	joined := 0
+	return func(ctx context.Context, tol float64) *ridges {
+		if pursuit == nil {
+			pursuit = start(ctx)
+		}
+		for ; joined < len(j.missed); joined++ {
+			pursuit.Join(j.missed[joined])
+		}
+		return j.pursue(ctx, d, pursuit, slices.Concat(j.points, j.missed), tol)
+	}
+}
+
 // withProfiles returns nil if the profiles fold, are too many layers, or ctx ends.
-func (j *job) withProfiles(ctx context.Context, d machine.Dialect, smooth *fit.Ridges, points []sample.Point, tol float64) *ridges {
+func (j *job) withProfiles(
+	ctx context.Context, d machine.Dialect, smooth *fit.Ridges, points []sample.Point, tol float64,
+) *ridges {
 	r := &ridges{Ridges: smooth, tol: tol}
 	for i, ridge := range smooth.List {
 		lo, hi := smooth.Ranges[i][0], smooth.Ranges[i][1]
@@ -146,16 +168,11 @@ func (j *job) ridgeSum(d machine.Dialect) route {
 		machine.Rectifier: "a sum of ridge functions, by hinges in spare neurons",
 		machine.Curved:    "a sum of ridge functions, by terms in a spare neuron (Kidger and Lyons's register model)",
 	}[d.Style]
-	var pursuit *fit.Pursuit
-	joined := 0
+	pursue := j.pursuer(d, func(context.Context) *fit.Pursuit {
+		return fit.NewPursuit(fit.Couplings(j.inputs, j.outputs), nil, j.points, j.target.Random)
+	})
 	return route{name, d, func(ctx context.Context, tol float64) *plan {
-		if pursuit == nil {
-			pursuit = fit.NewPursuit(fit.Couplings(j.inputs, j.outputs), nil, j.points, j.target.Random)
-		}
-		for ; joined < len(j.missed); joined++ {
-			pursuit.Join(j.missed[joined])
-		}
-		r := j.pursue(ctx, d, pursuit, slices.Concat(j.points, j.missed), tol)
+		r := pursue(ctx, tol)
 		if r == nil {
 			return nil
 		}

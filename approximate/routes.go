@@ -73,7 +73,8 @@ func (j *job) direct(d machine.Dialect) []route {
 	case d.Style == machine.Rectifier && j.Width == j.inputs+j.outputs:
 		return []route{j.planes(d)}
 	}
-	return slices.Concat(j.fits(j.couplings(d, shallowSum)), []route{j.ridgeSum(d)}, j.fits(j.couplings(d, fit.MaxUnits)))
+	routes := append(j.fits(j.couplings(d, shallowSum)), j.ridgeSum(d))
+	return append(routes, j.fits(j.couplings(d, fit.MaxUnits))...)
 }
 
 // narrow lists the routes in which outputs take the place of inputs.
@@ -103,7 +104,9 @@ func (j *job) narrow(d machine.Dialect) (routes []route) {
 		routes = append(routes, j.isotopy(d))
 	} else {
 		// The slices are sure to get there, and the isotopy takes fewer layers.
-		routes = slices.Concat(routes, []route{j.triangular(d, stages, false)}, j.fits(j.isotopy(d)), []route{j.triangular(d, stages, true)})
+		routes = append(routes, j.triangular(d, stages, false))
+		routes = append(routes, j.fits(j.isotopy(d))...)
+		routes = append(routes, j.triangular(d, stages, true))
 	}
 	switch {
 	case d.Style == machine.Curved:

@@ -54,7 +54,7 @@ func (j *job) train(ctx context.Context, budget training) (*Result, error) {
 		if result, err := j.keep(ctx, d); result != nil || err != nil {
 			return result, err
 		}
-		if depth > shallowTraining.depth && j.nearest.Upper.Cmp(big.NewFloat(least/hopeless)) < 0 {
+		if depth > shallowTraining.depth && j.hasReached(least/hopeless) {
 			break
 		}
 	}

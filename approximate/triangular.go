@@ -200,7 +200,8 @@ func (j *job) sumOfHinges(ctx context.Context, s stage, tol float64, f func(u []
 func (j *job) addToStage(m *machine.Machine, s stage, flow *fit.Flow, output int, then sequel) {
 	var units []fit.Unit
 	for _, u := range flow.Units {
-		units = append(units, fit.Unit{Normal: spread(u.Normal, s.others, j.inputs), Offset: u.Offset, Push: u.Push[output:][:1]})
+		u.Normal, u.Push = spread(u.Normal, s.others, j.inputs), u.Push[output:][:1]
+		units = append(units, u)
 	}
 	readout := flow.Readout[output]
 	m.Add(s.input, m.Form(readout[len(readout)-1], spread(readout, s.others, j.inputs)...))

@@ -28,7 +28,8 @@ func (d design) commandLine(out string) string {
 func (d design) build(ctx context.Context, noFits bool) (r *approximate.Result, found string, err error) {
 	target, domain := d.parse()
 	r, err = approximate.Build(ctx, approximate.Request{
-		Target: target, Domain: domain, Act: must(activation.ParseFamily(d.act)), Eps: rat(d.eps), Width: d.width, NoFits: noFits,
+		Target: target, Domain: domain, Act: must(activation.ParseFamily(d.act)),
+		Eps: rat(d.eps), Width: d.width, NoFits: noFits,
 	})
 	if err == nil {
 		found, err = sup{eps: d.eps}.confirm(&r.Result)
@@ -51,7 +52,8 @@ func (d design) check() *check {
 // by checks that a construction, whose name has these words, builds the network without any fit
 // going before it.
 func (d design) by(route string) *check {
-	return &check{subject: d.subject(), command: d.commandLine("") + " --no-fits", run: func(ctx context.Context) (string, error) {
+	command := d.commandLine("") + " --no-fits"
+	return &check{subject: d.subject(), command: command, run: func(ctx context.Context) (string, error) {
 		r, found, err := d.build(ctx, true)
 		if err != nil {
 			return "", err

@@ -11,8 +11,8 @@ import (
 
 // hwangClaims keeps m for the inputs and n for the outputs, which Hwang has the other way round.
 func hwangClaims(s shared) []entry {
-	const affineFails = "The activation must not be affine: such a one meets Condition 1, and by the first check its networks " +
-		"stay 3/2 from the diffeomorphism x³+x on [0,2]. "
+	const affineFails = "The activation must not be affine: such a one meets Condition 1, " +
+		"and by the first check its networks stay 3/2 from the diffeomorphism x³+x on [0,2]. "
 	const isotopy = "isotopy"
 	flow := design{swirl, "leakyrelu", 2, "0.1"}.by(isotopy)
 	return []entry{{
@@ -23,8 +23,8 @@ func hwangClaims(s shared) []entry {
 	}, {
 		title: "Theorem 7", topic: "universal widths, if σ is not affine", status: Repaired,
 		statement: "From R^m to R^n, width max(2m+1, n) is universal for LeakyReLU, one more for ReLU, and two more for any continuous activation with Condition 1.",
-		finding: affineFails + "Each case is built for a map from R² to R⁵, at a width too small to keep both inputs " +
-			"beside the outputs, so outputs must overwrite inputs.",
+		finding: affineFails + "Each case is built for a map from R² to R⁵, " +
+			"at a width too small to keep both inputs beside the outputs, so outputs must overwrite inputs.",
 		checks: []*check{
 			s.affine,
 			design{surface, "leakyrelu", 5, "0.2"}.by(overwriting),
@@ -45,8 +45,9 @@ func hwangClaims(s shared) []entry {
 	}, {
 		title: "Lemma 9", topic: "diffeomorphisms, one coordinate at a time", status: Cited,
 		statement: "Invertible affine maps and smooth changes of one coordinate, composed, approximate every C² diffeomorphism.",
-		finding:   "It is taken from Teshima et al., and only asserts existence. The check builds one such composition, and is no test of the lemma.",
-		checks:    []*check{flow},
+		finding: "It is taken from Teshima et al., and only asserts existence. " +
+			"The check builds one such composition, and is no test of the lemma.",
+		checks: []*check{flow},
 	}, {
 		title: "Lemma 10", topic: "changes of one coordinate", status: Repaired,
 		statement: "LeakyReLU networks of width d approximate every smooth, compactly supported diffeomorphism of R^d that moves one coordinate.",

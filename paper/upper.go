@@ -37,7 +37,8 @@ func upperBounds(s shared) []entry {
 		title: "Theorem 18", topic: "width 2m+1 is exact for n = 2m", status: OnInstances,
 		statement: "For those activations, and LeakyReLU with free slopes, the minimum width from R^m to R^2m is exactly 2m+1.",
 		finding: "For m = 1, width 2 stays 1/2 from g and width 3 reaches it. For m = 2, width 4 stays 1/2 from g, " +
-			"and a surface in R⁴ is built at width 5, which is less than m+n. The upper bound for all maps is Theorem 17's.",
+			"and a surface in R⁴ is built at width 5, which is less than m+n. " +
+			"The upper bound for all maps is Theorem 17's.",
 		argument: narrowIsInjective,
 		checks: slices.Concat(
 			[]*check{s.marginOfG},

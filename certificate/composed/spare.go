@@ -239,8 +239,8 @@ func (r *rectifier) activate(ctx context.Context, l *network.Layer, inputs []Ran
 	size := l.Outputs + 1
 	r.weights += size * (r.neurons + size*max(len(bent)-1, 0))
 	if r.weights > network.MaxWeights || len(r.layers)+len(bent) > network.MaxDepth {
-		return fmt.Errorf("with one layer for each neuron that bends, the network exceeds the limit of %d layers or of %d weights",
-			network.MaxDepth, network.MaxWeights)
+		return fmt.Errorf("with one layer for each neuron that bends, the network exceeds "+
+			"the limit of %d layers or of %d weights", network.MaxDepth, network.MaxWeights)
 	}
 	if bent == nil { // a layer that only carries keeps the numbers from growing
 		r.carry(floors, constantForm(new(big.Rat)))

@@ -42,6 +42,9 @@ type Schedule struct {
 // Forming and factoring JᵀJ + λI costs as much as dozens of gradients. So each factorisation,
 // after the usual step, can also start a few L-BFGS steps, which follow the bend of the valley.
 type LM struct {
+	// Stop, if set, is asked before each trial whether to end the step.
+	Stop func() bool
+
 	schedule                  Schedule
 	cholesky                  *dense.Cholesky
 	gradient, next, direction []float64
@@ -75,7 +78,7 @@ func NewLM(order int, schedule Schedule) *LM {
 // Step lowers a problem whose model at its current point is s, and adapts the damping. It returns
 // the new value, and false if no damping gave a lower one.
 func (o *LM) Step(p Problem, s System, damping *float64) (float64, bool) {
-	for *damping = max(*damping, o.schedule.Least); *damping < o.schedule.Most; *damping *= 4 {
+	for *damping = max(*damping, o.schedule.Least); *damping < o.schedule.Most && !o.stopped(); *damping *= 4 {
 		if o.Move(s, *damping) == nil {
 			continue
 		}
@@ -86,6 +89,8 @@ func (o *LM) Step(p Problem, s System, damping *float64) (float64, bool) {
 	}
 	return s.Value, false
 }
+
+func (o *LM) stopped() bool { return o.Stop != nil && o.Stop() }
 
 // Move returns the minimum of the damped model, or nil if the damping is too small to solve for
 // it. The next call overwrites it.
@@ -112,7 +117,7 @@ func (o *LM) descend(p Problem, s System) (float64, bool) {
 		}
 		p.Accept()
 		value = lower
-		if trial == o.schedule.FollowUps {
+		if trial == o.schedule.FollowUps || o.stopped() {
 			break
 		}
 		last := &o.secants[known]

@@ -55,6 +55,7 @@ func descend(ctx context.Context, f *Flow, free []int, points []sample.Point, po
 		base.decay /= 10
 	}
 	t := &trials{descent: base.over(f, free, f.Read+1), linear: base.over(f, free, 0), flow: f, ctx: ctx}
+	t.optimizer.Stop = func() bool { return ctx.Err() != nil }
 	loss, damping := t.loss(f), 1e-3
 	for ; steps > 0 && ctx.Err() == nil; steps-- {
 		t.system = t.linearise(ctx, t.flow)
@@ -78,9 +79,6 @@ type trials struct {
 }
 
 func (t *trials) Try(move, _ []float64) float64 {
-	if t.ctx.Err() != nil {
-		return math.Inf(1)
-	}
 	t.trial = t.moved(t.flow, t.system, move)
 	loss := t.loss(t.trial)
 	if t.flow.Write == 0 {

@@ -77,7 +77,9 @@ func (f *Flow) weigh(weights [][]float64) {
 
 // leastSquares returns the inverse Gram matrix of the features, and the weight of each in every
 // output. Both are nil if the matrix is singular, or ctx ends.
-func (f *Flow) leastSquares(ctx context.Context, points []sample.Point, candidates []Unit) (inverse, weights [][]float64) {
+func (f *Flow) leastSquares(
+	ctx context.Context, points []sample.Point, candidates []Unit,
+) (inverse, weights [][]float64) {
 	size, outputs := len(f.Units)+len(candidates)+f.Read+1, len(f.Readout)
 	order := dense.RoundUp(size, dense.Block)
 	sums := newProducts(order, outputs)

@@ -54,6 +54,7 @@ func (f *Ridges) descend(ctx context.Context, points []sample.Point, aim float64
 	const stall, bendingShare, bendingCap = 0.93, 0.1, 1e-4
 	d := newRidgeDescent(f, points)
 	optimizer := optimize.NewLM(d.order, optimize.Schedule{Least: 1e-10, Most: 1e7, Relief: 8, FollowUps: 4})
+	optimizer.Stop = func() bool { return ctx.Err() != nil }
 	rows := float64(len(points) * len(f.Readout))
 	floor, damping := aim*aim*rows/2, 0.1
 	for step := 0; step < steps && ctx.Err() == nil; step++ {
@@ -174,7 +175,8 @@ func (d *ridgeDescent) penalty(f *Ridges, visit func(residual float64, entries [
 		n, c, step, controls := r.size(), r.controls, r.step(), column+f.Read
 		w := d.bending / (step * math.Sqrt(step))
 		for i := n; i < len(c)-n; i++ {
-			entries = append(entries[:0], entry{controls + i - n, w}, entry{controls + i, -2 * w}, entry{controls + i + n, w})
+			at := controls + i
+			entries = append(entries[:0], entry{at - n, w}, entry{at, -2 * w}, entry{at + n, w})
 			add(w * (c[i-n] - 2*c[i] + c[i+n]))
 		}
 		// A spline's slopes lie between those of its control polygon.

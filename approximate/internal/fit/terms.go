@@ -18,7 +18,9 @@ const maxTerms = 1000
 // least squares: each new term is the best of some tried near a large error. Such sums are dense
 // unless sigma is a polynomial (Leshno, Lin, Pinkus and Schocken). It stops at an error of tol,
 // when twice the terms gain little, or when ctx ends.
-func Terms(ctx context.Context, sigma func(float64) float64, trace []sample.Point, tol float64, random *rand.Rand) (Edge, []Unit) {
+func Terms(
+	ctx context.Context, sigma func(float64) float64, trace []sample.Point, tol float64, random *rand.Rand,
+) (Edge, []Unit) {
 	s := newTermSum(sigma, trace, tol)
 	markTerms, markError := 0, math.Inf(1)
 	for len(s.units) < min(maxTerms, len(trace)/3) && ctx.Err() == nil {

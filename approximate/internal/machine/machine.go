@@ -57,7 +57,9 @@ type Machine struct {
 
 // New returns a machine whose first registers hold the unit coordinates of the input, and
 // the others 0. The probes must spread over the domain. The machine breaks down when ctx ends.
-func New(ctx context.Context, d Dialect, width int, fineness float64, target *sample.Target, probes []sample.Point) *Machine {
+func New(
+	ctx context.Context, d Dialect, width int, fineness float64, target *sample.Target, probes []sample.Point,
+) *Machine {
 	m := &Machine{Dialect: d, Width: width, Fineness: fineness, inputs: target.Inputs, done: ctx.Done()}
 	for i := range max(width, m.inputs) {
 		register := make(Form, m.inputs+1)
