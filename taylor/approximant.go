@@ -76,7 +76,8 @@ func (m *machine[T]) better(a, b approximant[T]) approximant[T] {
 
 // pickApproximant is then where a ≤ b, and otherwise elsewhere.
 func (m *machine[T]) pickApproximant(a, b []T, then, otherwise approximant[T]) approximant[T] {
-	q := approximant[T]{coef: m.list(max(len(then.coef), len(otherwise.coef))), err: m.pick(a, b, then.err, otherwise.err)}
+	q := approximant[T]{coef: m.list(max(len(then.coef), len(otherwise.coef)))}
+	q.err = m.pick(a, b, then.err, otherwise.err)
 	for k := range q.coef {
 		q.coef[k] = m.pick(a, b, m.coefficient(then, k), m.coefficient(otherwise, k))
 	}

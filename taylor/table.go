@@ -38,7 +38,8 @@ func (m *machine[T]) newTable(exact *expr.Table) *table[T] {
 			directed := func(mode big.RoundingMode) *big.Float {
 				return new(big.Float).SetPrec(m.arithmetic.Precision()).SetMode(mode).SetRat(line)
 			}
-			a.below, a.above = append(a.below, directed(big.ToNegativeInf)), append(a.above, directed(big.ToPositiveInf))
+			a.below = append(a.below, directed(big.ToNegativeInf))
+			a.above = append(a.above, directed(big.ToPositiveInf))
 			if i > 0 {
 				width := new(big.Rat).Sub(line, grid[i-1])
 				inverses = append(inverses, width.Inv(width))
@@ -60,7 +61,8 @@ type crossing[T any] struct {
 
 func (m *machine[T]) crossingOf(a *axis[T], values ball[T]) crossing[T] {
 	lanes, inner := len(values.mid), max(len(a.below)-2, 0)
-	c := crossing[T]{axis: a, values: values, ends: m.spanOf(values), first: make([]int, lanes), last: make([]int, lanes)}
+	c := crossing[T]{axis: a, values: values, ends: m.spanOf(values)}
+	c.first, c.last = make([]int, lanes), make([]int, lanes)
 	for lane := range lanes {
 		// An argument that is lost loses the result, whichever cells are taken.
 		low, high := m.arithmetic.Big(&c.ends.low[lane]), m.arithmetic.Big(&c.ends.high[lane])

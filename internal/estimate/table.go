@@ -19,7 +19,8 @@ func lookup(t *expr.Table, part int64) func(a, b float64) float64 {
 	rows, columns, entries := floats(t.Grid(0)), floats(t.Grid(1)), floats(t.Entries())
 	return func(a, b float64) float64 {
 		return interpolate(rows, a, part == expr.TableSlopeA, func(i int) float64 {
-			return interpolate(columns, b, part == expr.TableSlopeB, func(j int) float64 { return entries[i*t.Columns()+j] })
+			entry := func(j int) float64 { return entries[i*t.Columns()+j] }
+			return interpolate(columns, b, part == expr.TableSlopeB, entry)
 		})
 	}
 }

@@ -145,10 +145,12 @@ func (c *checker) discharge(obligations []obligation, r rule, subject string) er
 	for len(obligations) > 0 {
 		// The entries of one vector share a search.
 		first, count := obligations[0], 1
-		for count < len(obligations) && obligations[count].Node == first.Node && obligations[count].known == first.known {
+		joins := func(o obligation) bool { return o.Node == first.Node && o.known == first.known }
+		for count < len(obligations) && joins(obligations[count]) {
 			count++
 		}
-		open := slices.DeleteFunc(obligations[:count], func(o obligation) bool { return c.isPlain(c.plain, o.Entry, r) })
+		isPlain := func(o obligation) bool { return c.isPlain(c.plain, o.Entry, r) }
+		open := slices.DeleteFunc(obligations[:count], isPlain)
 		obligations = obligations[count:]
 		suspect, proved := c.byModels(open, r)
 		if proved {

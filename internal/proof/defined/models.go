@@ -44,8 +44,9 @@ func (c *checker) byModels(open []obligation, r rule) (suspect []*side, proved b
 		constraints = append(constraints, b.moved(known.condition, known.outputs))
 	}
 	slices.Reverse(constraints)
-	p := &graph.Problem{Graph: b.Finish(b.results...), Goal: graph.AllOf(goals...), Constraints: constraints, Sides: c.sides}
-	box, proved := c.search(c.ctx, p)
+	box, proved := c.search(c.ctx, &graph.Problem{
+		Graph: b.Finish(b.results...), Goal: graph.AllOf(goals...), Constraints: constraints, Sides: c.sides,
+	})
 	if proved {
 		return nil, true
 	}
@@ -98,8 +99,9 @@ func (b *problemBuilder) guard(g guard, operands [2]graph.Entry) graph.Condition
 	for _, conditions := range g.cases {
 		var terms []graph.Condition
 		for _, k := range conditions {
-			below := graph.Condition{Output: b.output(graph.Entry{Node: b.node(k.term, operands)}), Strict: k.allowed&zero == 0}
-			above := graph.Condition{Output: below.Output, Negated: true, Strict: below.Strict}
+			output := b.output(graph.Entry{Node: b.node(k.term, operands)})
+			below := graph.Condition{Output: output, Strict: k.allowed&zero == 0}
+			above := graph.Condition{Output: output, Negated: true, Strict: below.Strict}
 			switch k.allowed &^ zero {
 			case negative:
 				terms = append(terms, below)
