@@ -45,6 +45,7 @@ func (d *differentiator) arithmetic(y ID, n *Node) ID {
 		return d.rotation(y, n, da, db)
 	case expr.OpLookup:
 		return d.lookup(n, da, db)
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpActivate, expr.OpProvided:
 	}
 	panic("graph: no derivative for the operation " + n.Op.String())
 }

@@ -84,12 +84,12 @@ func (c *cell) rangeOf(t *term) termRange {
 		cost *= 4 * cost
 	}
 	c.work += cost
-	switch {
-	case t.Op == expr.OpVar:
+	switch t.Op { //nolint:exhaustive // an operation encloses itself
+	case expr.OpVar:
 		r = rangeIn(c.sides[t.N].enclose(c.prec))
-	case t.Op == opChoice:
+	case opChoice:
 		r = chosen(a, c.rangeOf(t.b.a), c.rangeOf(t.b.b), c.prec)
-	case t.Op == opBranches:
+	case opBranches:
 		r = rangeWith(anySign)
 	default:
 		r = operated(t.Node, a, b, c.prec)

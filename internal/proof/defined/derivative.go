@@ -30,7 +30,7 @@ func (g *algebra) chainRule(t, da, db *term) *term {
 	if da.is(0) && db.is(0) {
 		return da
 	}
-	switch t.Op {
+	switch t.Op { //nolint:exhaustive // any other operation is given no derivative
 	case expr.OpAdd:
 		return g.add(da, db)
 	case expr.OpSub:
@@ -51,7 +51,7 @@ func (g *algebra) chainRule(t, da, db *term) *term {
 
 // slope returns the derivative of a smooth function of one operand with respect to that operand.
 func (g *algebra) slope(t *term) *term {
-	switch t.Op {
+	switch t.Op { //nolint:exhaustive // any other operation is given no derivative
 	case expr.OpNeg:
 		return g.integer(-1)
 	case expr.OpPowInt:

@@ -102,7 +102,7 @@ func (b *problemBuilder) guard(g guard, operands [2]graph.Entry) graph.Condition
 			output := b.output(graph.Entry{Node: b.node(k.term, operands)})
 			below := graph.Condition{Output: output, Strict: k.allowed&zero == 0}
 			above := graph.Condition{Output: output, Negated: true, Strict: below.Strict}
-			switch k.allowed &^ zero {
+			switch k.allowed &^ zero { //nolint:exhaustive // the only other guard is that a term is not zero
 			case negative:
 				terms = append(terms, below)
 			case positive:

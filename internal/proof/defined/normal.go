@@ -63,7 +63,8 @@ func (g *algebra) expandOperation(t *term) (normalForm, bool) {
 			}
 			return p, ok
 		}
-	case expr.OpPi, expr.OpVar, expr.OpPow, expr.OpMin, expr.OpMax, expr.OpActivate, expr.OpRotX, expr.OpRotY:
+	case expr.OpPi, expr.OpVar, expr.OpPow, expr.OpMin, expr.OpMax, expr.OpActivate, expr.OpRotX, expr.OpRotY,
+		expr.OpAtan2, expr.OpLookup, expr.OpProvided:
 	}
 	return g.expandAtom(g.term(t.Node, g.normal(t.a), g.normal(t.b))), true
 }

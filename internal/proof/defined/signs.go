@@ -90,7 +90,7 @@ func resultSign(n expr.Node, a, b int) signs {
 		return only(max(a, b))
 	case expr.OpActivate:
 		return activationSign(n.Act, a)
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpRotX, expr.OpRotY:
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpRotX, expr.OpRotY, expr.OpLookup:
 	}
 	return anySign
 }

@@ -77,7 +77,8 @@ func (g *algebra) term(n expr.Node, a, b *term) *term {
 	case expr.OpActivate:
 		key.text = n.Act.String()
 	case expr.OpPi, expr.OpE, expr.OpVar, expr.OpAdd, expr.OpSub, expr.OpMul, expr.OpDiv, expr.OpNeg,
-		expr.OpPowInt, expr.OpPow, expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY:
+		expr.OpPowInt, expr.OpPow, expr.OpMin, expr.OpMax, expr.OpRotX, expr.OpRotY,
+		expr.OpAtan2, expr.OpLookup, expr.OpProvided:
 	}
 	t := g.terms[key]
 	if t == nil {

@@ -159,7 +159,8 @@ func (a *algebra) binary(node expr.Node, u, v form) form {
 			return a.scale(v, big.NewRat(node.N, 1))
 		}
 		return a.intern("roty", piecewise.Span{}, u, v, integer(node.N)).form()
-	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpActivate:
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar, expr.OpNeg, expr.OpPowInt, expr.OpActivate, expr.OpLookup,
+		expr.OpProvided:
 	}
 	return a.fail()
 }
