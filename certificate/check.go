@@ -30,6 +30,9 @@ func invalid(format string, args ...any) error { return &InvalidError{fmt.Sprint
 type Options struct {
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
+	// Float64, if set, makes an arithmetic in which cells are tried before big floats, which is far
+	// quicker. It is then trusted too.
+	Float64 func() taylor.Arithmetic[float64]
 	// Progress, if set, is told a few times a second how many of the leaves are done.
 	Progress func(done, total int64)
 	// Net and Against, if set, are for [Check] to confirm as the claim's first and second network.
@@ -42,6 +45,7 @@ type checker struct {
 	*Statement
 	proof   *Proof
 	threads int
+	floats  func() taylor.Arithmetic[float64]
 	*tally
 }
 
@@ -50,7 +54,7 @@ type tally struct{ done, total atomic.Int64 }
 
 // about returns the checker of a statement on which this one's rests.
 func (c *checker) about(s *Statement, proof *Proof) *checker {
-	return &checker{s, proof, c.threads, c.tally}
+	return &checker{s, proof, c.threads, c.floats, c.tally}
 }
 
 // Check proves the claim, and returns it as it was read. The error is an [*InvalidError] if the
@@ -65,7 +69,7 @@ func (s *Sup) check(ctx context.Context, options Options, progress *tally) (*Sta
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{statement, &s.Proof, cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), progress}
+	c := &checker{statement, &s.Proof, cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), options.Float64, progress}
 	return statement, progress.watch(ctx, options.Progress, func() error { return c.prove(ctx) })
 }
 
@@ -96,7 +100,7 @@ func (t *tally) watch(ctx context.Context, report func(done, total int64), prove
 // the sup is infinite if it says so. That replays no cells, so whoever builds on a certificate
 // can afford it. The statement must have a target. The errors are those of [Sup.Check].
 func (s *Statement) CheckLower(ctx context.Context, proof *Proof) error {
-	c := &checker{s, proof, 1, new(tally)}
+	c := &checker{s, proof, 1, nil, new(tally)}
 	err := c.proveFromBelow(ctx, s.Unbounded)
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()

@@ -39,7 +39,7 @@ func checkClaims(ctx context.Context, file *File, options Options) (Report, erro
 		return nil, err
 	}
 	progress := new(tally)
-	err = progress.watch(ctx, options.Progress, func() error { return c.prove(ctx, s, options.Threads, progress) })
+	err = progress.watch(ctx, options.Progress, func() error { return c.prove(ctx, s, options, progress) })
 	reason := ReasonLoose
 	if err != nil && errors.Is(err, ctx.Err()) {
 		nothing := Outcome{Tol: c.Claim.Tol, Answers: NoFindings(s).Answers(s, nil, 1)}
@@ -73,13 +73,13 @@ func (o Options) confirmAmong(claim *ClaimsClaim) error {
 	return nil
 }
 
-func (c *Claims) prove(ctx context.Context, s *spec.Spec, threads int, progress *tally) error {
+func (c *Claims) prove(ctx context.Context, s *spec.Spec, options Options, progress *tally) error {
 	for _, cover := range slices.Concat(c.Proof.Covers, c.Proof.Float32) {
 		if leaves, err := countLeaves(cover.Tree); err == nil {
 			progress.total.Add(leaves)
 		}
 	}
-	inReals := &answerChecker{ctx: ctx, spec: s, threads: threads, tally: progress}
+	inReals := &answerChecker{ctx: ctx, spec: s, options: options, tally: progress}
 	if err := inReals.prove(&c.Claim.Answers, c.Proof.Covers); err != nil || c.Claim.Float32 == nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (c *Claims) prove(ctx context.Context, s *spec.Spec, threads int, progress 
 type answerChecker struct {
 	ctx     context.Context
 	spec    *spec.Spec
-	threads int
+	options Options
 	*tally
 	// isDefined says that the whole graph is proved defined.
 	isDefined bool
@@ -213,7 +213,10 @@ func (c *answerChecker) proveUpper(p *graph.Problem, atMost *big.Rat, cover Cove
 		return invalid("the domain is unbounded")
 	}
 	if len(taylor.Varying(p.Sides)) > 0 {
-		replay := Replay{Problem: p, AtMost: atMost, Settings: cover.Settings, Threads: c.threads, Done: &c.done}
+		replay := Replay{
+			Problem: p, AtMost: atMost, Settings: cover.Settings,
+			Threads: c.options.Threads, Float64: c.options.Float64, Done: &c.done,
+		}
 		return replay.Check(c.ctx, p.Sides, cover.Tree)
 	}
 	prover, point := direct.New(p), spec.Corner(p.Sides)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/internal/proof/twin"
@@ -52,9 +53,7 @@ func (c *checker) allowance(ctx context.Context, nets []graph.Function, margin t
 	runtime := margin.Runtime()
 	runtime.ConstantRoundings = c.ConstantRoundings
 	for i, net := range nets {
-		bound, err := c.largestOn(ctx, c.proof.Float32[i], net, net, func() (*twin.Prover[big.Float], error) {
-			return twin.Float32(taylor.NewBig(layerBits), net, c.Domain, runtime)
-		})
+		bound, err := c.largestOn(ctx, c.proof.Float32[i], pair{net, net, &runtime})
 		if err != nil {
 			return nil, err
 		}
@@ -65,17 +64,28 @@ func (c *checker) allowance(ctx context.Context, nets []graph.Function, margin t
 
 // distance bounds that between two networks on the domain.
 func (c *checker) distance(ctx context.Context, a, b graph.Function, cells Tree) (*big.Float, error) {
-	return c.largestOn(ctx, cells, a, b, func() (*twin.Prover[big.Float], error) {
-		return twin.Distance(taylor.NewBig(layerBits), a, b, c.Domain)
-	})
+	return c.largestOn(ctx, cells, pair{a: a, b: b})
 }
 
-// largestOn returns the largest bound that provers about a and b give on the leaves of a tree.
-func (c *checker) largestOn(ctx context.Context, tree Tree, a, b graph.Function, newProver func() (*twin.Prover[big.Float], error)) (*big.Float, error) {
+// pair is two networks or, if runtime is set, one network and itself as that runs it.
+type pair struct {
+	a, b    graph.Function
+	runtime *taylor.Runtime
+}
+
+func proverOf[T any](arithmetic taylor.Arithmetic[T], p pair, domain *expr.Domain) (*twin.Prover[T], error) {
+	if p.runtime != nil {
+		return twin.Float32(arithmetic, p.a, domain, *p.runtime)
+	}
+	return twin.Distance(arithmetic, p.a, p.b, domain)
+}
+
+// largestOn returns the largest bound on a pair's distance among the leaves of a tree.
+func (c *checker) largestOn(ctx context.Context, tree Tree, p pair) (*big.Float, error) {
 	if !c.Domain.Bounded() {
 		return nil, invalid("cells cannot cover an unbounded domain")
 	}
-	bytes, err := twinBytes(a, b)
+	bytes, err := twinBytes(p.a, p.b)
 	if err != nil {
 		return nil, err
 	}
@@ -88,12 +98,23 @@ func (c *checker) largestOn(ctx context.Context, tree Tree, a, b graph.Function,
 	}
 	leaves := (len(subdivision) + 1) / 2
 	c.total.Add(int64(leaves))
+	if c.floats != nil {
+		prover, err := proverOf(c.floats(), p, c.Domain)
+		if err != nil {
+			return nil, err
+		}
+		bound, err := prover.Prove(ctx, subdivision)
+		if err == nil {
+			c.done.Add(int64(leaves))
+		}
+		return bound, err
+	}
 
 	group, ctx := parallel.NewGroup(ctx)
 	cells, largest := make(chan taylor.Cell), make([]big.Float, min(c.threadsFor(bytes), leaves))
 	for i := range largest {
 		group.Go(func() error {
-			prover, err := newProver()
+			prover, err := proverOf(taylor.NewBig(layerBits), p, c.Domain)
 			if err != nil {
 				return err
 			}

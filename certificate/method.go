@@ -2,7 +2,6 @@ package certificate
 
 import (
 	"fmt"
-	"math/big"
 	"sync"
 
 	"github.com/minwidth/minwidth/expr"
@@ -12,9 +11,11 @@ import (
 )
 
 // methodOf returns the way of bounding cells that a setting names.
-func methodOf(p *graph.Problem, s Setting) (method taylor.Method[big.Float], err error) {
+func methodOf[T any](
+	p *graph.Problem, s Setting, arithmetic func() taylor.Arithmetic[T],
+) (method taylor.Method[T], err error) {
 	if s.Method == taylor.RelaxationName {
-		relaxation, ok := taylor.Relax(taylor.NewBig(s.Precision), p)
+		relaxation, ok := taylor.Relax(arithmetic(), p)
 		if !ok {
 			return method, invalid("the proof relaxes a problem that is not piecewise linear, or is too large for that")
 		}
@@ -23,8 +24,8 @@ func methodOf(p *graph.Problem, s Setting) (method taylor.Method[big.Float], err
 	if s.Method != "" {
 		return method, fmt.Errorf("the setting's method %s is unknown; use the program that wrote it", number.Quote(s.Method))
 	}
-	compiled := sync.OnceValue(func() *taylor.Problem[big.Float] { return taylor.Compile(taylor.NewBig(s.Precision), p) })
-	method.New = func(arithmetic taylor.Arithmetic[big.Float], sides []expr.Side) taylor.Bounder[big.Float] {
+	compiled := sync.OnceValue(func() *taylor.Problem[T] { return taylor.Compile(arithmetic(), p) })
+	method.New = func(arithmetic taylor.Arithmetic[T], sides []expr.Side) taylor.Bounder[T] {
 		return taylor.NewBounder(arithmetic, compiled(), sides, s.Order)
 	}
 	return method, nil

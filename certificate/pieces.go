@@ -100,7 +100,10 @@ func (c *checker) provePieces(ctx context.Context, pieces []Piece) error {
 		}
 		c.total.Add(leaves)
 	}
-	replay := Replay{Problem: c.Objective(), AtMost: c.Upper, Settings: c.proof.Settings, Threads: c.threads, Done: &c.done}
+	replay := Replay{
+		Problem: c.Objective(), AtMost: c.Upper, Settings: c.proof.Settings,
+		Threads: c.threads, Float64: c.floats, Done: &c.done,
+	}
 	for _, piece := range pieces {
 		if piece.Tree != "" {
 			if err := replay.Check(ctx, piece.Sides, piece.Tree); err != nil {

@@ -27,6 +27,8 @@ type Replay struct {
 	Settings []Setting
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
+	// Float64 is as in [Options].
+	Float64 func() taylor.Arithmetic[float64]
 	// Done, if set, is raised for each leaf that is confirmed.
 	Done *atomic.Int64
 }
@@ -69,9 +71,14 @@ func (r Replay) Check(ctx context.Context, sides []expr.Side, tree Tree) error {
 	}
 	methods := make([]taylor.Method[big.Float], len(r.Settings))
 	for i, s := range r.Settings {
-		if methods[i], err = methodOf(r.Problem, s); err != nil {
+		arithmetic := func() taylor.Arithmetic[big.Float] { return taylor.NewBig(s.Precision) }
+		if methods[i], err = methodOf(r.Problem, s, arithmetic); err != nil {
 			return err
 		}
+	}
+	floatMethods, err := r.floatMethods()
+	if err != nil {
+		return err
 	}
 	prover := sync.OnceValue(func() *direct.Prover { return direct.New(r.Problem) })
 	threads := cmp.Or(r.Threads, runtime.GOMAXPROCS(0))
@@ -83,14 +90,7 @@ func (r Replay) Check(ctx context.Context, sides []expr.Side, tree Tree) error {
 			Replay: r, sides: sides, variables: variables, methods: methods, prover: prover,
 			bounders: make([]taylor.Bounder[big.Float], len(methods)),
 		}
-		group.Go(func() error {
-			for j := range jobs {
-				if err := b.do(ctx, j); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		group.Go(func() error { return newFloatBounder(b, floatMethods).work(ctx, jobs) })
 	}
 	group.Go(func() error {
 		defer close(jobs)

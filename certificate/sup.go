@@ -76,7 +76,7 @@ func (m Method) Description() string {
 		Convexity:   "convexity between the kinks, in big floats",
 		Point:       "evaluation at the domain's only point",
 		Intervals:   "interval arithmetic",
-		Subdivision: "Taylor models in big floats",
+		Subdivision: "a bound on each cell, in big floats",
 		Growth:      "asymptotes towards infinity",
 		Nearby:      "the bound of a nearby network, and the distance to it layer by layer",
 		Identical:   "the networks are identical",

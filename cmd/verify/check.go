@@ -23,7 +23,7 @@ func checkCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "check",
 		Usage:     "prove a certificate's claim again, in big floats and rationals only",
-		UsageText: "verify check CERT [--net NET] [--against NET2] [--rocq FILE.v]",
+		UsageText: "verify check CERT [--net NET] [--against NET2] [--float64] [--rocq FILE.v]",
 		ArgsUsage: "CERT",
 		Description: `Replays the proof that --certificate wrote, trusting nothing in it, and prints
 the statement that it proved. A sound certificate exits as its own verdict
@@ -35,6 +35,7 @@ Example:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "net", Usage: "also confirm that the claim is about the network in `NET`"},
 			&cli.StringFlag{Name: "against", Usage: "also confirm that the second, or original, network is `NET2`"},
+			&cli.BoolFlag{Name: "float64", Usage: "replay cells in portable float64, far more quickly", DisableDefaultText: true},
 			&cli.StringFlag{Name: "rocq", Usage: "also write the claim as a theorem for Rocq (Coq) to `FILE.v`"},
 			jsonFlag(),
 		},
@@ -64,6 +65,9 @@ func check(c *cli.Context) error {
 			return o, err
 		}
 		options.Threads = threads()
+		if c.Bool("float64") {
+			options.Float64 = supnorm.PortableFloat64
+		}
 		update, erase := watchProgress(c.App.ErrWriter)
 		defer erase()
 		if update != nil {
@@ -75,7 +79,7 @@ func check(c *cli.Context) error {
 		if err != nil {
 			return o, fmt.Errorf("%s: %w", path, err)
 		}
-		o = outcome{answer: reportAnswer(report), status: statusOf(report.Conclusion())}
+		o = outcome{answer: reportAnswer(report, options), status: statusOf(report.Conclusion())}
 		if theoremPath != "" {
 			o.export = newExport(c.Context, file, report)
 		}
@@ -107,11 +111,14 @@ func readNamedNetworks(c *cli.Context) (options certificate.Options, err error) 
 }
 
 // reportAnswer lays a report out as the command that wrote the certificate does.
-func reportAnswer(report certificate.Report) answer {
+func reportAnswer(report certificate.Report, options certificate.Options) answer {
 	switch r := report.(type) {
 	case *certificate.SupReport:
 		a := claimAnswer(r.Sup, r.Statement)
 		a.Reason, a.Checked = string(r.Reason), r.Checked
+		if options.Float64 != nil && r.Sup.Proof.Method == certificate.Subdivision {
+			a.Method = "a bound on each cell, in portable float64 or else in big floats"
+		}
 		return a
 	case *certificate.ClaimsReport:
 		return &claimsAnswer{ClaimsReport: r}
