@@ -105,3 +105,9 @@ func TestAllowanceCoversTermsThatCancelBeforeAShift(t *testing.T) {
 	merged := allowance(t, net, domain) - allowance(t, nettest.Parse(t, "identity 16777216,-16777216,0"), domain)
 	assert.GreaterOrEqual(t, merged, 0.9)
 }
+
+// The fused GELU may err by 14v·|z|, which is 28v in the gate of z/2.
+func TestAllowanceCoversTheKernelOfAFusedGate(t *testing.T) {
+	g, domain := formula(t, "x*erf(x)", 1), nettest.Domain(t, "[1,1]")
+	assert.GreaterOrEqual(t, allowance(t, g, domain), 28*0x1p-24)
+}

@@ -165,6 +165,10 @@ func TestNoBoundWhereAValueMayBeUndefinedOrOverflow(t *testing.T) {
 	}
 }
 
+func TestAllowanceSeesAnOverflowInTheLastFunction(t *testing.T) {
+	assert.Equal(t, math.Inf(1), allowance(t, nettest.Parse(t, "leakyrelu:1e10 1e30,0"), nettest.Domain(t, "[-1,0]")))
+}
+
 func choice(t *testing.T, test, then, otherwise string) *graph.Graph {
 	b := graph.NewBuilder(1)
 	node := func(text string) graph.ID { return b.Gather(b.Program(nettest.Target(t, text, 1), b.Input())...) }
@@ -232,8 +236,8 @@ func TestDistanceHoldsWhereOneTermIsAll(t *testing.T) {
 		{formula(t, "sin(x)*(x+0.1)", 1), formula(t, "sin(x)*(x+0.2)", 1)},
 		{formula(t, "2*(x*(x+0))", 1), formula(t, "3*(x*(x+0))", 1)},
 		{doubled(vee, 2), doubled(vee, 3)},
-		{choice(t, "x+0", "x+0.1", "x+0.1"), choice(t, "x+0", "x+0.2", "x+0.1")},
-		{choice(t, "x+0", "3*x", "x"), choice(t, "x+0.1", "3*x", "x")},
+		{choice(t, "x", "x+0.1", "x+0.1001"), choice(t, "x", "x+0.2", "x+0.1001")},
+		{choice(t, "x+1e-9", "3*x", "x"), choice(t, "x+0.1", "3*x", "x")},
 		{formula(t, "relu(x+0.1)+5*x", 1), formula(t, "relu(x+0.2)+5*x", 1)},
 	} {
 		domain := nettest.Domain(t, "[-1,1]")
@@ -243,7 +247,7 @@ func TestDistanceHoldsWhereOneTermIsAll(t *testing.T) {
 
 // A layer this wide has more symbols than are kept where the branches meet.
 func TestForgottenSymbolsStillCount(t *testing.T) {
-	const n = 3000
+	const n = 4400
 	network := func(shift int64) *graph.Graph {
 		b, ones := graph.NewBuilder(1), slices.Repeat([]expr.Const{expr.FromInt(1)}, n)
 		copies := b.Gather(make([]graph.Entry, n)...)
