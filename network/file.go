@@ -2,6 +2,7 @@ package network
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -66,8 +67,8 @@ var (
 // ReadBytes returns the contents of a file or a pipe of at most [MaxFileBytes].
 func ReadBytes(path string) ([]byte, error) { return ReadAtMost(path, MaxFileBytes, errTooLarge) }
 
-// ReadAtMost returns the contents of a file or a pipe, or wraps tooLarge if they exceed the
-// limit. It reads and holds no more than it takes to know that.
+// ReadAtMost returns the contents of a file or a pipe, inflated if its name ends in .gz, or wraps
+// tooLarge if they exceed the limit. It reads and holds no more than it takes to know that.
 func ReadAtMost(path string, limit int64, tooLarge error) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -78,23 +79,54 @@ func ReadAtMost(path string, limit int64, tooLarge error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A file is one chunk. A pipe's are joined only once it is known to fit.
+	var data []byte
+	var fits bool
+	if Uncompressed(path) == path {
+		data, fits, err = readChunks(f, info.Size(), limit)
+	} else if data, fits, err = inflate(f, limit); err != nil {
+		err = fmt.Errorf("%s: it is damaged, or is not in gzip's format (%w)", path, err)
+	}
+	if err == nil && !fits {
+		return nil, fmt.Errorf("%s: %w", path, tooLarge)
+	}
+	return data, err
+}
+
+// Uncompressed returns a path without its final .gz, so that its extension is that of the contents.
+func Uncompressed(path string) string {
+	if extension := filepath.Ext(path); strings.EqualFold(extension, ".gz") {
+		return strings.TrimSuffix(path, extension)
+	}
+	return path
+}
+
+func inflate(compressed io.Reader, limit int64) (data []byte, fits bool, err error) {
+	r, err := gzip.NewReader(compressed)
+	if err != nil {
+		return nil, false, err
+	}
+	data, err = io.ReadAll(io.LimitReader(r, limit+1))
+	return data, int64(len(data)) <= limit, err
+}
+
+// readChunks reads a file of known size as one chunk. A pipe's are joined only once it is known to fit.
+func readChunks(r io.Reader, known, limit int64) (data []byte, fits bool, err error) {
 	var chunks [][]byte
-	for size, total := info.Size()+1, int64(0); max(info.Size(), total) <= limit; size = 1 << 20 {
+	for size, total := known+1, int64(0); max(known, total) <= limit; size = 1 << 20 {
 		chunk := make([]byte, size)
-		n, err := io.ReadFull(f, chunk)
+		n, err := io.ReadFull(r, chunk)
 		chunks, total = append(chunks, chunk[:n]), total+int64(n)
 		switch {
 		case err == nil || total > limit:
 		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, err
+			return nil, false, err
 		case len(chunks) == 1:
-			return chunks[0], nil
+			return chunks[0], true, nil
 		default:
-			return bytes.Join(chunks, nil), nil
+			return bytes.Join(chunks, nil), true, nil
 		}
 	}
-	return nil, fmt.Errorf("%s: %w", path, tooLarge)
+	return nil, false, nil
 }
 
 // WriteFile is the function [WriteFile] for n.

@@ -1,6 +1,9 @@
 package network
 
 import (
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"math"
 	"math/big"
 	"os"
@@ -67,4 +70,26 @@ func TestReadFileNamesTheFile(t *testing.T) {
 	require.NoError(t, os.Truncate(path, MaxFileBytes+1))
 	_, err = ReadFile(path)
 	assert.ErrorIs(t, err, errTooLarge)
+}
+
+func TestTheLimitAppliesToWhatAFileInflatesTo(t *testing.T) {
+	contents, tooLarge := bytes.Repeat([]byte("ab"), 5000), errors.New("too large")
+	var compressed bytes.Buffer
+	w := gzip.NewWriter(&compressed)
+	_, err := w.Write(contents)
+	require.NoError(t, errors.Join(err, w.Close()))
+	path := filepath.Join(t.TempDir(), "net.json.GZ")
+	require.NoError(t, os.WriteFile(path, compressed.Bytes(), 0o600))
+
+	data, err := ReadAtMost(path, 10_000, tooLarge)
+	require.NoError(t, err)
+	assert.Equal(t, contents, data)
+	_, err = ReadAtMost(path, 9_999, tooLarge)
+	require.ErrorIs(t, err, tooLarge)
+
+	for _, damaged := range [][]byte{compressed.Bytes()[:compressed.Len()-1], contents, nil} {
+		require.NoError(t, os.WriteFile(path, damaged, 0o600))
+		_, err = ReadAtMost(path, 10_000, tooLarge)
+		require.ErrorContains(t, err, "it is damaged")
+	}
 }

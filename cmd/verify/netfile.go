@@ -51,7 +51,7 @@ func chainIn(path string, net graph.Function) (*network.Network, error) {
 
 // loadNetwork takes a name that does not end in .onnx for JSON, so that a pipe will do.
 func loadNetwork(path string) (net graph.Function, external []string, err error) {
-	if isONNX(path) {
+	if isONNX(network.Uncompressed(path)) {
 		return onnx.ReadFunction(path)
 	}
 	net, err = network.ReadFunction(path)
