@@ -2,6 +2,8 @@
 SUITE ?= bench/cases.json
 CASES ?=
 PEERS ?= ../shared/bench
+# Of the case acasxu, every n-th instance is taken.
+EVERY ?= 1
 
 export CGO_ENABLED := 0
 
@@ -26,7 +28,7 @@ dist:
 	.ci/dist
 
 bench: build
-	go run ./bench -cases $(SUITE) -peers '$(PEERS)' $(CASES)
+	go run ./bench -cases $(SUITE) -peers '$(PEERS)' -every $(EVERY) $(CASES)
 
 bench-paths: build
 	go run ./bench -cases $(SUITE) -paths $(CASES)

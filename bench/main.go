@@ -1,6 +1,7 @@
 // Bench times whole runs of `verify certify --threads 1` on the cases of cases.json, checks
 // every enclosure against its reference, and prints the peers' times from the same run.
 // `make bench` builds verify and runs it; `make bench CASES="wave-tanh five-tanh"` picks cases.
+// The case acasxu is `verify prove` on that benchmark, against nnenum; EVERY=10 takes a tenth of it.
 // `make bench-paths` times two threads and the slower kernels instead of the peers.
 package main
 
@@ -10,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -18,12 +20,19 @@ func main() {
 	casesFile := flag.String("cases", "bench/cases.json", "the `file` of cases")
 	peersFolder := flag.String("peers", "../shared/bench", "the `folder` of the peers' scripts; empty for none")
 	allPaths := flag.Bool("paths", false, "time two threads and each kernel level, and no peer")
+	instances := flag.String("instances", "../shared/samples/acasxu/instances.csv", "the `file` that lists ACAS Xu")
+	every := flag.Int("every", 1, "take every `n`-th instance of ACAS Xu")
 	flag.Parse()
-	problems, err := readProblems(*casesFile, flag.Args())
+	names := slices.DeleteFunc(slices.Clone(flag.Args()), func(name string) bool { return name == acasXu })
+	onlyACASXu, withACASXu := flag.NArg() > 0 && len(names) == 0, flag.NArg() == 0 || len(names) < flag.NArg()
+	problems, err := readProblems(*casesFile, names)
 	if err == nil && *allPaths {
 		err = comparePaths(os.Stdout, *program, problems)
-	} else if err == nil {
+	} else if err == nil && !onlyACASXu {
 		err = compare(os.Stdout, *program, *casesFile, *peersFolder, problems)
+	}
+	if withACASXu && !*allPaths {
+		err = errors.Join(err, competition{*instances, max(*every, 1)}.compare(os.Stdout, *program, *peersFolder))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

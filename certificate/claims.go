@@ -141,6 +141,8 @@ type ClaimsReport struct {
 	Verdict Verdict       `json:"verdict"`
 	Claims  []ClaimReport `json:"claims"`
 	Ranges  []RangeReport `json:"ranges"`
+	// Property says that the claims are the cases of one property in VNN-LIB.
+	Property bool `json:"property,omitempty"`
 	// Inputs name the sides of the Domain, and the coordinates of a witness.
 	Inputs   []string `json:"inputs"`
 	Domain   []string `json:"domain"`
@@ -184,7 +186,7 @@ func (o *Outcome) Report(s *spec.Spec) (*ClaimsReport, error) {
 		return nil, err
 	}
 	r := &ClaimsReport{
-		Claims: []ClaimReport{}, Ranges: []RangeReport{}, Inputs: s.Inputs,
+		Claims: []ClaimReport{}, Ranges: []RangeReport{}, Inputs: s.Inputs, Property: s.IsProperty(),
 		Premises: append([]string{}, s.Premises...), Tol: number.FormatDecimal(tol),
 	}
 	for _, side := range s.Sides {

@@ -123,7 +123,7 @@ func (t *task) open() error {
 
 func (t *task) goal() search.Goal {
 	if t.other == nil {
-		return search.Goal{Holds: true}
+		return search.Goal{Holds: true, Hopeless: t.tooManyInputs()}
 	}
 	return search.Goal{Margin: t.margin, Hopeless: t.hopeless}
 }
@@ -214,6 +214,9 @@ func (t *task) collect(ctx context.Context) error {
 	if t.other == nil && !found.Refuted && t.point() != nil {
 		return nil
 	}
+	if found.Refuted && t.claim != nil && t.spec.IsProperty() && t.failsInFloat32(ctx) {
+		return nil
+	}
 	w, err := t.search.Witness(ctx)
 	if w != nil {
 		t.keep(w)
@@ -237,5 +240,8 @@ func (t *task) finish(ctx context.Context) error {
 	}
 	t.reached.Store(t.search.Lower())
 	t.search, t.done = nil, true
+	if t.claim != nil {
+		t.problem = nil
+	}
 	return err
 }

@@ -46,6 +46,10 @@ func (r *run) takeTurns(ctx context.Context) error {
 			if err := t.takeTurn(ctx, work); err != nil {
 				return r.blame(err)
 			}
+			if t.fails && t.claim != nil && t.spec.IsProperty() {
+				t.dismissOthers()
+				return nil
+			}
 			if t.done {
 				settled++
 			}

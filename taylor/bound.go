@@ -27,6 +27,9 @@ type Bounds[T any] struct {
 	ConstraintRem []T
 	// Blame has a row for each variable, its part in Upper-Estimate, or is nil for one variable.
 	Blame []T
+	// Cost, unless it is 0, is about how many nanoseconds the batch takes in float64, by a count of its
+	// operations. It takes the place of the [Method]'s.
+	Cost float64
 }
 
 // Bound turns models into bounds. They last as long as the encloser's latest models.

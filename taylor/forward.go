@@ -154,7 +154,7 @@ func (e *Encloser[T]) sums(s *step[T], x inputs[T]) (z Model[T], rounding []T) {
 	if e.traces != nil {
 		e.expose(z.Rem, lanes)
 	}
-	if s.readsEllipsoid {
+	if s.readsEllipsoid && e.traces != nil {
 		z.Rem = m.tighter(m.addUp(e.shape.transform(m, l, lanes), rounding), z.Rem)
 	}
 	return z, rounding

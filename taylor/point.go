@@ -1,6 +1,9 @@
 package taylor
 
-import "github.com/minwidth/minwidth/graph"
+import (
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
+)
 
 // Values are the excesses at points. Each field has one row.
 type Values[T any] struct {
@@ -12,6 +15,14 @@ type Values[T any] struct {
 	// if it breaks one. Both are nil when there are no constraints. Outside says nothing of
 	// a constraint that is undefined at the point: the caller must have ruled that out.
 	Outside, Inside []T
+}
+
+// NewCoarseEvaluator returns an evaluator that holds rounding errors in boxes, as a [Relaxer] does.
+// It is many times faster than an [Encloser], but its errors grow exponentially with depth.
+func NewCoarseEvaluator[T any](arithmetic Arithmetic[T], problem *Problem[T], sides []expr.Side) Evaluator[T] {
+	e := NewEncloser(arithmetic, problem, sides, 0)
+	e.traces, e.adjoints = nil, nil
+	return e
 }
 
 // Evaluate bounds the excesses at the centres of the cells. It frees all that the encloser,

@@ -63,6 +63,9 @@ func Relax[T any](arithmetic Arithmetic[T], problem *graph.Problem) (*Relaxation
 // RelaxationName is what a certificate calls the method.
 const RelaxationName = "relaxation"
 
+// The speed of a relaxer in float64, for its count of work.
+const productsPerNanosecond, stageNanoseconds = 12, 2000
+
 // Method returns the relaxation as a way to bound cells, in batches of that many.
 func (x *Relaxation[T]) Method(lanes int) Method[T] {
 	weights := 0
@@ -72,7 +75,7 @@ func (x *Relaxation[T]) Method(lanes int) Method[T] {
 		}
 	}
 	return Method[T]{
-		Name: RelaxationName, Lanes: lanes, Cost: float64(2*weights + 2000*len(x.stages)),
+		Name: RelaxationName, Lanes: lanes, Cost: float64(2*weights + stageNanoseconds*len(x.stages)),
 		New: func(arithmetic Arithmetic[T], sides []expr.Side) Bounder[T] { return NewRelaxer(arithmetic, x, sides) },
 	}
 }
@@ -85,6 +88,8 @@ type Relaxer[T any] struct {
 	indices  arena[int32]
 	// plusMinus has 1 and -1.
 	plusMinus [2]T
+	// products counts about how many multiplications the batch has taken.
+	products int
 
 	// The state of the cell at hand: the forms of each source, and the neurons that have symbols.
 	sources []forms[T]
@@ -127,7 +132,7 @@ func (r *Relaxer[T]) distinct(cells Cells[T]) int {
 // Bound implements [Bounder].
 func (r *Relaxer[T]) Bound(cells Cells[T], _ [][]T) Bounds[T] {
 	r.release(mark{})
-	r.indices.position = position{}
+	r.indices.position, r.products = position{}, 0
 	x, n, count := r.encloser.inputs(cells), r.basis.variables, r.distinct(cells)
 	atoms := r.stages[len(r.stages)-1].size
 	width := r.padded(atoms)
@@ -153,6 +158,7 @@ func (r *Relaxer[T]) Bound(cells Cells[T], _ [][]T) Bounds[T] {
 		hints[k] = rows[(1+n)*cells.Lanes:]
 	}
 	bounds := r.encloser.Bound(models)
+	bounds.Cost = float64(r.products)/productsPerNanosecond + float64(count*len(r.stages)*stageNanoseconds)
 	r.addRelaxationHints(&bounds, models.Outputs, hints)
 	return bounds
 }

@@ -97,6 +97,7 @@ func (s *substitution[T]) again() {
 func (s *substitution[T]) sweep() {
 	lanes, count := s.lanes, s.unstable.count
 	s.extra = s.take(lanes)
+	s.products += len(s.coef) * (count*3/4 + passesOverForms)
 	defer s.release(s.mark())
 	s.copyTo(s.coef, s.of.coef)
 	multiples, product := s.take(len(s.kappa)), s.take(len(s.coef))

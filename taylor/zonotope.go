@@ -12,6 +12,9 @@ type forms[T any] struct {
 	size, err []T
 }
 
+// passesOverForms is what the steps beside a product of matrices cost, in multiplications a coefficient.
+const passesOverForms = 24
+
 // boundCell fills result as [Relaxer.Bound] lays it out.
 func (r *Relaxer[T]) boundCell(result []T, x inputs[T], lane int) {
 	r.indices.position = position{}
@@ -70,6 +73,7 @@ func (r *Relaxer[T]) sums(s *stage[T]) forms[T] {
 		n := len(y.size)
 		carried, rounding := r.matMul(y.err, t.magnitudes, 1, n, lanes), r.matMul(r.addUp(y.size, y.err), t.slack, 1, n, lanes)
 		z.err = r.addUp(z.err, r.addUp(carried, rounding))
+		r.products += (y.rows*(len(y.live)+passesOverForms) + 2*n) * lanes
 		if len(y.live) == 0 {
 			continue
 		}

@@ -30,8 +30,9 @@ type Language string
 
 // The languages.
 const (
-	File  Language = "claims" // Text is a claims file
-	Flags Language = "flags"  // Domain, Where, Claims and Ranges speak of the network [Net]
+	File   Language = "claims" // Text is a claims file
+	Flags  Language = "flags"  // Domain, Where, Claims and Ranges speak of the network [Net]
+	VNNLIB Language = "vnnlib" // Text is a VNN-LIB property of the network [Net]
 )
 
 // Net is the key of the network that a command line names.
@@ -84,6 +85,8 @@ func (s *Source) Compile(ctx context.Context, files Files) (*Spec, error) {
 		return compileFile(ctx, s, files)
 	case Flags:
 		return compileFlags(ctx, s)
+	case VNNLIB:
+		return compileProperty(ctx, s)
 	}
 	return nil, fmt.Errorf("the language %s is unknown", number.Quote(string(s.Language)))
 }

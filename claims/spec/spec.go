@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/minwidth/minwidth/claims/spec/internal/vnnlib"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 )
@@ -26,16 +27,22 @@ type Spec struct {
 	Premises []string
 	// Differentiates says that a derivative is taken somewhere.
 	Differentiates bool
+
+	// property is set if the source is VNN-LIB.
+	property *vnnlib.Property
 }
 
 // Claim says that a condition holds throughout the domain.
 type Claim struct {
 	Text  string
 	Holds graph.Condition
-	// Sides, if set, take the place of those of the [Spec].
+	// Sides are set for a case of a property, and take the place of those of the [Spec].
 	Sides []expr.Side
 	// Limits, if set, say the same as Holds: at any point, the claim holds just if they all do.
 	Limits []Limit
+
+	// pose, if set, makes the claim's problem, and Holds and the spec's Where then have no part in it.
+	pose func() *graph.Problem
 }
 
 // End is one end of a range.
@@ -114,11 +121,10 @@ func (s *Spec) Whole() *graph.Problem {
 
 // ClaimProblem returns the problem of a claim, counted from 0.
 func (s *Spec) ClaimProblem(i int) *graph.Problem {
-	p := s.Problem(s.Claims[i].Holds)
-	if sides := s.Claims[i].Sides; sides != nil {
-		p.Sides = sides
+	if pose := s.Claims[i].pose; pose != nil {
+		return pose()
 	}
-	return p
+	return s.Problem(s.Claims[i].Holds)
 }
 
 // RangeProblem returns the problem of one end of a range, counted from 0.

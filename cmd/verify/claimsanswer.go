@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/minwidth/minwidth/certificate"
@@ -17,6 +18,7 @@ type claimsAnswer struct {
 	Method      string `json:"method,omitempty"`
 	Boxes       int64  `json:"boxes"`
 	Certificate string `json:"certificate,omitempty"`
+	Results     string `json:"results,omitempty"`
 	Resumed     string `json:"resumed,omitempty"`
 	Shard       string `json:"shard,omitempty"`
 }
@@ -26,12 +28,16 @@ func (a *claimsAnswer) writeText(w io.Writer) {
 	for _, premise := range a.Premises {
 		writeRow(w, "given", premise)
 	}
-	for _, claim := range a.Claims {
+	shown := a.shownClaims()
+	for _, claim := range shown {
 		writeRow(w, string(claim.Verdict), claim.Claim)
 		if claim.Verdict == certificate.Refuted {
 			writeRow(w, "", "fails at "+a.point(claim.Witness))
 		}
 		writeRow(w, "", string(claim.Reason))
+	}
+	if hidden := len(a.Claims) - len(shown); hidden > 0 {
+		writeRow(w, "", "--json lists "+counted(hidden, "more case", "more cases"))
 	}
 	for _, of := range a.Ranges {
 		writeRow(w, string(of.Verdict), "the range of "+of.Of)
@@ -42,6 +48,7 @@ func (a *claimsAnswer) writeText(w io.Writer) {
 	writeRow(w, "allowance", strings.Join(a.Allowances, ", "))
 	writeRow(w, "shard", a.Shard)
 	writeRow(w, "resumed", a.Resumed)
+	writeRow(w, "results", a.Results)
 	writeRow(w, "certificate", a.Certificate)
 	writeRow(w, "method", a.Method)
 	if a.Boxes > 0 {
@@ -56,7 +63,20 @@ func (a *claimsAnswer) writeText(w io.Writer) {
 	}
 }
 
+// shownClaims are, of a property, the first few cases that have its verdict.
+func (a *claimsAnswer) shownClaims() []certificate.ClaimReport {
+	if !a.Property {
+		return a.Claims
+	}
+	shown := slices.DeleteFunc(slices.Clone(a.Claims), func(c certificate.ClaimReport) bool { return c.Verdict != a.Verdict })
+	return shown[:min(len(shown), readableCount)]
+}
+
 func (a *claimsAnswer) subject() string {
+	if a.Property {
+		answers := map[certificate.Verdict]string{certificate.Proved: " (unsat)", certificate.Refuted: " (sat)"}
+		return "the property" + answers[a.Verdict]
+	}
 	var parts []string
 	if len(a.Claims) > 0 {
 		parts = append(parts, counted(len(a.Claims), "claim", "claims"))

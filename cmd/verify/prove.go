@@ -14,6 +14,7 @@ import (
 	"github.com/minwidth/minwidth/cmd/verify/internal/picture"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/network"
 )
 
 func init() {
@@ -23,19 +24,24 @@ func init() {
 
 func proveCommand() *cli.Command {
 	return limited(&cli.Command{
-		Name:      "prove",
-		Usage:     "prove or refute claims about networks at every point of a domain",
-		UsageText: "verify prove NET --domain D [--where C]... --claim C...\nverify prove FILE.claims",
-		ArgsUsage: "FILE",
+		Name:  "prove",
+		Usage: "prove or refute claims about networks at every point of a domain",
+		UsageText: "verify prove NET --domain D [--where C]... --claim C...\nverify prove FILE.claims\n" +
+			"verify prove NET PROPERTY.vnnlib [--results FILE]",
+		ArgsUsage: "FILE [PROPERTY]",
 		Description: `A claim compares expressions in the inputs, x, y, z or x1..xn, and the outputs,
 y1..yk, and may join comparisons by not, and, or and implies. diff(y1,x) is a
 derivative. A claims file names its own inputs, networks and tables, and may
 ask for ranges too. Each claim gets a verdict, and a false one a witness.
+Of a VNN-LIB property, proved is unsat and refuted is sat.
 
 Example:
   ` + networkExample + `
   verify prove net.json --domain -1,1 --claim 'y1 < 2' --claim 'x >= 0.5 implies y1 > 0'`,
-		Flags:  claimsFlags(&cli.StringSliceFlag{Name: "claim", Usage: "prove or refute that `C` holds, such as 'y1 > 0'"}),
+		Flags: append(
+			claimsFlags(&cli.StringSliceFlag{Name: "claim", Usage: "prove or refute that `C` holds, such as 'y1 > 0'"}),
+			resultsFlag(),
+		),
 		Action: prove,
 	})
 }
@@ -74,7 +80,14 @@ func prove(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	resultsPath, err := parseResultsOutput(c)
+	if err != nil {
+		return err
+	}
 	asked, err := readSource(c)
+	if errors.Is(err, errStillReading) {
+		writeResults(c.Context, resultsPath, undecidedResults(c.Context))
+	}
 	if err != nil {
 		return err
 	}
@@ -91,6 +104,9 @@ func prove(c *cli.Context) (err error) {
 	}
 	result, err := claims.Prove(c.Context, asked.source, asked.spec, options)
 	line.erase()
+	if errors.Is(err, claims.ErrEmptyDomain) && asked.spec.IsProperty() {
+		return fmt.Errorf("%s: %w", asked.source.Name, spec.ErrVacuous)
+	}
 	if err != nil {
 		return err
 	}
@@ -101,6 +117,9 @@ func prove(c *cli.Context) (err error) {
 	if options.Shards > 0 {
 		a.Shard = fmt.Sprintf("%d/%d", options.Shard, options.Shards)
 	}
+	if resultsPath != "" {
+		a.Results = writeResults(c.Context, resultsPath, resultsOf(c.Context, asked, result))
+	}
 	if result.Certificate != nil {
 		a.Certificate = claimsFile(result.Certificate).write(c.Context, path)
 	}
@@ -109,12 +128,14 @@ func prove(c *cli.Context) (err error) {
 	return printAnswer(c, a, statusOf(a.Verdict))
 }
 
-// readSource reads a network and the flags about it, or else a claims file.
+// readSource reads a network and the flags or the property about it, or else a claims file.
 func readSource(c *cli.Context) (compiledSource, error) {
 	path, onlyRanges := c.Args().First(), c.Command.Name == "range"
-	isNetwork := isONNX(path) || hasExtension(path, ".json")
+	isNetwork := isONNX(network.Uncompressed(path)) || hasExtension(network.Uncompressed(path), ".json")
 	given := slices.IndexFunc(questionFlags, c.IsSet)
 	switch {
+	case c.NArg() > 1 || isProperty(path):
+		return readProperty(c)
 	case hasExtension(path, ".claims") && given >= 0:
 		return compiledSource{}, fmt.Errorf("--%s does not go with a claims file: write it in the file", questionFlags[given])
 	case !isNetwork && given < 0:

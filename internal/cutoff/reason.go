@@ -23,6 +23,7 @@ const (
 	Tail            Reason = "the error could not be bounded closely towards infinity"
 	SlowGrowth      Reason = "the error grows without bound, but too slowly to show a point where it exceeds eps"
 	NoPoint         Reason = "no point that meets every constraint was found"
+	OtherCase       Reason = "another case has refuted the property"
 	CertificateFull Reason = "the certificate reached its limit of size; divide the work into more shards"
 )
 

@@ -48,13 +48,14 @@ type box struct {
 func newBox(s *Search, sides []expr.Side, start Start) *box {
 	b := &box{
 		Search: s, sides: sides, variables: len(taylor.Varying(sides)), partial: start.Partial,
-		closed: negativeInfinity(), firstWork: s.work, nextExploration: s.cells + explorationPeriod,
+		closed: negativeInfinity(), firstWork: s.work,
 	}
 	if s.options.BigOnly {
 		b.bigTier(need{bits: s.goal.bits() + 64, order: s.shape.floatOrder(b.variables)})
 	} else {
 		b.tiers = append(b.tiers, b.floatTier())
 	}
+	b.nextExploration = s.cells + b.explorationGap()
 	b.plant(start)
 	return b
 }
@@ -120,7 +121,7 @@ func (b *box) nextJob() func(thread int) {
 	if b.cells < b.nextExploration || b.variables == 1 {
 		return t.step
 	}
-	b.nextExploration = b.cells + max(explorationPeriod, b.cells/8)
+	b.nextExploration = b.cells + b.explorationGap()
 	first := b.tiers[0]
 	return func(thread int) {
 		b.mu.Unlock()

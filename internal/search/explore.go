@@ -13,6 +13,9 @@ const (
 	// explorationPeriod is the least number of boxes between two looks for a witness.
 	explorationPeriod = 8192
 	climbSteps        = 12
+	// Relaxed cells cost a hundred points each, so the looks come sooner: after this many, and then
+	// whenever the count has grown by half.
+	firstRelaxedExploration, relaxedCellsBeforeClimbing = 64, 512
 )
 
 // A shard cannot count on its own cells to turn up a good witness, so it explores widely: with
@@ -23,9 +26,18 @@ const (
 	wideOrder   = 2
 )
 
-// explore samples the box and climbs from the best points. It reports whether the excess
+// explorationGap is the number of cells before the next look for a witness.
+func (b *box) explorationGap() int64 {
+	gap := max(explorationPeriod, b.cells/8)
+	if b.relaxed {
+		return min(gap, max(firstRelaxedExploration, b.cells/2))
+	}
+	return gap
+}
+
+// explore samples the box and, if asked, climbs from the best points. It reports whether the excess
 // seemed the same at all of them.
-func (w *worker[T]) explore(widely bool) (level bool) {
+func (w *worker[T]) explore(widely, climbs bool) (level bool) {
 	w.prepare()
 	n, lanes := w.tier.variables, w.tier.sampleLanes
 	var starts []start
@@ -38,6 +50,11 @@ func (w *worker[T]) explore(widely bool) (level bool) {
 	for range batches {
 		points := make([]float64, n*lanes)
 		for i := range points {
+			// Beside a plateau, a claim may fail only along an edge, so every other point leans outward.
+			reach := reach
+			if w.tier.isRelaxed() && i%2 == 0 {
+				reach = 2
+			}
 			points[i] = max(-1, min(1, 2*reach*w.random.Float64()-reach))
 		}
 		r := w.evaluate(w.fromFloats(points))
@@ -49,15 +66,15 @@ func (w *worker[T]) explore(widely bool) (level bool) {
 		}
 	}
 	level = !(most-least > max(math.Exp2(noise+4), 0x1p-40*math.Abs(most)))
-	if floats, ok := any(w).(*worker[float64]); ok && n > 1 && len(starts) > 0 {
+	if floats, ok := any(w).(*worker[float64]); ok && n > 1 && len(starts) > 0 && climbs {
 		slices.SortFunc(starts, func(a, b start) int { return cmp.Compare(b.lower, a.lower) })
-		bounder, climbs := floats.bounder, w.Block()
+		bounder, climbers := floats.bounder, w.Block()
 		if t := floats.tier; widely && t.order > 0 {
 			order := min(wideOrder, t.order)
 			bounder = taylor.NewBounder(floats.arithmetic(), t.compiled(), t.sides, order)
-			climbs = min(w.padded(wideClimbs), t.shape.tune(n, order, w.Block(), floatPrecision).lanes)
+			climbers = min(w.padded(wideClimbs), t.shape.tune(n, order, w.Block(), floatPrecision).lanes)
 		}
-		climb(floats, bounder, starts, climbs)
+		climb(floats, bounder, starts, climbers)
 	}
 	return level
 }

@@ -39,7 +39,7 @@ func (w *worker[T]) try(trials []trial[T], peaks []T) {
 	})
 	count := slices.IndexFunc(trials, func(t trial[T]) bool { return !t.suspect })
 	switch {
-	case count < 0:
+	case count < 0 || w.tier.isRelaxed(): // a point costs little beside a relaxed cell
 		count = len(trials)
 	case w.rest > 0:
 		w.rest--

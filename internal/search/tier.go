@@ -78,6 +78,8 @@ func newTier[T any](
 	return t
 }
 
+func (t *tierOf[T]) isRelaxed() bool { return t.method.Name == taylor.RelaxationName }
+
 func (t *tierOf[T]) bits() uint  { return t.numbers.Precision() }
 func (t *tierOf[T]) degree() int { return t.order }
 func (t *tierOf[T]) open() int64 { return int64(t.fresh.len() + t.inheriting.len()) }
@@ -287,8 +289,10 @@ func (t *tierOf[T]) explore(thread int) bool {
 		worst = append(worst, e.cell.place)
 	}
 	dives := t.cells >= diveAfter && len(worst) > 0
+	// A relaxed cell is dear, and most claims are decided by a few of them.
+	climbs := !t.isRelaxed() || t.goal.Margin != nil || t.cells >= relaxedCellsBeforeClimbing
 	t.mu.Unlock()
-	level := w.explore(widely)
+	level := w.explore(widely, climbs)
 	if floats, ok := any(w).(*worker[float64]); ok && dives {
 		dive(floats, any(worst).([][]float64))
 	}

@@ -202,7 +202,8 @@ func (s *Search) confirm(ctx context.Context, w *witness, g *Goal) (*Witness, er
 		}
 		var e direct.Excess
 		if s.shape.depth > deepLayers && !s.options.BigOnly {
-			e = s.inFloats(point)
+			lower, _ := s.inFloats(point)
+			e = direct.Excess{Lower: lower, Upper: infinity(), Fails: lower.Sign() > 0}
 		} else {
 			e = s.prover().At(ctx, point, g.bits(), func(e direct.Excess) bool { return serves(e.Lower) || !serves(e.Upper) })
 		}
@@ -216,8 +217,9 @@ func (s *Search) confirm(ctx context.Context, w *witness, g *Goal) (*Witness, er
 	return nil, nil
 }
 
-// inFloats bounds the excess at a point from below, by a model in float64.
-func (s *Search) inFloats(point []expr.Const) direct.Excess {
+// inFloats bounds the excess at a point from below, by a model in float64, and says how far rounding
+// blurs it.
+func (s *Search) inFloats(point []expr.Const) (lower, noise *big.Float) {
 	sides := make([]expr.Side, len(point))
 	for i := range point {
 		sides[i] = expr.Side{Lo: &point[i], Hi: &point[i]}
@@ -225,6 +227,6 @@ func (s *Search) inFloats(point []expr.Const) direct.Excess {
 	arithmetic := vector.New(vector.Best())
 	encloser := taylor.NewEncloser(arithmetic, s.floatProblem(), sides, 0)
 	values := encloser.Evaluate(taylor.Cells[float64]{Lanes: arithmetic.Block()})
-	lower := cmp.Or(arithmetic.Big(&values.Lower[0]), negativeInfinity())
-	return direct.Excess{Lower: lower, Upper: infinity(), Fails: lower.Sign() > 0}
+	lower = cmp.Or(arithmetic.Big(&values.Lower[0]), negativeInfinity())
+	return lower, cmp.Or(arithmetic.Big(&values.Noise[0]), infinity())
 }

@@ -84,7 +84,9 @@ func (w *worker[T]) prepare() {
 	}
 	t := w.tier
 	w.bounder = t.method.New(w.arithmetic(), t.sides)
-	if w.points, _ = w.bounder.(taylor.Evaluator[T]); w.points == nil || t.order > 0 {
+	if t.isRelaxed() {
+		w.points = taylor.NewCoarseEvaluator(w.arithmetic(), t.compiled(), t.sides)
+	} else if w.points, _ = w.bounder.(taylor.Evaluator[T]); w.points == nil || t.order > 0 {
 		w.points = taylor.NewEncloser(w.arithmetic(), t.compiled(), t.sides, 0)
 	}
 }
@@ -145,8 +147,13 @@ func (w *worker[T]) process() {
 		}
 		w.states, work = states, w.tier.reuseWork
 	}
-	w.work += work * Work(w.lanes)
-	w.branch(w.bounder.Bound(cells, states))
+	bounds := w.bounder.Bound(cells, states)
+	if bounds.Cost > 0 && w.Block() > 1 {
+		w.work += Work(bounds.Cost)
+	} else {
+		w.work += work * Work(w.lanes)
+	}
+	w.branch(bounds)
 }
 
 // fill lays out the lanes. Spare ones repeat the last.
