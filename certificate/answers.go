@@ -13,15 +13,18 @@ import (
 // Answers is what is known of the claims and ranges of a [spec.Spec], as it is written.
 type Answers struct {
 	// Point shows that the domain is not empty. Without it no claim is proved.
-	Point  []string      `json:"point"`
-	Claims []ClaimAnswer `json:"claims"`
-	Ranges []RangeAnswer `json:"ranges"`
+	Point []string `json:"point"`
+	// PointEnd, like each WitnessEnd, is as the WitnessEnd of a [Claim].
+	PointEnd []string      `json:"point_end,omitempty"`
+	Claims   []ClaimAnswer `json:"claims"`
+	Ranges   []RangeAnswer `json:"ranges"`
 }
 
 // ClaimAnswer says that a claim holds, or fails at the witness, or neither.
 type ClaimAnswer struct {
-	Holds   bool     `json:"holds,omitzero"`
-	Witness []string `json:"witness,omitempty"`
+	Holds      bool     `json:"holds,omitzero"`
+	Witness    []string `json:"witness,omitempty"`
+	WitnessEnd []string `json:"witness_end,omitempty"`
 }
 
 // RangeAnswer encloses the least and the greatest value.
@@ -32,30 +35,31 @@ type RangeAnswer struct {
 
 // EndAnswer encloses one end of a range. The inner bound is true at the witness, and infinite without one.
 type EndAnswer struct {
-	Lower   string   `json:"lower"`
-	Upper   string   `json:"upper"`
-	Witness []string `json:"witness"`
+	Lower      string   `json:"lower"`
+	Upper      string   `json:"upper"`
+	Witness    []string `json:"witness"`
+	WitnessEnd []string `json:"witness_end,omitempty"`
 }
 
 // Findings are [Answers] that have been read.
 type Findings struct {
-	Point  []expr.Const
-	Claims []ClaimFinding
+	Point, PointEnd []expr.Const
+	Claims          []ClaimFinding
 	// Ranges go by [spec.End].
 	Ranges [][2]EndFinding
 }
 
 // ClaimFinding is a [ClaimAnswer] that has been read.
 type ClaimFinding struct {
-	Holds   bool
-	Witness []expr.Const
+	Holds               bool
+	Witness, WitnessEnd []expr.Const
 }
 
 // EndFinding encloses the sup of an end's excess, which at [spec.Min] is minus the least value.
 // A bound is nil if it is infinite.
 type EndFinding struct {
-	Lower, Upper *big.Rat
-	Witness      []expr.Const
+	Lower, Upper        *big.Rat
+	Witness, WitnessEnd []expr.Const
 }
 
 // NoFindings returns what is true of any spec.
@@ -120,9 +124,9 @@ func (f *Findings) ProvesByRanges(claim spec.Claim) bool {
 // Answers writes the findings. Bounds are rounded outward, to as few digits as keep what follows
 // from them, and to no fewer than fewestDigits.
 func (f *Findings) Answers(s *spec.Spec, tol *big.Rat, fewestDigits int) Answers {
-	a := Answers{Point: writePoint(f.Point)}
+	a := Answers{Point: writePoint(f.Point), PointEnd: writeEnd(f.PointEnd)}
 	for _, c := range f.Claims {
-		a.Claims = append(a.Claims, ClaimAnswer{c.Holds, writePoint(c.Witness)})
+		a.Claims = append(a.Claims, ClaimAnswer{c.Holds, writePoint(c.Witness), writeEnd(c.WitnessEnd)})
 	}
 	limits := make([][]spec.Limit, len(f.Ranges))
 	for _, claim := range s.Claims {
@@ -150,7 +154,7 @@ func (e EndFinding) answer(end spec.End, digits int) EndAnswer {
 	if end == spec.Min {
 		e.Lower, e.Upper = opposite(e.Upper), opposite(e.Lower)
 	}
-	a := EndAnswer{"-inf", shortened(e.Upper, digits, big.ToPositiveInf), writePoint(e.Witness)}
+	a := EndAnswer{"-inf", shortened(e.Upper, digits, big.ToPositiveInf), writePoint(e.Witness), writeEnd(e.WitnessEnd)}
 	if e.Lower != nil {
 		a.Lower = shortened(e.Lower, digits, big.ToNegativeInf)
 	}
@@ -173,6 +177,14 @@ func writePoint(point []expr.Const) []string {
 	return texts
 }
 
+// writeEnd returns nil for a witness that is a point.
+func writeEnd(end []expr.Const) []string {
+	if end == nil {
+		return nil
+	}
+	return writePoint(end)
+}
+
 var errMiscounted = errors.New("the answers do not match the claims and ranges in number")
 
 // Findings reads the answers to a spec. It does not say whether they are true.
@@ -181,14 +193,15 @@ func (a *Answers) Findings(s *spec.Spec) (f *Findings, err error) {
 		return nil, errMiscounted
 	}
 	f = NoFindings(s)
-	if f.Point, err = readPoint(a.Point, len(s.Sides)); err != nil {
+	if f.Point, f.PointEnd, err = readWitness(a.Point, a.PointEnd, len(s.Sides)); err != nil {
 		return nil, unreadable("point", err)
 	}
 	for i, c := range a.Claims {
-		f.Claims[i].Holds = c.Holds
-		if f.Claims[i].Witness, err = readPoint(c.Witness, len(s.Sides)); err != nil {
+		witness, end, err := readWitness(c.Witness, c.WitnessEnd, len(s.Sides))
+		if err != nil {
 			return nil, unreadable("witness", err)
 		}
+		f.Claims[i] = ClaimFinding{c.Holds, witness, end}
 	}
 	for i, r := range a.Ranges {
 		if f.Ranges[i], err = r.read(len(s.Sides)); err != nil {
@@ -208,16 +221,23 @@ func (r RangeAnswer) read(inputs int) (ends [2]EndFinding, err error) {
 	for end, a := range [2]EndAnswer{spec.Min: r.Min, spec.Max: r.Max} {
 		lower, lowerErr := bound(a.Lower, -1)
 		upper, upperErr := bound(a.Upper, 1)
-		witness, witnessErr := readPoint(a.Witness, inputs)
+		witness, witnessEnd, witnessErr := readWitness(a.Witness, a.WitnessEnd, inputs)
 		if err := errors.Join(lowerErr, upperErr, witnessErr); err != nil {
 			return [2]EndFinding{}, err
 		}
 		if spec.End(end) == spec.Min {
 			lower, upper = opposite(upper), opposite(lower)
 		}
-		ends[end] = EndFinding{lower, upper, witness}
+		ends[end] = EndFinding{lower, upper, witness, witnessEnd}
 	}
 	return ends, nil
+}
+
+func readWitness(pointTexts, endTexts []string, inputs int) (point, end []expr.Const, err error) {
+	if point, err = readPoint(pointTexts, inputs); point != nil {
+		end, err = readPoint(endTexts, inputs)
+	}
+	return point, end, err
 }
 
 // readPoint returns nil if there are no coordinates.

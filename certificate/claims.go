@@ -161,7 +161,9 @@ type ClaimReport struct {
 	Claim   string   `json:"claim"`
 	Verdict Verdict  `json:"verdict"`
 	Witness []string `json:"witness,omitempty"`
-	Reason  Reason   `json:"reason,omitempty"`
+	// WitnessEnd is as in [Claim].
+	WitnessEnd []string `json:"witness_end,omitempty"`
+	Reason     Reason   `json:"reason,omitempty"`
 }
 
 // RangeReport is the verdict on a range, with its bounds.
@@ -194,6 +196,7 @@ func (o *Outcome) Report(s *spec.Spec) (*ClaimsReport, error) {
 	}
 	for i, claim := range s.Claims {
 		report := ClaimReport{Claim: claim.Text, Verdict: found.ClaimVerdict(i), Witness: writePoint(found.Claims[i].Witness)}
+		report.WitnessEnd = writeEnd(found.Claims[i].WitnessEnd)
 		r.Claims = append(r.Claims, report)
 	}
 	for i, of := range s.Ranges {

@@ -112,7 +112,7 @@ func (c *answerChecker) prove(answers *Answers, covers []Cover) error {
 		c.isDefined = err == nil
 	}
 	if found.Point != nil && len(c.spec.Where) > 0 {
-		err = c.admit(c.spec.Problem(graph.AllOf(c.spec.Where...)), found.Point)
+		err = c.admit(c.spec.Problem(graph.AllOf(c.spec.Where...)), found.Point, found.PointEnd)
 	} else if found.Point != nil && !slices.EqualFunc(c.spec.Sides, found.Point, expr.Side.Contains) {
 		err = errOutside
 	}
@@ -148,8 +148,8 @@ func about(subject string, err error) error {
 
 var errOutside = &InvalidError{"a point that it gives is not shown to be in the domain"}
 
-func (c *answerChecker) admit(p *graph.Problem, point []expr.Const) error {
-	if !slices.EqualFunc(p.Sides, point, expr.Side.Contains) || !direct.New(p).Admits(c.ctx, point) {
+func (c *answerChecker) admit(p *graph.Problem, point, end []expr.Const) error {
+	if !direct.New(p).HasWitness(c.ctx, point, end) {
 		return errOutside
 	}
 	return nil
@@ -160,11 +160,12 @@ const witnessBits = 48
 
 func (c *answerChecker) proveClaim(p *graph.Problem, claim ClaimFinding, cover Cover) error {
 	if claim.Witness != nil {
-		if err := c.admit(p, claim.Witness); err != nil {
-			return err
-		}
 		isDecided := func(e direct.Excess) bool { return e.Holds || e.Fails }
-		if !direct.New(p).At(c.ctx, claim.Witness, witnessBits, isDecided).Fails {
+		e, admitted := direct.New(p).AtWitness(c.ctx, claim.Witness, claim.WitnessEnd, witnessBits, isDecided)
+		if !admitted {
+			return errOutside
+		}
+		if !e.Fails {
 			return invalid("it is not shown to fail at the witness")
 		}
 	}
@@ -177,7 +178,7 @@ func (c *answerChecker) proveClaim(p *graph.Problem, claim ClaimFinding, cover C
 func (c *answerChecker) proveEnd(p *graph.Problem, end, other EndFinding, cover Cover) error {
 	switch {
 	case end.Witness != nil:
-		if err := cmp.Or(c.admit(p, end.Witness), c.proveLower(p, end, other)); err != nil {
+		if err := cmp.Or(c.admit(p, end.Witness, end.WitnessEnd), c.proveLower(p, end, other)); err != nil {
 			return err
 		}
 	case end.Lower != nil:
@@ -195,7 +196,8 @@ func (c *answerChecker) proveLower(p *graph.Problem, end, other EndFinding) erro
 		return nil
 	}
 	reaches := func(x *big.Float) bool { return FloatBound(x).Cmp(RatBound(end.Lower)) >= 0 }
-	e := direct.New(p).At(c.ctx, end.Witness, witnessBits, func(e direct.Excess) bool { return reaches(e.Lower) || !reaches(e.Upper) })
+	isDecided := func(e direct.Excess) bool { return reaches(e.Lower) || !reaches(e.Upper) }
+	e, _ := direct.New(p).AtWitness(c.ctx, end.Witness, end.WitnessEnd, witnessBits, isDecided)
 	if reaches(e.Lower) || e.Exact != nil && e.Exact.Cmp(end.Lower) >= 0 {
 		return nil
 	}

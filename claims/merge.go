@@ -155,11 +155,11 @@ func (sh *sheet) join(
 
 func takeWitnesses(best, found *certificate.Findings) {
 	if best.Point == nil {
-		best.Point = found.Point
+		best.Point, best.PointEnd = found.Point, found.PointEnd
 	}
 	for i, claim := range found.Claims {
 		if best.Claims[i].Witness == nil {
-			best.Claims[i].Witness = claim.Witness
+			best.Claims[i].Witness, best.Claims[i].WitnessEnd = claim.Witness, claim.WitnessEnd
 		}
 	}
 	for i := range found.Ranges {

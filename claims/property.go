@@ -24,7 +24,7 @@ func (t *task) tooManyInputs() func(*big.Float) (cutoff.Reason, search.Work) {
 // failsInFloat32 looks for a counterexample to a refuted case that a float32 runtime can confirm.
 func (t *task) failsInFloat32(ctx context.Context) bool {
 	if point := t.search.Float32Point(ctx); point != nil {
-		t.try(ctx, point)
+		t.try(ctx, point, nil)
 	}
 	return t.fails
 }

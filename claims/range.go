@@ -79,7 +79,7 @@ func (t *task) tryConstant(ctx context.Context) error {
 	if w == nil {
 		return err
 	}
-	e, _ := t.try(ctx, w.Point)
+	e, _ := t.try(ctx, w.Point, w.End)
 	value := e.Exact
 	if value == nil {
 		if e.Lower == nil || e.Lower.IsInf() || e.Upper.IsInf() {
@@ -106,7 +106,8 @@ func (t *task) tryConstant(ctx context.Context) error {
 		covers[i] = coverOf(proof)
 	}
 	for i, end := range ends {
-		end.witness, end.lower, end.upper, end.cover = w.Point, bounds[i], bounds[i], covers[i]
+		end.witness, end.witnessEnd = w.Point, w.End
+		end.lower, end.upper, end.cover = bounds[i], bounds[i], covers[i]
 		end.search, end.done = nil, true
 	}
 	return nil
@@ -126,7 +127,7 @@ func (t *task) consultRanges(ctx context.Context) error {
 		}
 		found.Ranges[limit.Range] = t.rangeFinding(limit.Range)
 		if found.LimitVerdict(limit) == certificate.Refuted && end.witness != nil {
-			t.try(ctx, end.witness)
+			t.try(ctx, end.witness, end.witnessEnd)
 		}
 	}
 	if t.fails || t.options.Shards <= 1 && found.ProvesByRanges(*t.claim) {

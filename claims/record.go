@@ -141,16 +141,16 @@ func (sh *sheet) recall(ctx context.Context, answers *certificate.Answers, cover
 		t.cover, t.holds = covers[i], covers[i].Holds
 	}
 	for i, t := range sh.claims {
-		if witness := found.Claims[i].Witness; witness != nil {
-			t.try(ctx, witness)
+		if claim := found.Claims[i]; claim.Witness != nil {
+			t.try(ctx, claim.Witness, claim.WitnessEnd)
 		}
 		t.holds = t.holds && !t.fails && (sh.options.Shards > 0 || !t.isPartial())
 		t.done = t.holds || t.fails
 	}
 	for i, ends := range sh.ranges {
 		for end, t := range ends {
-			if witness := found.Ranges[i][end].Witness; witness != nil {
-				t.try(ctx, witness)
+			if e := found.Ranges[i][end]; e.Witness != nil {
+				t.try(ctx, e.Witness, e.WitnessEnd)
 			}
 			if t.isContradicted() {
 				return search.ErrInconsistent
@@ -158,7 +158,7 @@ func (sh *sheet) recall(ctx context.Context, answers *certificate.Answers, cover
 		}
 	}
 	if found.Point != nil && !sh.domain.done {
-		sh.domain.try(ctx, found.Point)
+		sh.domain.try(ctx, found.Point, found.PointEnd)
 	}
 	now := sh.findings()
 	for i, ends := range sh.ranges {

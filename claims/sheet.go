@@ -90,27 +90,33 @@ func (sh *sheet) covered() []*task {
 
 // point returns a point of the domain, or nil if none has been collected.
 func (sh *sheet) point() []expr.Const {
+	point, _ := sh.anyWitness()
+	return point
+}
+
+// anyWitness is like point, with the end of its segment if it solves an equation.
+func (sh *sheet) anyWitness() (point, end []expr.Const) {
 	if sh.domain.witness != nil {
-		return sh.domain.witness
+		return sh.domain.witness, sh.domain.witnessEnd
 	}
 	for _, t := range sh.covered() {
 		if t.witness != nil && (t.claim == nil || t.claim.Sides == nil) {
-			return t.witness
+			return t.witness, t.witnessEnd
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // findings are those that have been collected.
 func (sh *sheet) findings() *certificate.Findings {
 	f := certificate.NoFindings(sh.spec)
-	f.Point = sh.point()
+	f.Point, f.PointEnd = sh.anyWitness()
 	for i := range sh.ranges {
 		f.Ranges[i] = sh.rangeFinding(i)
 	}
 	for i, t := range sh.claims {
 		if t.fails {
-			f.Claims[i].Witness = t.witness
+			f.Claims[i].Witness, f.Claims[i].WitnessEnd = t.witness, t.witnessEnd
 		} else {
 			f.Claims[i].Holds = t.holds && !t.isPartial() || f.ProvesByRanges(*t.claim)
 		}
@@ -120,7 +126,8 @@ func (sh *sheet) findings() *certificate.Findings {
 
 func (sh *sheet) rangeFinding(i int) (found [2]certificate.EndFinding) {
 	for end, t := range sh.ranges[i] {
-		if found[end] = (certificate.EndFinding{Lower: t.lower, Witness: t.witness}); !t.isPartial() {
+		found[end] = certificate.EndFinding{Lower: t.lower, Witness: t.witness, WitnessEnd: t.witnessEnd}
+		if !t.isPartial() {
 			found[end].Upper = t.upper
 		}
 	}

@@ -3,7 +3,6 @@ package claims
 import (
 	"context"
 	"math/big"
-	"slices"
 	"sync/atomic"
 
 	"github.com/minwidth/minwidth/certificate"
@@ -37,11 +36,11 @@ type task struct {
 
 	// The rest is as it was last collected. The bounds are nil if infinite; upper and holds speak of
 	// the share that cover has.
-	witness      []expr.Const
-	lower, upper *big.Rat
-	holds, fails bool
-	cover        certificate.Cover
-	cells        int64
+	witness, witnessEnd []expr.Const
+	lower, upper        *big.Rat
+	holds, fails        bool
+	cover               certificate.Cover
+	cells               int64
 }
 
 // isPartial reports whether other shards have some of the domain.
@@ -104,7 +103,7 @@ func (t *task) prepare(ctx context.Context) error {
 	}
 	t.search = t.newSearch(t.goal())
 	if t.witness != nil {
-		t.search.Try(ctx, t.witness)
+		t.search.TryWitness(ctx, t.witness, t.witnessEnd)
 		t.reached.Store(t.search.Lower())
 	}
 	return nil
@@ -146,7 +145,7 @@ func (t *task) refuteOnly(ctx context.Context, reason cutoff.Reason) error {
 	explorer.Explore(ctx)
 	w, err := explorer.Witness(ctx)
 	if w != nil {
-		t.try(ctx, w.Point)
+		t.try(ctx, w.Point, w.End)
 	}
 	return err
 }
@@ -158,7 +157,7 @@ func (t *task) atOnlyPoint(ctx context.Context) error {
 		return ErrEmptyDomain
 	}
 	t.done, t.reason, t.holds = ctx.Err() == nil, cutoff.Why(ctx.Err(), cutoff.Tie), bound.Outside
-	if e, admitted := t.try(ctx, spec.Corner(t.problem.Sides)); admitted {
+	if e, admitted := t.try(ctx, spec.Corner(t.problem.Sides), nil); admitted {
 		if t.upper, t.holds = e.Exact, e.Holds; e.Exact == nil {
 			t.upper = certificate.RatAbove(e.Upper)
 		}
@@ -169,23 +168,21 @@ func (t *task) atOnlyPoint(ctx context.Context) error {
 	return nil
 }
 
-// try evaluates a point, and keeps it if it is in the domain and the best witness so far.
-func (t *task) try(ctx context.Context, point []expr.Const) (e direct.Excess, admitted bool) {
+// try evaluates a witness, whose end may be nil, and keeps it if it is in the domain and the best so far.
+func (t *task) try(ctx context.Context, point, end []expr.Const) (e direct.Excess, admitted bool) {
 	problem := t.problem
 	if problem == nil {
 		problem = t.pose()
 	}
-	prover := direct.New(problem)
-	if !slices.EqualFunc(problem.Sides, point, expr.Side.Contains) || !prover.Admits(ctx, point) {
-		return e, false
-	}
 	tries := 0
-	e = prover.At(ctx, point, t.bits(), func(e direct.Excess) bool {
+	e, admitted = direct.New(problem).AtWitness(ctx, point, end, t.bits(), func(e direct.Excess) bool {
 		tries++
 		return e.Holds || e.Fails || tries == 3
 	})
-	t.keep(&search.Witness{Point: point, Lower: e.Lower, Exact: e.Exact, Fails: e.Fails})
-	return e, true
+	if admitted {
+		t.keep(&search.Witness{Point: point, End: end, Lower: e.Lower, Exact: e.Exact, Fails: e.Fails})
+	}
+	return e, admitted
 }
 
 func (t *task) keep(w *search.Witness) {
@@ -195,7 +192,7 @@ func (t *task) keep(w *search.Witness) {
 	}
 	fails := w.Fails && t.other == nil
 	if t.witness == nil || fails && !t.fails || !t.fails && lower != nil && (t.lower == nil || lower.Cmp(t.lower) > 0) {
-		t.witness, t.lower, t.fails = w.Point, lower, fails
+		t.witness, t.witnessEnd, t.lower, t.fails = w.Point, w.End, lower, fails
 	}
 }
 

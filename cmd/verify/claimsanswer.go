@@ -31,7 +31,10 @@ func (a *claimsAnswer) writeText(w io.Writer) {
 	shown := a.shownClaims()
 	for _, claim := range shown {
 		writeRow(w, string(claim.Verdict), claim.Claim)
-		if claim.Verdict == certificate.Refuted {
+		if len(claim.WitnessEnd) > 0 {
+			writeRow(w, "", "fails between "+a.point(claim.Witness))
+			writeRow(w, "", "and "+a.point(claim.WitnessEnd))
+		} else if claim.Verdict == certificate.Refuted {
 			writeRow(w, "", "fails at "+a.point(claim.Witness))
 		}
 		writeRow(w, "", string(claim.Reason))

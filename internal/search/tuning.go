@@ -51,6 +51,8 @@ type shape struct {
 	entries, curves int
 	// directWork is that of one evaluation by plain intervals.
 	directWork Work
+	// skipsKinks says that a derivative is taken across kinks, at which it has no value.
+	skipsKinks bool
 }
 
 func shapeOf(p *graph.Problem) shape {
@@ -59,6 +61,7 @@ func shapeOf(p *graph.Problem) shape {
 	s.directWork = Work(direct.Operations(g) * operationWork)
 	for id := 1; id < len(g.Nodes); id++ {
 		n := &g.Nodes[id]
+		s.skipsKinks = s.skipsKinks || skipsKinks(n)
 		s.width, s.entries = max(s.width, n.Size), s.entries+n.Size
 		if n.Kind == graph.Apply || n.Kind == graph.Arithmetic && n.Op != expr.OpAdd && n.Op != expr.OpSub {
 			s.curves += n.Size

@@ -83,6 +83,17 @@ func (s *Search) Try(ctx context.Context, point []expr.Const) {
 	s.Offer(s.witnessOf(point, e))
 }
 
+// TryWitness is like [Search.Try] for a witness of an earlier search, whose end may be nil.
+func (s *Search) TryWitness(ctx context.Context, point, end []expr.Const) {
+	if end == nil {
+		s.Try(ctx, point)
+	} else if e, crosses := s.prover().Between(ctx, point, end); crosses {
+		witness := s.witnessOf(point, e)
+		witness.End = end
+		s.Offer(witness)
+	}
+}
+
 func (s *Search) witnessOf(point []expr.Const, e direct.Excess) Witness {
 	if s.options.NonNegative && e.Lower.Sign() <= 0 {
 		e.Lower = new(big.Float)
@@ -173,6 +184,9 @@ func (s *Search) Witness(ctx context.Context) (*Witness, error) {
 		if confirmed, err := s.confirm(ctx, w, &g); confirmed != nil || err != nil {
 			return confirmed, err
 		}
+		if s.shape.skipsKinks {
+			return s.besideKink(ctx, w, &g), nil
+		}
 	}
 	point := s.pointOf(context.WithoutCancel(ctx), w, 0)
 	if point == nil {
@@ -181,18 +195,33 @@ func (s *Search) Witness(ctx context.Context) (*Witness, error) {
 	return &Witness{Point: point, End: w.end, Lower: w.lower, Exact: w.exact, Fails: w.fails || w.lower.Sign() > 0}, nil
 }
 
-// confirm returns nil if it cannot match the witness's own bound.
-func (s *Search) confirm(ctx context.Context, w *witness, g *Goal) (*Witness, error) {
-	// A short point may lose 1/64 of the margin.
+// servesFor returns the test that the bound at another point is as good as a witness's.
+func (s *Search) servesFor(w *witness, g *Goal) func(lower *big.Float) bool {
+	// The other point may lose 1/64 of the margin.
 	loss := new(big.Float).SetMantExp(g.margin(w.lower), -6)
 	if w.lower.Sign() == 0 {
 		loss.SetInt64(0)
 	}
 	wanted := interval.SubRounded(down(w.lower.Prec()+8), w.lower, loss)
-	serves := func(lower *big.Float) bool {
+	return func(lower *big.Float) bool {
 		return lower.Cmp(wanted) >= 0 && (g.exceeds(lower) || !g.exceeds(w.lower)) ||
 			s.options.NonNegative && w.lower.Sign() == 0
 	}
+}
+
+// atPoint encloses the excess until it is known whether that serves. No precision helps at a kink.
+func (s *Search) atPoint(ctx context.Context, point []expr.Const, g *Goal, serves func(*big.Float) bool) direct.Excess {
+	const triesAtKinks = 2
+	tries := 0
+	return s.prover().At(ctx, point, g.bits(), func(e direct.Excess) bool {
+		tries++
+		return serves(e.Lower) || !serves(e.Upper) || s.shape.skipsKinks && e.Upper.IsInf() && tries >= triesAtKinks
+	})
+}
+
+// confirm returns nil if it cannot match the witness's own bound.
+func (s *Search) confirm(ctx context.Context, w *witness, g *Goal) (*Witness, error) {
+	serves := s.servesFor(w, g)
 	// Near a smooth peak half the digits of the margin suffice; at a kink, all and more.
 	marginDigits := int(g.bits()) * 3 / 10
 	for _, digits := range []int{marginDigits/2 + 6, marginDigits + 10, marginDigits + 20, 0} {
@@ -201,11 +230,11 @@ func (s *Search) confirm(ctx context.Context, w *witness, g *Goal) (*Witness, er
 			continue
 		}
 		var e direct.Excess
-		if s.shape.depth > deepLayers && !s.options.BigOnly {
+		if s.shape.depth > deepLayers && !s.options.BigOnly && !s.shape.skipsKinks {
 			lower, _ := s.inFloats(point)
 			e = direct.Excess{Lower: lower, Upper: infinity(), Fails: lower.Sign() > 0}
 		} else {
-			e = s.prover().At(ctx, point, g.bits(), func(e direct.Excess) bool { return serves(e.Lower) || !serves(e.Upper) })
+			e = s.atPoint(ctx, point, g, serves)
 		}
 		if serves(e.Lower) {
 			return new(s.witnessOf(point, e)), nil

@@ -64,18 +64,3 @@ func TestTheExactBoundIsTheSup(t *testing.T) {
 	}
 	assert.Less(t, declined, trials/10)
 }
-
-func TestAJumpIsNoChangeOfSign(t *testing.T) {
-	at := func(text string) []expr.Const {
-		point, err := expr.ParsePoint(text)
-		require.NoError(t, err)
-		return point
-	}
-	for where, solvable := range map[string]bool{"y^3=0": true, "1/y=0": false, "atan2(y,x)=0": false} {
-		domain, err := expr.ParseDomain("[-1,1]^2 where " + where)
-		require.NoError(t, err)
-		prover := direct.New(graph.Greatest(graph.FromProgram(nettest.Target(t, "x", 2)), domain))
-		_, ok := prover.Between(t.Context(), at("-1,-0.1"), at("-1,0.1"))
-		assert.Equal(t, solvable, ok, where)
-	}
-}

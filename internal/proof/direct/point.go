@@ -3,6 +3,7 @@ package direct
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
@@ -73,6 +74,32 @@ func (p *Prover) At(ctx context.Context, point []expr.Const, bits uint, enough f
 			return e
 		}
 	}
+}
+
+// AtWitness is [Prover.At] or, if there is an end, [Prover.Between]. It reports whether the witness is
+// shown to be in the domain.
+func (p *Prover) AtWitness(ctx context.Context, point, end []expr.Const, bits uint, enough func(Excess) bool) (Excess, bool) {
+	if !p.HasWitness(ctx, point, end) {
+		return unknown(), false
+	}
+	if end != nil {
+		return p.Between(ctx, point, end)
+	}
+	return p.At(ctx, point, bits, enough), true
+}
+
+// HasWitness reports whether the domain is shown to hold a point or, if there is an end, some point of
+// the segment between them.
+func (p *Prover) HasWitness(ctx context.Context, point, end []expr.Const) bool {
+	isInBox := func(point []expr.Const) bool { return slices.EqualFunc(p.problem.Sides, point, expr.Side.Contains) }
+	if end == nil {
+		return isInBox(point) && p.Admits(ctx, point)
+	}
+	if !isInBox(point) || !isInBox(end) {
+		return false
+	}
+	_, crosses := p.Between(ctx, point, end)
+	return crosses
 }
 
 // Admits reports whether a point certainly meets the constraints. That is exact for rational data.
