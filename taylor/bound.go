@@ -53,6 +53,7 @@ func (e *Encloser[T]) Bound(models Models[T]) Bounds[T] {
 	worst := b.greatestOf(p.goal, nil)
 	bounds.Upper = m.full(worst.upper, lanes)
 	m.addHints(&bounds, worst.Model, b.cutting, models.Blame)
+	bounds.Rem = b.withRivals(bounds.Rem, bounds.Upper, p.goal, false)
 	return bounds
 }
 
@@ -138,6 +139,23 @@ func (b bounder[T]) withCompanions(companions []Model[T], terms []graph.Conditio
 		}
 	}
 	return companions
+}
+
+// withRivals raises a hint of the remainder to that of each atom in a disjunction which a better model
+// might bring below the bound. Otherwise an exact atom that cannot close the cell would stop new models.
+func (b bounder[T]) withRivals(rem, upper []T, c graph.Condition, inDisjunction bool) []T {
+	for _, term := range c.Terms {
+		rem = b.withRivals(rem, upper, term, inDisjunction || c.Connective == graph.Any)
+	}
+	if c.Connective != graph.Atom || !inDisjunction {
+		return rem
+	}
+	p := b.outputs[c.Output]
+	center := p.constant()
+	if c.Negated {
+		center = b.neg(center)
+	}
+	return b.pick(upper, b.sub(center, p.Rem), rem, b.max(rem, p.Rem))
 }
 
 // lesser takes the smaller bound, or the one that is not lost.

@@ -1,5 +1,7 @@
 package taylor
 
+import "github.com/minwidth/minwidth/expr"
+
 // forward models every step, and leaves the results in e.values.
 func (e *Encloser[T]) forward(x inputs[T]) {
 	m, steps := e.machine, e.problem.steps
@@ -53,6 +55,9 @@ func (e *Encloser[T]) model(s *step[T], x inputs[T]) traced[T] {
 		if s.table != nil {
 			return e.carried(m.lookup(s.table, a, b), a, b)
 		}
+		if s.operation.Op == expr.OpMul && a.Degree > 0 && b.Degree > 0 && e.sweepsOperands(s) {
+			return e.sweptProduct(s, x)
+		}
 		return e.carried(m.operate(s.operation, a, b), a, b)
 	case choiceStep:
 		return e.choice(operand(0), operand(1), operand(2))
@@ -104,6 +109,9 @@ func (e *Encloser[T]) layer(s *step[T], x inputs[T]) traced[T] {
 	if s.affine != nil {
 		z, rounding = e.sums(s, x)
 	} else if e.traces != nil {
+		if s.function != nil && z.Degree > 1 && e.sweepsOperands(s) {
+			e.sweepOperand(s.operands[0], x)
+		}
 		rounding = m.mulUp(z.Rem, e.sweepRounding())
 	}
 	c, values := composition[T]{z, m.one, m.zero}, ball[T]{}
@@ -121,7 +129,7 @@ func (e *Encloser[T]) layer(s *step[T], x inputs[T]) traced[T] {
 	switch {
 	case m.basis.variables < 2 || s.function == nil:
 	case s.size == 1:
-		y.shares = e.sharesOfWidth(z)
+		y.shares = m.withLastTerms(e.sharesOfWidth(z), c.Model)
 	default:
 		y.shares = m.sharesOfSlopes(z, values.rad)
 	}

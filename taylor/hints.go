@@ -156,6 +156,18 @@ func (e *Encloser[T]) sharesOfWidth(z Model[T]) []T {
 	return m.pick(m.tile(z.Rem, n, lanes), m.tile(variation, n, lanes), shares, earlier)
 }
 
+// withLastTerms gives half of the shares to the variables of a result's terms of the highest degree,
+// which are most like those that were dropped. A variable may matter little at first order, and yet be
+// the nearest to a singularity.
+func (m *machine[T]) withLastTerms(shares []T, y Model[T]) []T {
+	if shares == nil || y.Degree < max(m.basis.order, 3) {
+		return shares
+	}
+	lanes, last := y.lanes(), m.terms(y, y.Degree, y.Degree)
+	scale := m.div(m.one, m.max(m.sumUp(last, lanes), m.tiny))
+	return m.mul(m.add(shares, m.finiteOrZero(m.scaleRows(m.byVariable(last, y.Degree, lanes), scale, lanes))), m.half)
+}
+
 // blamed shares among the variables the effect of a step's own errors. Where a lone entry is lost,
 // as a logarithm is near 0, its variables take all the blame.
 func (m *machine[T]) blamed(t *trace[T], effect []T, lanes int) []T {

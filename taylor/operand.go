@@ -1,0 +1,43 @@
+package taylor
+
+import (
+	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
+)
+
+// maxSweptSteps keeps the sweeps of operands, whose cost is quadratic in the steps, below that of the models.
+const maxSweptSteps = 256
+
+// sweepsOperands reports whether a step's operands get backward sweeps of their own.
+//
+// A product or a function turns a part of its operand's error into an error of its own, which the last
+// sweep cannot cancel. Where that operand is a network's output, its forward remainder is far too large.
+func (e *Encloser[T]) sweepsOperands(s *step[T]) bool {
+	return s.size == 1 && e.machine.basis.variables > 1 && len(e.problem.steps) <= maxSweptSteps
+}
+
+// sweepOperand tightens the remainder of a step with one entry, and returns each variable's part in it.
+func (e *Encloser[T]) sweepOperand(step int, x inputs[T]) (blame []T) {
+	m, rem := e.machine, e.values[step].Rem
+	blame = m.copyTo(m.take(m.basis.variables*x.lanes), m.zero)
+	m.copyTo(rem, m.tighter(e.backward(graph.Entry{Node: graph.ID(step)}, x, blame), rem))
+	return blame
+}
+
+// sweptProduct blames the error that comes from the factors' remainders on what caused those. Halving
+// a cause gains a high power of two, and halving a factor's variation only the first.
+func (e *Encloser[T]) sweptProduct(s *step[T], x inputs[T]) traced[T] {
+	m, lanes := e.machine, x.lanes
+	first, second := s.operands[0], s.operands[len(s.operands)-1]
+	causesA, causesB := e.sweepOperand(first, x), e.sweepOperand(second, x)
+	a, b := e.values[first], e.values[second]
+	y := e.carried(m.operate(expr.Node{Op: expr.OpMul}, a, b), a, b)
+
+	inverse := m.div(m.one, m.max(y.local, m.tiny))
+	onA, onB := m.mul(m.sumUp(b.Coef[lanes:], lanes), inverse), m.mul(m.sumUp(a.Coef[lanes:], lanes), inverse)
+	inherited := m.add(m.scaleRows(causesA, onA, lanes), m.scaleRows(causesB, onB, lanes))
+	own := m.max(m.sub(m.one, m.mulAdd(onA, a.Rem, m.mul(onB, b.Rem))), m.mul(m.quarter, m.quarter))
+	shares := m.add(inherited, m.scaleRows(m.withLastTerms(y.shares, y.Model), own, lanes))
+	y.shares = m.pick(m.abs(shares), m.huge, shares, y.shares)
+	return y
+}
