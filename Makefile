@@ -1,5 +1,5 @@
-# The benchmark's file, its cases (default: all) and the folder of the peers' scripts (empty: no peers).
-SUITE ?= bench/cases.json
+# The benchmark's files, its cases (default: all) and the folder of the peers' scripts (empty: no peers).
+SUITE ?= bench/cases.json bench/claims/cases.json
 CASES ?=
 PEERS ?= ../shared/bench
 # Of the case acasxu, every n-th instance is taken.
@@ -28,9 +28,9 @@ dist:
 	.ci/dist
 
 bench: build
-	go run ./bench -cases $(SUITE) -peers '$(PEERS)' -every $(EVERY) $(CASES)
+	go run ./bench -cases '$(SUITE)' -peers '$(PEERS)' -every $(EVERY) $(CASES)
 
 bench-paths: build
-	go run ./bench -cases $(SUITE) -paths $(CASES)
+	go run ./bench -cases '$(SUITE)' -paths $(CASES)
 
 -include mk/*.mk

@@ -20,12 +20,45 @@ type problem struct {
 	// SupIs is "certified" if a rigorous peer confirmed Sup, and "attained" if Sup is only
 	// the largest error found.
 	SupIs string `json:"sup_is"`
+	// File, if set, is a claims file. Claims has its verdicts, and Ranges its references.
+	File   string
+	Claims []string
+	Ranges []referenceRange
 	// Slow cases are timed, but left out of the tests.
 	Slow bool
 }
 
-// readProblems returns the named cases of a file, or all of them if there is no name.
-func readProblems(path string, names []string) ([]problem, error) {
+// suite is the chosen cases of one file.
+type suite struct {
+	path     string
+	problems []problem
+}
+
+// readSuites returns the named cases of some files, or all of them if there is no name.
+func readSuites(paths, names []string) (suites []suite, err error) {
+	var known []string
+	for _, path := range paths {
+		all, err := readProblems(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range all {
+			known = append(known, p.Name)
+		}
+		isLeftOut := func(p problem) bool { return len(names) > 0 && !slices.Contains(names, p.Name) }
+		if chosen := slices.DeleteFunc(all, isLeftOut); len(chosen) > 0 {
+			suites = append(suites, suite{path, chosen})
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("no case %q; the cases are %s", name, strings.Join(known, " "))
+		}
+	}
+	return suites, nil
+}
+
+func readProblems(path string) ([]problem, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -34,17 +67,13 @@ func readProblems(path string, names []string) ([]problem, error) {
 	if err := json.Unmarshal(data, &all); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	var known []string
 	for i := range all {
 		all[i].Net = filepath.Join(filepath.Dir(path), all[i].Net)
-		known = append(known, all[i].Name)
-	}
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("no case %q; the cases are %s", name, strings.Join(known, " "))
+		if all[i].File != "" {
+			all[i].File = filepath.Join(filepath.Dir(path), all[i].File)
 		}
 	}
-	return slices.DeleteFunc(all, func(p problem) bool { return len(names) > 0 && !slices.Contains(names, p.Name) }), nil
+	return all, nil
 }
 
 // report is the part of the output of `verify certify --json` that is checked.

@@ -15,9 +15,9 @@ import (
 )
 
 func TestEveryCaseEnclosesItsReference(t *testing.T) {
-	problems, err := readProblems("cases.json", nil)
+	problems, err := readProblems("cases.json")
 	require.NoError(t, err)
-	heldOut, err := readProblems("held-out.json", nil)
+	heldOut, err := readProblems("held-out.json")
 	require.NoError(t, err)
 	require.NotEmpty(t, problems)
 	for _, p := range slices.DeleteFunc(append(problems, heldOut...), func(p problem) bool { return p.Slow }) {
@@ -69,11 +69,12 @@ func TestCheck(t *testing.T) {
 }
 
 func TestChoosingCases(t *testing.T) {
-	problems, err := readProblems("cases.json", []string{"five-tanh"})
+	suites, err := readSuites([]string{"cases.json", "claims/cases.json"}, []string{"five-tanh"})
 	require.NoError(t, err)
-	require.Len(t, problems, 1)
-	assert.Equal(t, "five-tanh", problems[0].Name)
+	require.Len(t, suites, 1)
+	require.Len(t, suites[0].problems, 1)
+	assert.Equal(t, "five-tanh", suites[0].problems[0].Name)
 
-	_, err = readProblems("cases.json", []string{"six-tanh"})
+	_, err = readSuites([]string{"cases.json"}, []string{"six-tanh"})
 	assert.ErrorContains(t, err, `no case "six-tanh"; the cases are wave-tanh`)
 }

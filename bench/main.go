@@ -2,10 +2,12 @@
 // every enclosure against its reference, and prints the peers' times from the same run.
 // `make bench` builds verify and runs it; `make bench CASES="wave-tanh five-tanh"` picks cases.
 // The case acasxu is `verify prove` on that benchmark, against nnenum; EVERY=10 takes a tenth of it.
+// For the cases of claims/cases.json it times `verify range`, and checks the verdicts of `verify prove` too.
 // `make bench-paths` times two threads and the slower kernels instead of the peers.
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,7 +19,7 @@ import (
 
 func main() {
 	program := flag.String("verify", "bin/verify", "the `program` to time")
-	casesFile := flag.String("cases", "bench/cases.json", "the `file` of cases")
+	casesFiles := flag.String("cases", "bench/cases.json", "the `files` of cases, with spaces between them")
 	peersFolder := flag.String("peers", "../shared/bench", "the `folder` of the peers' scripts; empty for none")
 	allPaths := flag.Bool("paths", false, "time two threads and each kernel level, and no peer")
 	instances := flag.String("instances", "../shared/samples/acasxu/instances.csv", "the `file` that lists ACAS Xu")
@@ -25,11 +27,16 @@ func main() {
 	flag.Parse()
 	names := slices.DeleteFunc(slices.Clone(flag.Args()), func(name string) bool { return name == acasXu })
 	onlyACASXu, withACASXu := flag.NArg() > 0 && len(names) == 0, flag.NArg() == 0 || len(names) < flag.NArg()
-	problems, err := readProblems(*casesFile, names)
-	if err == nil && *allPaths {
-		err = comparePaths(os.Stdout, *program, problems)
-	} else if err == nil && !onlyACASXu {
-		err = compare(os.Stdout, *program, *casesFile, *peersFolder, problems)
+	suites, err := readSuites(strings.Fields(*casesFiles), names)
+	if onlyACASXu {
+		suites = nil
+	}
+	for _, s := range suites {
+		if *allPaths {
+			err = errors.Join(err, comparePaths(os.Stdout, *program, s.problems))
+		} else {
+			err = errors.Join(err, compare(os.Stdout, *program, s.path, *peersFolder, s.problems))
+		}
 	}
 	if withACASXu && !*allPaths {
 		err = errors.Join(err, competition{*instances, max(*every, 1)}.compare(os.Stdout, *program, *peersFolder))
@@ -43,7 +50,7 @@ func main() {
 func compare(w io.Writer, program, casesFile, peersFolder string, problems []problem) error {
 	var scripts []peerScript
 	if peersFolder != "" {
-		scripts = findPeers(peersFolder, casesFile, w)
+		scripts = findPeers(peersFolder, casesFile, problems[0].File != "", w)
 	}
 	fmt.Fprintf(w, "verify: median wall time of the whole process. Peers: CPU time, a time-out counting as %.0f s.\n\n",
 		timeLimit.Seconds())
@@ -63,7 +70,7 @@ func compare(w io.Writer, program, casesFile, peersFolder string, problems []pro
 				fmt.Fprintf(w, "Skipping a peer: %v\n", err)
 			}
 			for _, result := range results {
-				peers[result.Peer] = result
+				peers[cmp.Or(result.Peer, "crown")] = result
 			}
 		}
 		fmt.Fprintln(w, row(p.Name, m, peers))

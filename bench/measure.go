@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -29,12 +30,34 @@ type measurement struct {
 	boxes int64
 }
 
+// arguments ask of a claims file only its ranges, as its peer is asked.
+func (p problem) arguments(way path) []string {
+	question := []string{"certify", p.Net, "--target", p.Target, "--domain", p.Domain, "--tol", p.Tol}
+	if p.File != "" {
+		question = []string{"range", p.File}
+	}
+	return append(question, "--threads", strconv.Itoa(way.threads), "--timeout", timeLimit.String(), "--json")
+}
+
+func (p problem) checkOutput(r report, output []byte) error {
+	if p.File != "" {
+		return p.checkClaims(output, nil)
+	}
+	return p.check(r)
+}
+
 // measure times the program on a case and checks the answer of every run.
 func measure(program string, p problem, way path) (m measurement, err error) {
+	if p.File != "" {
+		// The exit code says no more than the verdicts do.
+		output, runErr := exec.Command(program, "prove", p.File, "--timeout", timeLimit.String(), "--json").Output()
+		if err := p.checkClaims(output, p.Claims); err != nil {
+			return m, errors.Join(err, runErr)
+		}
+	}
 	var walls []time.Duration
 	for begin := time.Now(); len(walls) < maxRuns && time.Since(begin) < repeatBudget; {
-		command := exec.Command(program, "certify", p.Net, "--target", p.Target, "--domain", p.Domain,
-			"--tol", p.Tol, "--threads", strconv.Itoa(way.threads), "--timeout", timeLimit.String(), "--json")
+		command := exec.Command(program, p.arguments(way)...)
 		command.Env = append(os.Environ(), "GODEBUG="+way.disabled)
 		// A pipe, unlike a terminal, is shown no progress.
 		var complaint strings.Builder
@@ -47,7 +70,7 @@ func measure(program string, p problem, way path) (m measurement, err error) {
 		if err := json.Unmarshal(output, &r); err != nil {
 			return m, fmt.Errorf("no answer (%w) %s", cmp.Or(runErr, err), strings.TrimSpace(complaint.String()))
 		}
-		if err := cmp.Or(p.check(r), runErr); err != nil {
+		if err := cmp.Or(p.checkOutput(r, output), runErr); err != nil {
 			return m, err
 		}
 		m.peak, m.boxes = max(m.peak, peakMemory(command.ProcessState)), r.Boxes

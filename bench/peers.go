@@ -35,7 +35,7 @@ func (r peerResult) seconds() float64 {
 }
 
 // findPeers returns the scripts in folder that can run, and says why the others are left out.
-func findPeers(folder, casesFile string, notes io.Writer) []peerScript {
+func findPeers(folder, casesFile string, forClaims bool, notes io.Writer) []peerScript {
 	script := func(name string) []string {
 		return []string{"python3", filepath.Join(folder, name), "--json", "--cases", casesFile,
 			"--timeout", fmt.Sprint(timeLimit.Seconds())}
@@ -46,10 +46,18 @@ func findPeers(folder, casesFile string, notes io.Writer) []peerScript {
 		fmt.Fprintf(notes, "Skipping the peers: %v\n", err)
 		return nil
 	}
-	scripts := []peerScript{{command: script("peers")}}
+	var scripts []peerScript
+	if !forClaims {
+		scripts = []peerScript{{command: script("peers")}}
+	}
 	if os.Getenv("AUTO_LIRPA") == "" {
 		fmt.Fprintln(notes, "Skipping CROWN: AUTO_LIRPA does not name a copy of auto_LiRPA")
 		return scripts
+	}
+	if forClaims {
+		// The script restates each range beside its own copy of the cases.
+		casesFile = filepath.Join(folder, "claims", "cases.json")
+		return []peerScript{{command: script(filepath.Join("claims", "crown.py"))}}
 	}
 	return append(scripts, peerScript{command: script("crown.py"), severalInputs: true})
 }

@@ -23,7 +23,7 @@ func TestRowComparesWithTheFastestPeer(t *testing.T) {
 func TestAbsentPeersAreSkippedWithTheReason(t *testing.T) {
 	var notes strings.Builder
 	folder := t.TempDir()
-	assert.Empty(t, findPeers(folder, "cases.json", &notes))
+	assert.Empty(t, findPeers(folder, "cases.json", false, &notes))
 	assert.Contains(t, notes.String(), "Skipping the peers")
 	assert.Contains(t, notes.String(), folder)
 }
