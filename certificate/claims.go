@@ -45,7 +45,9 @@ type Outcome struct {
 type Float32Answers struct {
 	// Allowances has one for each call. Answers is absent unless they are all finite.
 	Allowances []string `json:"allowances"`
-	Answers    *Answers `json:"answers,omitzero"`
+	// ConstantRoundings is as in [Claim], and covers every network.
+	ConstantRoundings int      `json:"constant_roundings,omitzero"`
+	Answers           *Answers `json:"answers,omitzero"`
 }
 
 // ClaimsProof is advice on how to prove a [ClaimsClaim].

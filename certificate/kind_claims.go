@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
+	"runtime"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,6 +17,7 @@ import (
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/internal/proof/direct"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -69,6 +71,9 @@ func (o Options) confirmAmong(claim *ClaimsClaim) error {
 		if err := net.Graph().Source.Float32Error(); err != nil && claim.Float32 != nil {
 			return &InvalidError{err.Error()}
 		}
+		if claim.Float32 != nil && claim.Float32.ConstantRoundings < net.Graph().Source.Roundings {
+			return errAllowance
+		}
 	}
 	return nil
 }
@@ -83,7 +88,52 @@ func (c *Claims) prove(ctx context.Context, s *spec.Spec, options Options, progr
 	if err := inReals.prove(&c.Claim.Answers, c.Proof.Covers); err != nil || c.Claim.Float32 == nil {
 		return err
 	}
-	return errors.New("the answers for float32 cannot be checked")
+	claimed := c.Claim.Float32
+	if claimed.ConstantRoundings < 0 || claimed.ConstantRoundings > maxConstantRoundings {
+		return unreadable("constant_roundings", errors.New("it is out of range"))
+	}
+	if claimed.Answers == nil {
+		return nil
+	}
+	calls := 0
+	rounded, err := c.Claim.Source.CompileRounded(ctx, s, func(net graph.Function, box *expr.Domain) (*big.Rat, error) {
+		calls++
+		return c.proveAllowance(ctx, calls-1, Problem{Network: net, Domain: box}, threads, progress)
+	})
+	if errors.Is(err, spec.ErrNoAllowance) || err == nil && calls != len(claimed.Allowances) {
+		return errAllowance
+	} else if err != nil {
+		return err
+	}
+	inFloat32 := &answerChecker{ctx: ctx, spec: rounded, threads: threads, tally: progress}
+	return inFloat32.prove(claimed.Answers, c.Proof.Float32)
+}
+
+// maxConstantRoundings is far above what any file has.
+const maxConstantRoundings = 1 << 10
+
+var errAllowance = &InvalidError{"the proof does not show that float32 stays within the allowances"}
+
+// proveAllowance returns that of a call, counted from 0, on the box of its arguments.
+func (c *Claims) proveAllowance(ctx context.Context, call int, p Problem, threads int, progress *tally) (*big.Rat, error) {
+	claimed := c.Claim.Float32
+	if call >= min(len(claimed.Allowances), len(c.Proof.Allowances)) || claimed.ConstantRoundings < p.Network.Graph().Source.Roundings {
+		return nil, errAllowance
+	}
+	allowance, err := number.ParseRat(claimed.Allowances[call])
+	if err != nil {
+		return nil, unreadable("allowance", err)
+	}
+	layers := &checker{
+		Statement: &Statement{Problem: p}, proof: &Proof{Float32: c.Proof.Allowances[call : call+1]},
+		threads: cmp.Or(max(threads, 0), runtime.GOMAXPROCS(0)), tally: progress,
+	}
+	layers.ConstantRoundings = claimed.ConstantRoundings
+	bound, err := layers.allowance(ctx, []graph.Function{p.Network}, taylor.FullMargin)
+	if err == nil && !atMost(bound, allowance) {
+		err = errAllowance
+	}
+	return allowance, err
 }
 
 // answerChecker proves the answers to one spec.

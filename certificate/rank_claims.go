@@ -47,10 +47,17 @@ func claimsOutrank(oldFile, laterFile *File) bool {
 		return laterShare.covers(&oldShare) && old.Proof.Work.Boxes > later.Proof.Work.Boxes
 	case old.Claim.Answers.knowsMoreThan(&later.Claim.Answers):
 		return true
+	case old.Claim.Float32.knowsMoreThan(later.Claim.Float32):
+		return true
 	case !laterShare.covers(&oldShare) && old.Finished():
 		return true
 	}
 	return !later.Claim.Answers.knowsMoreThan(&old.Claim.Answers) && old.Proof.Work.Boxes > later.Proof.Work.Boxes
+}
+
+// knowsMoreThan takes both nil, or neither.
+func (a *Float32Answers) knowsMoreThan(b *Float32Answers) bool {
+	return a != nil && a.Answers != nil && (b.Answers == nil || a.Answers.knowsMoreThan(b.Answers))
 }
 
 // knowsMoreThan reports whether a decides a claim that b does not, or encloses an end of a range far

@@ -53,6 +53,9 @@ func Merge(ctx context.Context, shards []NamedShard) (*Merged, error) {
 	err = r.real.join(ctx, shards, func(c *certificate.Claims) (*certificate.Answers, []certificate.Cover) {
 		return &c.Claim.Answers, c.Proof.Covers
 	})
+	if err == nil && r.claim.Float32 != nil {
+		err = r.joinRounded(ctx, shards)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/big"
 	"runtime"
+	"slices"
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/claims/spec"
@@ -21,6 +22,9 @@ var ErrEmptyDomain = errors.New("the domain is empty: no point of the box meets 
 type Options struct {
 	// Tol is the tolerance of the ranges, as a share of their length. Nil means 1/1000.
 	Tol *big.Rat
+	// Float32 makes proofs and outer bounds cover the networks' outputs as float32 computes them.
+	// Refutations, inner bounds and the tolerance still speak of real arithmetic.
+	Float32 bool
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
 	// Progress, if set, is called between turns.
@@ -72,6 +76,11 @@ func Prove(ctx context.Context, source *spec.Source, s *spec.Spec, options Optio
 	var err error
 	if r.real, err = r.newSheet(ctx, s); err != nil {
 		return nil, err
+	}
+	if options.Float32 {
+		if err := r.allowForFloat32(ctx, source); err != nil {
+			return nil, err
+		}
 	}
 	if err := r.resume(ctx); err != nil {
 		return nil, err
@@ -133,6 +142,13 @@ func (r *run) outcome(ctx context.Context) (outcome certificate.Outcome, err err
 	tol, digits := r.options.Tol, r.digits()
 	outcome.Tol = number.FormatDecimal(tol)
 	outcome.Answers = r.real.findings().Answers(r.real.spec, tol, digits)
+	if r.claim.Float32 != nil {
+		outcome.Float32 = new(*r.claim.Float32)
+		outcome.Float32.Answers = nil
+	}
+	if r.rounded != nil {
+		outcome.Float32.Answers = new(r.rounded.findings().Answers(r.rounded.spec, tol, digits))
+	}
 	return outcome, nil
 }
 
@@ -152,6 +168,9 @@ func (r *run) explain(report *certificate.ClaimsReport, stopped cutoff.Reason) {
 				reason = cmp.Or(reason, stopped)
 			}
 		}
+		if r.claim.Float32 != nil && r.rounded == nil {
+			reason = cmp.Or(stopped, cutoff.Overflow)
+		}
 		if r.real.point() == nil {
 			reason = cmp.Or(reason, r.real.domain.reason, stopped)
 		}
@@ -160,11 +179,20 @@ func (r *run) explain(report *certificate.ClaimsReport, stopped cutoff.Reason) {
 	for i := range report.Claims {
 		if claim := &report.Claims[i]; claim.Verdict == certificate.Undecided {
 			claim.Reason = reasonOf(r.real.claims[i])
+			if r.rounded != nil && r.rounded.claims[i].fails {
+				claim.Reason = cutoff.ByAllowance
+			} else if r.rounded != nil {
+				claim.Reason = reasonOf(r.rounded.claims[i])
+			}
 		}
 	}
 	for i := range report.Ranges {
 		if of := &report.Ranges[i]; of.Verdict == certificate.Undecided {
-			of.Reason = reasonOf(r.real.ranges[i][:]...)
+			ends := r.real.ranges[i][:]
+			if r.rounded != nil {
+				ends = slices.Concat(ends, r.rounded.ranges[i][:])
+			}
+			of.Reason = reasonOf(ends...)
 		}
 	}
 }

@@ -25,6 +25,9 @@ func (r *run) certificate(outcome certificate.Outcome) *certificate.Claims {
 	c := &certificate.Claims{Claim: r.claim}
 	c.Claim.Outcome = outcome
 	c.Proof.Covers, c.Proof.Work.Boxes = r.real.covers(), r.boxes()
+	if r.rounded != nil {
+		c.Proof.Float32, c.Proof.Allowances = r.rounded.covers(), r.allowanceCells
+	}
 	if r.options.Shards > 0 {
 		c.Proof.Work.Shards, c.Proof.Work.Present = r.options.Shards, []int{r.options.Shard}
 	}
@@ -119,7 +122,11 @@ func (r *run) resume(ctx context.Context) error {
 	r.pastBoxes = work.Boxes
 	ctx, cancel := cutoff.Grace(ctx)
 	defer cancel()
-	if err := r.real.recall(ctx, &past.Claim.Answers, past.Proof.Covers); err != nil {
+	err := r.real.recall(ctx, &past.Claim.Answers, past.Proof.Covers)
+	if answers := r.roundedAnswers(past); err == nil && answers != nil {
+		err = r.rounded.recall(ctx, answers, past.Proof.Float32)
+	}
+	if err != nil {
 		return r.blame(fmt.Errorf("cannot resume: %w", err))
 	}
 	return nil

@@ -25,6 +25,8 @@ type task struct {
 	// claim is set for a claim, and other, which is the other end, for a range.
 	claim *spec.Claim
 	other *task
+	// twin is the same claim in the other arithmetic, if float32 is covered.
+	twin *task
 
 	// problem is set from the first turn on, and search from then until the task is done.
 	problem *graph.Problem
@@ -53,7 +55,7 @@ func (t *task) isContradicted() bool {
 }
 
 func (t *task) takeTurn(ctx context.Context, work search.Work) error {
-	if t == t.domain && t.point() != nil {
+	if t == t.domain && t.point() != nil || t.twin != nil && t.isMadeNeedless() {
 		t.done, t.search = true, nil
 	}
 	if err := t.consultRanges(ctx); err != nil || t.done {

@@ -16,14 +16,22 @@ const firstTurn, longestTurn search.Work = 1e8, 5e8
 type run struct {
 	options Options
 	real    *sheet
-	// claim has the source and the networks, if there is to be a certificate.
+	// rounded is set if there are allowances for float32, and allowanceCells then has their proofs.
+	rounded        *sheet
+	allowanceCells []certificate.Tree
+	// claim has any allowances and, if there is to be a certificate, the source and the networks.
 	claim certificate.ClaimsClaim
 	// pastBoxes were bounded by the runs that this one resumes.
 	pastBoxes int64
 	saver     saver
 }
 
-func (r *run) tasks() []*task { return r.real.tasks() }
+func (r *run) tasks() []*task {
+	if r.rounded == nil {
+		return r.real.tasks()
+	}
+	return slices.Concat(r.real.tasks(), r.rounded.tasks())
+}
 
 func (r *run) boxes() int64 {
 	boxes := r.pastBoxes

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/cutoff"
@@ -46,6 +47,14 @@ func (a *Allowance) String() string {
 		return "inf"
 	}
 	return number.FormatDecimal(a.Bound)
+}
+
+// Cells returns the proof of the allowance, with a tree for each network.
+func (a *Allowance) Cells() (trees []certificate.Tree) {
+	for _, cells := range a.cells {
+		trees = append(trees, certificate.TreeOf(cells))
+	}
+	return trees
 }
 
 // Float32Allowance returns the sum of the networks' allowances on a bounded domain. When ctx ends it

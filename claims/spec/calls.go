@@ -10,11 +10,12 @@ import (
 
 // call is a network with the vector of its arguments.
 type call struct {
-	network   *graph.Graph
+	network   graph.Function
 	arguments graph.ID
 }
 
-func (c *compiler) networkFunction(name string, net *graph.Graph) expr.Callable {
+func (c *compiler) networkFunction(name string, net graph.Function) expr.Callable {
+	g := net.Graph()
 	return func(arguments []int) ([]int, error) {
 		if len(arguments) != net.Inputs() {
 			return nil, fmt.Errorf("%s takes %s, not %d", name, counted(net.Inputs(), "argument"), len(arguments))
@@ -23,13 +24,18 @@ func (c *compiler) networkFunction(name string, net *graph.Graph) expr.Callable 
 		if results, found := c.called[key]; found {
 			return results, nil
 		}
-		if err := c.charge(net); err != nil {
+		if err := c.charge(g); err != nil {
+			return nil, err
+		}
+		entries, err := c.rounded(key, c.builder.Call(g, key.arguments))
+		if err != nil {
 			return nil, err
 		}
 		var results []int
-		for _, entry := range c.builder.Call(net, key.arguments) {
+		for _, entry := range entries {
 			results = append(results, c.variable(entry))
 		}
+		c.spec.results += len(results)
 		c.called[key] = results
 		return results, nil
 	}

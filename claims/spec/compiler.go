@@ -17,6 +17,8 @@ type compiler struct {
 	ctx    context.Context
 	spec   Spec
 	inputs int
+	// rounding is nil for real arithmetic.
+	rounding *rounding
 
 	scope    *expr.Scope
 	spreader *spreader
@@ -40,9 +42,13 @@ type compiler struct {
 	called map[call][]int
 }
 
-func newCompiler(ctx context.Context, inputs int) *compiler {
+func newCompiler(ctx context.Context, inputs int, rounded *rounding) *compiler {
+	errorInputs := 0
+	if rounded != nil {
+		errorInputs = rounded.exact.results
+	}
 	c := &compiler{
-		ctx: ctx, inputs: inputs, builder: graph.NewBuilder(inputs),
+		ctx: ctx, inputs: inputs, rounding: rounded, builder: graph.NewBuilder(inputs + errorInputs),
 		nodeOf: map[graph.Entry]int{}, ids: map[int]graph.ID{}, outputs: map[int]int{}, ranges: map[int]int{},
 		called: map[call][]int{},
 	}
@@ -225,6 +231,7 @@ func (c *compiler) finish() (*Spec, error) {
 	if len(c.results) == 0 || len(c.spec.Claims)+len(c.spec.Ranges)+len(c.spec.Target) == 0 {
 		return nil, errors.New("it asks nothing: add a claim or a range")
 	}
+	c.addErrorInputs()
 	c.spec.Graph = c.builder.Finish(c.results...)
 	c.spec.Graph.InputNames = c.spec.Inputs
 	if len(c.ranges) > 0 {

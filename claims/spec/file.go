@@ -24,13 +24,13 @@ type fileReader struct {
 
 var keywords = []string{"input", "network", "table", "where", "claim", "range", "target"}
 
-func compileFile(ctx context.Context, source *Source, files Files) (*Spec, error) {
+func compileFile(ctx context.Context, source *Source, files Files, rounded *rounding) (*Spec, error) {
 	name := cmp.Or(source.Name, "claims")
 	if len(source.Text) > MaxTextBytes {
 		return nil, fmt.Errorf("%s: it is larger than the limit of %d MiB", name, MaxTextBytes>>20)
 	}
 	list := statements(source.Text)
-	r := fileReader{newCompiler(ctx, countInputs(list)), source, files, name, linesOf(source.Text)}
+	r := fileReader{newCompiler(ctx, countInputs(list), rounded), source, files, name, linesOf(source.Text)}
 	for _, statement := range list {
 		if err := cmp.Or(ctx.Err(), r.statement(statement)); err != nil {
 			offset := statement.offset
@@ -192,7 +192,7 @@ func (r fileReader) network(name, path string) (expr.Callable, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.networkFunction(name, net.Graph()), nil
+	return r.networkFunction(name, net), nil
 }
 
 func (r fileReader) table(name, path string) (expr.Callable, error) {

@@ -14,7 +14,7 @@ import (
 // OutputName returns the name on the command line of a network's output, counted from 0.
 func OutputName(index int) string { return "y" + strconv.Itoa(index+1) }
 
-func compileFlags(ctx context.Context, source *Source) (*Spec, error) {
+func compileFlags(ctx context.Context, source *Source, rounded *rounding) (*Spec, error) {
 	net, err := source.network(Net, nil)
 	if err != nil {
 		return nil, fmt.Errorf("the network: %w", err)
@@ -27,7 +27,7 @@ func compileFlags(ctx context.Context, source *Source) (*Spec, error) {
 		const format = "the domain has dimension %d, but the network's input has dimension %d"
 		return nil, fmt.Errorf(format, len(domain.Sides), net.Inputs())
 	}
-	c := newCompiler(ctx, net.Inputs())
+	c := newCompiler(ctx, net.Inputs(), rounded)
 	c.scope.IgnoreCase = true
 	inputs := make([]int, net.Inputs())
 	for i, side := range domain.Sides {
@@ -37,7 +37,7 @@ func compileFlags(ctx context.Context, source *Source) (*Spec, error) {
 			err = errors.Join(err, c.scope.Define("xyz"[i:i+1], inputs[i]))
 		}
 	}
-	outputs, callErr := c.networkFunction("the network", net.Graph())(inputs)
+	outputs, callErr := c.networkFunction("the network", net)(inputs)
 	for k, output := range outputs {
 		err = errors.Join(err, c.scope.Define(OutputName(k), output))
 	}

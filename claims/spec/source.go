@@ -82,9 +82,9 @@ func decode(data []byte) string {
 func (s *Source) Compile(ctx context.Context, files Files) (*Spec, error) {
 	switch s.Language {
 	case File:
-		return compileFile(ctx, s, files)
+		return compileFile(ctx, s, files, nil)
 	case Flags:
-		return compileFlags(ctx, s)
+		return compileFlags(ctx, s, nil)
 	case VNNLIB:
 		return compileProperty(ctx, s)
 	}

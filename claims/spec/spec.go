@@ -30,6 +30,8 @@ type Spec struct {
 
 	// property is set if the source is VNN-LIB.
 	property *vnnlib.Property
+	// results counts the outputs of all calls of networks.
+	results int
 }
 
 // Claim says that a condition holds throughout the domain.

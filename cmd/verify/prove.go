@@ -67,12 +67,14 @@ Example:
 func claimsFlags(question cli.Flag) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "domain", Aliases: []string{"interval"}, Usage: "the domain `D`, such as '[-1,1]x[0,2]' or disk"},
-		whereFlag(), question, tolFlag("1e-3"), certificateFlag(), resumeFlag(), shardFlag(), plotFlag(), jsonFlag(),
+		whereFlag(), question, tolFlag("1e-3"),
+		&cli.BoolFlag{Name: "float32", Usage: "cover the outputs as float32 computes them", DisableDefaultText: true},
+		certificateFlag(), resumeFlag(), shardFlag(), plotFlag(), jsonFlag(),
 	}
 }
 
 func prove(c *cli.Context) (err error) {
-	options := claims.Options{Threads: threads()}
+	options := claims.Options{Threads: threads(), Float32: c.Bool("float32")}
 	if options.Tol, err = parseFlag(c, "tol", parseTol); err != nil {
 		return err
 	}
