@@ -131,7 +131,7 @@ func (t *task) goal() search.Goal {
 
 func (t *task) newSearch(goal search.Goal) *search.Search {
 	return search.New(t.problem, goal, search.Options{
-		Threads: t.options.Threads, Record: t.options.Record && t != t.domain,
+		Threads: t.options.Threads, Brisk: t.other != nil, Record: t.options.Record && t != t.domain,
 		QueueBytes: max(queueBytes/(len(t.claims)+2*len(t.ranges)), leastQueueBytes),
 	})
 }

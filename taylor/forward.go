@@ -1,7 +1,5 @@
 package taylor
 
-import "github.com/minwidth/minwidth/expr"
-
 // forward models every step, and leaves the results in e.values.
 func (e *Encloser[T]) forward(x inputs[T]) {
 	m, steps := e.machine, e.problem.steps
@@ -11,7 +9,7 @@ func (e *Encloser[T]) forward(x inputs[T]) {
 	e.beginTraces(x)
 	for i := 1; i < len(steps); i++ {
 		before, s := m.mark(), &steps[i]
-		e.keep(i, e.model(s, x), x.lanes)
+		e.keep(i, e.sweptModel(s, x), x.lanes)
 		m.release(before)
 	}
 }
@@ -54,9 +52,6 @@ func (e *Encloser[T]) model(s *step[T], x inputs[T]) traced[T] {
 		a, b := operand(0), operand(len(s.operands)-1)
 		if s.table != nil {
 			return e.carried(m.lookup(s.table, a, b), a, b)
-		}
-		if s.operation.Op == expr.OpMul && a.Degree > 0 && b.Degree > 0 && e.sweepsOperands(s) {
-			return e.sweptProduct(s, x)
 		}
 		return e.carried(m.operate(s.operation, a, b), a, b)
 	case choiceStep:
@@ -109,9 +104,6 @@ func (e *Encloser[T]) layer(s *step[T], x inputs[T]) traced[T] {
 	if s.affine != nil {
 		z, rounding = e.sums(s, x)
 	} else if e.traces != nil {
-		if s.function != nil && z.Degree > 1 && e.sweepsOperands(s) {
-			e.sweepOperand(s.operands[0], x)
-		}
 		rounding = m.mulUp(z.Rem, e.sweepRounding())
 	}
 	c, values := composition[T]{z, m.one, m.zero}, ball[T]{}

@@ -8,12 +8,22 @@ import (
 // maxSweptSteps keeps the sweeps of operands, whose cost is quadratic in the steps, below that of the models.
 const maxSweptSteps = 256
 
-// sweepsOperands reports whether a step's operands get backward sweeps of their own.
+// sweptModel models a step, after a backward sweep from each operand if that is worth it.
 //
 // A product or a function turns a part of its operand's error into an error of its own, which the last
 // sweep cannot cancel. Where that operand is a network's output, its forward remainder is far too large.
-func (e *Encloser[T]) sweepsOperands(s *step[T]) bool {
-	return s.size == 1 && e.machine.basis.variables > 1 && len(e.problem.steps) <= maxSweptSteps
+func (e *Encloser[T]) sweptModel(s *step[T], x inputs[T]) traced[T] {
+	if s.size > 1 || e.machine.basis.variables < 2 || len(e.problem.steps) > maxSweptSteps {
+		return e.model(s, x)
+	}
+	degree := func(k int) int { return e.values[s.operands[k]].Degree }
+	switch {
+	case s.kind == arithmeticStep && s.operation.Op == expr.OpMul && degree(0) > 0 && degree(len(s.operands)-1) > 0:
+		return e.sweptProduct(s, x)
+	case s.kind == layerStep && s.affine == nil && s.function != nil && degree(0) > 1:
+		e.sweepOperand(s.operands[0], x)
+	}
+	return e.model(s, x)
 }
 
 // sweepOperand tightens the remainder of a step with one entry, and returns each variable's part in it.

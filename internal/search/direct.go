@@ -136,11 +136,12 @@ func (b *box) boundDirectly(at place) direct.Bound {
 	}
 	// A margin needs no exact bound, and a linear program is dear.
 	wantsExact := b.goal.hasClaim() || b.needsPoints()
+	triesPoints := wantsExact || len(b.stalled) > 0 || !b.options.Brisk
 	b.mu.Unlock()
 	cell := direct.Cell{Sides: b.sides, Place: at}
 	bound := b.prover().Bound(b.ctx, cell, func(plain direct.Bound) bool { return !wantsExact || suffices(plain) })
 	work := Work(bound.Operations * operationWork)
-	if !suffices(bound) {
+	if triesPoints && !suffices(bound) {
 		work += b.tryNotablePoints(cell, bound)
 	}
 	b.mu.Lock()

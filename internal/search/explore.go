@@ -13,6 +13,7 @@ const (
 	// explorationPeriod is the least number of boxes between two looks for a witness.
 	explorationPeriod = 8192
 	climbSteps        = 12
+	briskOrder        = 3
 	// Relaxed cells cost a hundred points each, so the looks come sooner: after this many, and then
 	// whenever the count has grown by half.
 	firstRelaxedExploration, relaxedCellsBeforeClimbing = 64, 512
@@ -73,6 +74,8 @@ func (w *worker[T]) explore(widely, climbs bool) (level bool) {
 			order := min(wideOrder, t.order)
 			bounder = taylor.NewBounder(floats.arithmetic(), t.compiled(), t.sides, order)
 			climbers = min(w.padded(wideClimbs), t.shape.tune(n, order, w.Block(), floatPrecision).lanes)
+		} else if t.options.Brisk && t.order > briskOrder {
+			bounder = taylor.NewBounder(floats.arithmetic(), t.compiled(), t.sides, briskOrder)
 		}
 		climb(floats, bounder, starts, climbers)
 	}

@@ -29,6 +29,9 @@ type Options struct {
 	BigOnly bool
 	// Record keeps the tree, for a certificate.
 	Record bool
+	// Brisk is for a search that is one of many, and most likely short. It climbs to its first witness
+	// on cheaper models, and tries exact points only for a claim or a stalled cell.
+	Brisk bool
 	// NonNegative says that the excess is nowhere negative, as a distance is not.
 	NonNegative bool
 	// PointsOnly rules out a witness that is known only to lie on a segment.
