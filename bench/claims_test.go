@@ -22,7 +22,9 @@ func (f folder) Network(path string) (graph.Function, error) {
 	return net, err
 }
 
-func (f folder) Table(path string) ([]byte, error) { return os.ReadFile(filepath.Join(string(f), path)) }
+func (f folder) Table(path string) ([]byte, error) {
+	return os.ReadFile(filepath.Join(string(f), path))
+}
 
 func answer(t testing.TB, p problem, onlyRanges bool) []byte {
 	text, err := os.ReadFile(p.File)

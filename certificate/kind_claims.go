@@ -98,14 +98,14 @@ func (c *Claims) prove(ctx context.Context, s *spec.Spec, options Options, progr
 	calls := 0
 	rounded, err := c.Claim.Source.CompileRounded(ctx, s, func(net graph.Function, box *expr.Domain) (*big.Rat, error) {
 		calls++
-		return c.proveAllowance(ctx, calls-1, Problem{Network: net, Domain: box}, threads, progress)
+		return c.proveAllowance(ctx, calls-1, Problem{Network: net, Domain: box}, options, progress)
 	})
 	if errors.Is(err, spec.ErrNoAllowance) || err == nil && calls != len(claimed.Allowances) {
 		return errAllowance
 	} else if err != nil {
 		return err
 	}
-	inFloat32 := &answerChecker{ctx: ctx, spec: rounded, threads: threads, tally: progress}
+	inFloat32 := &answerChecker{ctx: ctx, spec: rounded, options: options, tally: progress}
 	return inFloat32.prove(claimed.Answers, c.Proof.Float32)
 }
 
@@ -115,7 +115,9 @@ const maxConstantRoundings = 1 << 10
 var errAllowance = &InvalidError{"the proof does not show that float32 stays within the allowances"}
 
 // proveAllowance returns that of a call, counted from 0, on the box of its arguments.
-func (c *Claims) proveAllowance(ctx context.Context, call int, p Problem, threads int, progress *tally) (*big.Rat, error) {
+func (c *Claims) proveAllowance(
+	ctx context.Context, call int, p Problem, options Options, progress *tally,
+) (*big.Rat, error) {
 	claimed := c.Claim.Float32
 	if call >= min(len(claimed.Allowances), len(c.Proof.Allowances)) || claimed.ConstantRoundings < p.Network.Graph().Source.Roundings {
 		return nil, errAllowance
@@ -126,7 +128,7 @@ func (c *Claims) proveAllowance(ctx context.Context, call int, p Problem, thread
 	}
 	layers := &checker{
 		Statement: &Statement{Problem: p}, proof: &Proof{Float32: c.Proof.Allowances[call : call+1]},
-		threads: cmp.Or(max(threads, 0), runtime.GOMAXPROCS(0)), tally: progress,
+		threads: cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), floats: options.Float64, tally: progress,
 	}
 	layers.ConstantRoundings = claimed.ConstantRoundings
 	bound, err := layers.allowance(ctx, []graph.Function{p.Network}, taylor.FullMargin)
