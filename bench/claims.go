@@ -30,7 +30,8 @@ func (p problem) checkClaims(output []byte, verdicts []string) error {
 		got = append(got, claim.Verdict)
 	}
 	if !slices.Equal(got, verdicts) || len(r.Ranges) != len(p.Ranges) {
-		return fmt.Errorf("the verdicts are %v with %d ranges, not %v with %d", got, len(r.Ranges), verdicts, len(p.Ranges))
+		return fmt.Errorf("the verdicts are %v with %d ranges, not %v with %d", got, len(r.Ranges), verdicts,
+			len(p.Ranges))
 	}
 	for i, found := range r.Ranges {
 		var err error
@@ -39,7 +40,8 @@ func (p problem) checkClaims(output []byte, verdicts []string) error {
 			err = errors.Join(err, parseErr)
 			return value
 		}
-		least, low, high, greatest := read(found.Min.Lower), read(found.Min.Upper), read(found.Max.Lower), read(found.Max.Upper)
+		least, low, high, greatest := read(found.Min.Lower), read(found.Min.Upper), read(found.Max.Lower),
+			read(found.Max.Upper)
 		attainedMin, attainedMax := read(p.Ranges[i].Min), read(p.Ranges[i].Max)
 		if err != nil {
 			return fmt.Errorf("the range %v is not enclosed: %w", found, err)

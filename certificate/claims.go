@@ -197,12 +197,14 @@ func (o *Outcome) Report(s *spec.Spec) (*ClaimsReport, error) {
 		r.Domain = append(r.Domain, side.String())
 	}
 	for i, claim := range s.Claims {
-		report := ClaimReport{Claim: claim.Text, Verdict: found.ClaimVerdict(i), Witness: writePoint(found.Claims[i].Witness)}
+		report := ClaimReport{Claim: claim.Text, Verdict: found.ClaimVerdict(i),
+			Witness: writePoint(found.Claims[i].Witness)}
 		report.WitnessEnd = writeEnd(found.Claims[i].WitnessEnd)
 		r.Claims = append(r.Claims, report)
 	}
 	for i, of := range s.Ranges {
-		r.Ranges = append(r.Ranges, RangeReport{Of: of.Text, Verdict: found.RangeVerdict(i, tol), RangeAnswer: o.Answers.Ranges[i]})
+		r.Ranges = append(r.Ranges,
+			RangeReport{Of: of.Text, Verdict: found.RangeVerdict(i, tol), RangeAnswer: o.Answers.Ranges[i]})
 	}
 	if o.Float32 != nil {
 		if err := r.coverFloat32(o.Float32, found.Point); err != nil {

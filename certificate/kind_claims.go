@@ -119,7 +119,8 @@ func (c *Claims) proveAllowance(
 	ctx context.Context, call int, p Problem, options Options, progress *tally,
 ) (*big.Rat, error) {
 	claimed := c.Claim.Float32
-	if call >= min(len(claimed.Allowances), len(c.Proof.Allowances)) || claimed.ConstantRoundings < p.Network.Graph().Source.Roundings {
+	if call >= min(len(claimed.Allowances), len(c.Proof.Allowances)) ||
+		claimed.ConstantRoundings < p.Network.Graph().Source.Roundings {
 		return nil, errAllowance
 	}
 	allowance, err := number.ParseRat(claimed.Allowances[call])
@@ -174,7 +175,8 @@ func (c *answerChecker) prove(answers *Answers, covers []Cover) error {
 	for i := range found.Ranges {
 		for _, end := range []spec.End{spec.Min, spec.Max} {
 			cover := covers[len(found.Claims)+2*i+int(end)]
-			if err := c.proveEnd(c.spec.RangeProblem(i, end), found.Ranges[i][end], found.Ranges[i][1-end], cover); err != nil {
+			if err := c.proveEnd(c.spec.RangeProblem(i, end), found.Ranges[i][end], found.Ranges[i][1-end],
+				cover); err != nil {
 				return about(fmt.Sprintf("the %v of range %d", end, i+1), err)
 			}
 		}
@@ -280,7 +282,8 @@ func (c *answerChecker) proveUpper(p *graph.Problem, atMost *big.Rat, cover Cove
 		}
 		return FloatBound(e.Upper).Cmp(RatBound(atMost)) <= 0 || e.Exact != nil && e.Exact.Cmp(atMost) <= 0
 	}
-	if shows(prover.At(c.ctx, point, witnessBits, shows)) || prover.ByIntervals(c.ctx, direct.Cell{Sides: p.Sides}).Outside {
+	if shows(prover.At(c.ctx, point, witnessBits, shows)) ||
+		prover.ByIntervals(c.ctx, direct.Cell{Sides: p.Sides}).Outside {
 		return nil
 	}
 	return invalid("it is not shown at the domain's only point")

@@ -32,7 +32,8 @@ func (c *ClaimsClaim) Difference(other *ClaimsClaim) string {
 
 // Finished reports whether the run that made the certificate had nothing left to do.
 func (c *Claims) Finished() bool {
-	return !slices.ContainsFunc(slices.Concat(c.Proof.Covers, c.Proof.Float32), func(cover Cover) bool { return !cover.Done })
+	return !slices.ContainsFunc(slices.Concat(c.Proof.Covers, c.Proof.Float32),
+		func(cover Cover) bool { return !cover.Done })
 }
 
 func claimsOutrank(oldFile, laterFile *File) bool {

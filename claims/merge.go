@@ -81,7 +81,8 @@ func (m *Merged) account(shards []NamedShard) (present []int, err error) {
 		work, part := shard.Proof.Work, shard.Claim.Difference(&first.Claim)
 		switch {
 		case len(work.Present) == 0:
-			return nil, fmt.Errorf("%s is foreign: it is not a shard; leave it out, or make it with --shard", shard.Name)
+			return nil,
+				fmt.Errorf("%s is foreign: it is not a shard; leave it out, or make it with --shard", shard.Name)
 		case part != "":
 		case work.Shards != count:
 			part = "number of shards"
@@ -97,7 +98,8 @@ func (m *Merged) account(shards []NamedShard) (present []int, err error) {
 				return nil, fmt.Errorf("%s: its list of shards is damaged", shard.Name)
 			}
 			if owner, taken := owners[index]; taken {
-				return nil, fmt.Errorf("shard %d/%d is in both %s and %s; give it once", index, count, owner, shard.Name)
+				return nil,
+					fmt.Errorf("shard %d/%d is in both %s and %s; give it once", index, count, owner, shard.Name)
 			}
 			owners[index] = shard.Name
 		}
@@ -115,7 +117,8 @@ func (m *Merged) account(shards []NamedShard) (present []int, err error) {
 
 // join gives each task the best of the shards' witnesses, and their covers laid over each other.
 func (sh *sheet) join(
-	ctx context.Context, shards []NamedShard, part func(*certificate.Claims) (*certificate.Answers, []certificate.Cover),
+	ctx context.Context, shards []NamedShard,
+	part func(*certificate.Claims) (*certificate.Answers, []certificate.Cover),
 ) error {
 	tasks := sh.covered()
 	best, layers := certificate.NoFindings(sh.spec), make([][]certificate.Cover, len(tasks))
@@ -190,7 +193,8 @@ func (t *task) overlay(covers []certificate.Cover) (certificate.Cover, error) {
 		case err != nil || !cover.IsPartial() && (cover.Tree != "" || cover.Holds || upper != nil):
 			return cover, err
 		case cover.Tree != "":
-			shares, uppers = append(shares, search.Share{Tree: cover.Tree, Settings: cover.Settings}), append(uppers, upper)
+			shares, uppers = append(shares, search.Share{Tree: cover.Tree, Settings: cover.Settings}),
+				append(uppers, upper)
 			closed, bounded = number.Max(closed, ownClosed), number.Max(bounded, ownBounded)
 			joined.Holds = joined.Holds && cover.Holds
 		}

@@ -116,8 +116,10 @@ func (r *run) resume(ctx context.Context) error {
 	if part := past.Claim.Difference(&r.claim); part != "" {
 		return fmt.Errorf("cannot resume: the certificate was made for another problem: its %s differs", part)
 	}
-	if r.options.Shards > 0 && (work.Shards != r.options.Shards || !slices.Equal(work.Present, []int{r.options.Shard})) {
-		return fmt.Errorf("cannot resume: the certificate is not that of shard %d/%d", r.options.Shard, r.options.Shards)
+	if r.options.Shards > 0 &&
+		(work.Shards != r.options.Shards || !slices.Equal(work.Present, []int{r.options.Shard})) {
+		return fmt.Errorf("cannot resume: the certificate is not that of shard %d/%d", r.options.Shard,
+			r.options.Shards)
 	}
 	r.pastBoxes = work.Boxes
 	ctx, cancel := cutoff.Grace(ctx)

@@ -27,7 +27,8 @@ func (r *run) shardReason() cutoff.Reason {
 	if r.options.Shards <= 1 {
 		return ""
 	}
-	return cutoff.Reason(fmt.Sprintf("shard %d/%d is done; merge it with the others", r.options.Shard, r.options.Shards))
+	return cutoff.Reason(fmt.Sprintf("shard %d/%d is done; merge it with the others", r.options.Shard,
+		r.options.Shards))
 }
 
 // firstCells says how a task opens its box: as an earlier run left it, as this shard's share, or whole.

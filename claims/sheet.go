@@ -28,7 +28,8 @@ type sheet struct {
 func (r *run) layOut(s *spec.Spec) *sheet {
 	sh := &sheet{run: r, spec: s}
 	for i := range s.Claims {
-		sh.claims = append(sh.claims, &task{sheet: sh, claim: &s.Claims[i], pose: func() *graph.Problem { return s.ClaimProblem(i) }})
+		sh.claims = append(sh.claims,
+			&task{sheet: sh, claim: &s.Claims[i], pose: func() *graph.Problem { return s.ClaimProblem(i) }})
 	}
 	for i := range s.Ranges {
 		var ends [2]*task

@@ -26,7 +26,8 @@ func (s *Scope) Condition(text string) (logic Logic, err error) {
 		}
 		tree, err := parseMarked(conditionsParser(), text, markConditions(text))
 		if err == nil {
-			logic, err = joinAll(tree.List, false, func(_ int, t *implication) (Logic, error) { return s.implication(t, false) })
+			logic, err = joinAll(tree.List, false,
+				func(_ int, t *implication) (Logic, error) { return s.implication(t, false) })
 		}
 		return err
 	})
@@ -65,7 +66,8 @@ func markConditions(text string) string {
 
 func endsInName(text string) bool {
 	text = strings.TrimRight(text, " ")
-	rest := strings.TrimRightFunc(text, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	rest := strings.TrimRightFunc(text,
+		func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
 	return len(rest) < len(text) && !isConnective(text[len(rest):])
 }
 
@@ -91,7 +93,8 @@ func (s *Scope) implication(tree *implication, negated bool) (Logic, error) {
 }
 
 func (s *Scope) disjunction(tree *disjunction, negated bool) (Logic, error) {
-	return joinAll(tree.Terms, !negated, func(_ int, t *conjunction) (Logic, error) { return s.conjunction(t, negated) })
+	return joinAll(tree.Terms, !negated,
+		func(_ int, t *conjunction) (Logic, error) { return s.conjunction(t, negated) })
 }
 
 func (s *Scope) conjunction(tree *conjunction, negated bool) (Logic, error) {

@@ -169,7 +169,8 @@ func (s *Scope) read(text string, compile func(respelled string) error) error {
 		at.Offset = inner.Offset
 	}
 	characters := []rune(text)
-	before := sort.Search(len(characters), func(i int) bool { return len(respell(string(characters[:i+1]))) > at.Offset })
+	before := sort.Search(len(characters),
+		func(i int) bool { return len(respell(string(characters[:i+1]))) > at.Offset })
 	at.Offset = min(len(string(characters[:before])), len(text))
 	return at
 }
@@ -203,7 +204,8 @@ func (s *Scope) results(tree *sum) ([]int, error) {
 func (s *Scope) single(a *atom) (int, error) {
 	nodes, err := s.resolve(a)
 	if err == nil && len(nodes) != 1 {
-		err = fmt.Errorf("%s has %d outputs: name them on a line such as a, b = %[1]s(...)", shorten(a.Name), len(nodes))
+		err = fmt.Errorf("%s has %d outputs: name them on a line such as a, b = %[1]s(...)", shorten(a.Name),
+			len(nodes))
 	}
 	if err != nil {
 		return 0, placed(a.Pos.Offset, err)

@@ -26,3 +26,4 @@ fuzz:
 	go test -run '^$$' -fuzz FuzzParseGraph -fuzztime $(FUZZTIME) ./network
 	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./network/onnx
 	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./expr
+	go test -run '^$$' -fuzz FuzzCompile -fuzztime $(FUZZTIME) ./claims/spec

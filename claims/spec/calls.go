@@ -58,7 +58,8 @@ func (c *compiler) charge(g *graph.Graph) error {
 func (c *compiler) tableFunction(table *expr.Table) expr.Callable {
 	return func(arguments []int) ([]int, error) {
 		if wanted := table.Arguments(); len(arguments) != wanted {
-			return nil, fmt.Errorf("the table %s takes %s, not %d", table.Name(), counted(wanted, "argument"), len(arguments))
+			return nil,
+				fmt.Errorf("the table %s takes %s, not %d", table.Name(), counted(wanted, "argument"), len(arguments))
 		}
 		var operands []graph.ID
 		for _, argument := range arguments {

@@ -115,7 +115,8 @@ func (s *spreader) takeApart(node int, negated bool) lattice {
 		return lattice{terms: terms, least: negated}
 	case n.Op == expr.OpAdd || n.Op == expr.OpSub:
 		a, b := s.spread(n.A, negated), s.spread(n.B, negated != (n.Op == expr.OpSub))
-		if count := a.leaves() * b.leaves(); count <= maxLeaves && (count > 1 || a.node == constant || b.node == constant) {
+		if count := a.leaves() * b.leaves(); count <= maxLeaves &&
+			(count > 1 || a.node == constant || b.node == constant) {
 			return s.add(a, b)
 		}
 	case n.Op == expr.OpMul || n.Op == expr.OpDiv:

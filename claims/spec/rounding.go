@@ -33,7 +33,8 @@ type rounding struct {
 // the new box holds for whatever float32 computes. All else stays in real arithmetic.
 func (s *Source) CompileRounded(ctx context.Context, exact *Spec, allow Allow) (*Spec, error) {
 	if exact.Differentiates {
-		return nil, errors.New("float32 computes a step function, which has no derivative: leave out diff, or --float32")
+		return nil,
+			errors.New("float32 computes a step function, which has no derivative: leave out diff, or --float32")
 	}
 	switch r := (&rounding{exact: exact, allow: allow}); s.Language {
 	case File:

@@ -95,8 +95,10 @@ func (s *Source) Compile(ctx context.Context, files Files) (*Spec, error) {
 func (s *Source) ReadsLike(other *Source) bool {
 	alike := func(a, b string) bool { return oneLine(a) == oneLine(b) }
 	sameText := s.Text == other.Text || s.Language == File &&
-		slices.EqualFunc(statements(s.Text), statements(other.Text), func(a, b span) bool { return alike(a.text, b.text) })
-	return s.Language == other.Language && sameText && s.OnlyRanges == other.OnlyRanges && alike(s.Domain, other.Domain) &&
+		slices.EqualFunc(statements(s.Text), statements(other.Text),
+			func(a, b span) bool { return alike(a.text, b.text) })
+	return s.Language == other.Language && sameText && s.OnlyRanges == other.OnlyRanges &&
+		alike(s.Domain, other.Domain) &&
 		slices.EqualFunc(s.Where, other.Where, alike) && slices.EqualFunc(s.Claims, other.Claims, alike) &&
 		slices.EqualFunc(s.Ranges, other.Ranges, alike)
 }

@@ -122,7 +122,8 @@ func TestSpreadingKinksKeepsValues(t *testing.T) {
 	random, withLimits := rand.New(rand.NewPCG(1, 2)), 0
 	for range 500 {
 		a, b := kinked(random, 1+random.IntN(5)), kinked(random, random.IntN(3))
-		s, err := compile(t, fmt.Sprintf("input x, y in [-3,3]\nq = %s\nrange q\nclaim q <= %s\nclaim abs(1 - q) < 2", a, b), nil)
+		s, err := compile(t,
+			fmt.Sprintf("input x, y in [-3,3]\nq = %s\nrange q\nclaim q <= %s\nclaim abs(1 - q) < 2", a, b), nil)
 		require.NoError(t, err)
 		point := fmt.Sprintf("%d/2,%d/2", random.IntN(13)-6, random.IntN(13)-6)
 		coordinates, err := expr.ParsePoint(point)
@@ -186,11 +187,14 @@ func TestTablesAsTheyAreSaved(t *testing.T) {
 	}
 	for call, texts := range map[string][]string{
 		curve: { // 2 + (7/2 - 2)/4
-			"0,2\n1,3.5\n2,0", "\ufeffh,rho\r\n0,2\r\n1,3.5\r\n", "Air, dry\n\nh;\xb0C\n0;2\n;\n1;3,5\n", "1\t3,5\r0\t2\r",
-			`"0","2"` + "\n" + `"1", "3,5"`, ",h,rho,\n,0,2,\n,1,35e-1,", "0;2\n1;3.5", "\xff\xfe0\x00,\x002\x00\n\x001\x00,\x003\x00.\x005\x00",
+			"0,2\n1,3.5\n2,0", "\ufeffh,rho\r\n0,2\r\n1,3.5\r\n", "Air, dry\n\nh;\xb0C\n0;2\n;\n1;3,5\n",
+			"1\t3,5\r0\t2\r",
+			`"0","2"` + "\n" + `"1", "3,5"`, ",h,rho,\n,0,2,\n,1,35e-1,", "0;2\n1;3.5",
+			"\xff\xfe0\x00,\x002\x00\n\x001\x00,\x003\x00.\x005\x00",
 		},
 		surface: { // the mean of that curve, plus and minus 1
-			"x/y,0,1\n0,1,3\n1,2.5,4.5", ",0,1\n0,1,3\n1,2.5,4.5", "title\n7,0,1\n0,1,3\n1,2.5,4.5", "a;1;0\n1;4,5;2,5\n0;3;1",
+			"x/y,0,1\n0,1,3\n1,2.5,4.5", ",0,1\n0,1,3\n1,2.5,4.5", "title\n7,0,1\n0,1,3\n1,2.5,4.5",
+			"a;1;0\n1;4,5;2,5\n0;3;1",
 			",y,\n,,\nx,0,1\n0,1,3\n1,2.5,4.5", ",,0,1\n,0,1,3\n,1,2.5,4.5",
 		},
 	} {

@@ -23,7 +23,8 @@ func (s span) word() (name, rest span) {
 	if first, _ := utf8.DecodeRuneInString(s.text); !unicode.IsLetter(first) {
 		return span{"", s.offset}, s
 	}
-	after := strings.TrimLeftFunc(s.text, func(r rune) bool { return unicode.IsLetter(r) || r == '_' || '0' <= r && r <= '9' })
+	after := strings.TrimLeftFunc(s.text,
+		func(r rune) bool { return unicode.IsLetter(r) || r == '_' || '0' <= r && r <= '9' })
 	length := len(s.text) - len(after)
 	return span{s.text[:length], s.offset}, s.from(length)
 }

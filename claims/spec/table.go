@@ -41,7 +41,8 @@ func parseTable(name, text string) (*expr.Table, error) {
 			return tableOf(name, rows, first, separator)
 		}
 	}
-	return nil, errors.New("no row has two or more numbers and nothing else; separate them by commas, semicolons or tabs")
+	return nil,
+		errors.New("no row has two or more numbers and nothing else; separate them by commas, semicolons or tabs")
 }
 
 func readRows(text string, separator rune) (rows []row, err error) {
@@ -134,7 +135,8 @@ func parseCells(rows []row, indent int, separator rune) ([][]*big.Rat, error) {
 			if cell == "" {
 				err = errors.New("the cell is empty; a table has no gaps")
 			} else if errors.Is(err, number.ErrSyntax) {
-				err = fmt.Errorf("%s is not a plain number, without a unit or a thousands separator", number.Quote(cell))
+				err = fmt.Errorf("%s is not a plain number, without a unit or a thousands separator",
+					number.Quote(cell))
 			}
 			if err != nil {
 				return nil, fmt.Errorf("line %d, cell %d: %w", r.line, indent+j+1, err)

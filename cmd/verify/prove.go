@@ -59,14 +59,16 @@ the range lines.
 Example:
   ` + networkExample + `
   verify range net.json --domain -1,1 --of 'y1 - x' --of 'diff(y1,x)'`,
-		Flags:  claimsFlags(&cli.StringSliceFlag{Name: "of", Usage: "enclose the range of `E`", DefaultText: "each output"}),
+		Flags: claimsFlags(&cli.StringSliceFlag{Name: "of", Usage: "enclose the range of `E`",
+			DefaultText: "each output"}),
 		Action: prove,
 	})
 }
 
 func claimsFlags(question cli.Flag) []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "domain", Aliases: []string{"interval"}, Usage: "the domain `D`, such as '[-1,1]x[0,2]' or disk"},
+		&cli.StringFlag{Name: "domain", Aliases: []string{"interval"},
+			Usage: "the domain `D`, such as '[-1,1]x[0,2]' or disk"},
 		whereFlag(), question, tolFlag("1e-3"),
 		&cli.BoolFlag{Name: "float32", Usage: "cover the outputs as float32 computes them", DisableDefaultText: true},
 		certificateFlag(), resumeFlag(), shardFlag(), plotFlag(), jsonFlag(),
@@ -139,7 +141,8 @@ func readSource(c *cli.Context) (compiledSource, error) {
 	case c.NArg() > 1 || isProperty(path):
 		return readProperty(c)
 	case hasExtension(path, ".claims") && given >= 0:
-		return compiledSource{}, fmt.Errorf("--%s does not go with a claims file: write it in the file", questionFlags[given])
+		return compiledSource{},
+			fmt.Errorf("--%s does not go with a claims file: write it in the file", questionFlags[given])
 	case !isNetwork && given < 0:
 		return readClaimsFile(c.Context, path, onlyRanges)
 	case !c.IsSet("domain"):
@@ -153,7 +156,8 @@ func readSource(c *cli.Context) (compiledSource, error) {
 	}
 	source := &spec.Source{
 		Language: spec.Flags, Networks: map[string]graph.Function{spec.Net: net},
-		Domain: c.String("domain"), Where: c.StringSlice("where"), Claims: c.StringSlice("claim"), Ranges: c.StringSlice("of"),
+		Domain: c.String("domain"), Where: c.StringSlice("where"), Claims: c.StringSlice("claim"),
+		Ranges: c.StringSlice("of"),
 	}
 	if onlyRanges && source.Ranges == nil {
 		for k := range net.Outputs() {
@@ -203,7 +207,8 @@ func claimsFile(c *certificate.Claims) certificateFile {
 func drawClaims(s *spec.Spec, found *certificate.Findings) *picture.Picture {
 	var failing, ranges, others []picture.Quantity
 	for i, claim := range s.Claims {
-		q := picture.Quantity{Name: claim.Text, Problem: s.ClaimProblem(i), IsClaim: true, Least: found.Claims[i].Witness}
+		q := picture.Quantity{Name: claim.Text, Problem: s.ClaimProblem(i), IsClaim: true,
+			Least: found.Claims[i].Witness}
 		if q.Least != nil {
 			failing = append(failing, q)
 		} else {
@@ -213,7 +218,8 @@ func drawClaims(s *spec.Spec, found *certificate.Findings) *picture.Picture {
 	for i, of := range s.Ranges {
 		ends := found.Ranges[i]
 		ranges = append(ranges, picture.Quantity{
-			Name: of.Text, Problem: s.RangeProblem(i, spec.Max), Least: ends[spec.Min].Witness, Greatest: ends[spec.Max].Witness,
+			Name: of.Text, Problem: s.RangeProblem(i, spec.Max), Least: ends[spec.Min].Witness,
+			Greatest: ends[spec.Max].Witness,
 		})
 	}
 	return picture.Quantities(s.Inputs, slices.Concat(failing, ranges, others))

@@ -95,13 +95,15 @@ func tryClaims(t *testing.T, seed uint64, counts tally) {
 	low, high := near(least), near(greatest)
 	lines := []string{
 		"input x, y in [-1, 1]", `network f = "f"`, "q = " + text, "where x + y <= 1", "range q",
-		fmt.Sprintf("claim %.4f < q <= %.4f", low, high), fmt.Sprintf("claim x > y implies not (q > %.4f or q < %.4f)", high, low),
+		fmt.Sprintf("claim %.4f < q <= %.4f", low, high),
+		fmt.Sprintf("claim x > y implies not (q > %.4f or q < %.4f)", high, low),
 	}
 	excesses := []field{
 		func(x, y float64) float64 { return max(low-q(x, y), q(x, y)-high) },
 		func(x, y float64) float64 { return min(x-y, max(low-q(x, y), q(x, y)-high)) },
 	}
-	source := &claimspec.Source{Language: claimspec.File, Text: strings.Join(lines, "\n"), Networks: map[string]graph.Function{"f": net}}
+	source := &claimspec.Source{Language: claimspec.File, Text: strings.Join(lines, "\n"),
+		Networks: map[string]graph.Function{"f": net}}
 	t.Log(source.Text)
 	compiled, err := source.Compile(t.Context(), nil)
 	require.NoError(t, err)
@@ -115,10 +117,12 @@ func tryClaims(t *testing.T, seed uint64, counts tally) {
 	for i, claim := range result.Claims {
 		counts.add("claim", string(claim.Verdict))
 		if claim.Verdict == certificate.Refuted {
-			require.False(t, at(excesses[i], result.Findings.Claims[i].Witness) < -slack, "%s holds at its witness", claim.Claim)
+			require.False(t, at(excesses[i], result.Findings.Claims[i].Witness) < -slack, "%s holds at its witness",
+				claim.Claim)
 		}
 		for _, p := range points {
-			require.False(t, claim.Verdict == certificate.Proved && excesses[i](p[0], p[1]) > slack, "%s fails at %v", claim.Claim, p)
+			require.False(t, claim.Verdict == certificate.Proved &&
+				excesses[i](p[0], p[1]) > slack, "%s fails at %v", claim.Claim, p)
 		}
 	}
 	counts.add("range", string(result.Ranges[0].Verdict))

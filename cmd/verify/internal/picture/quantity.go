@@ -32,9 +32,11 @@ type Quantity struct {
 func Quantities(inputs []string, quantities []Quantity) *Picture {
 	p := &Picture{Height: 280}
 	if len(quantities) > mostQuantities {
-		p.Notes = append(p.Notes, fmt.Sprintf("Of %d claims and ranges, %d are shown.", len(quantities), mostQuantities))
+		p.Notes = append(p.Notes,
+			fmt.Sprintf("Of %d claims and ranges, %d are shown.", len(quantities), mostQuantities))
 	}
-	if slices.ContainsFunc(quantities[:min(len(quantities), mostQuantities)], func(q Quantity) bool { return q.IsClaim }) {
+	if slices.ContainsFunc(quantities[:min(len(quantities), mostQuantities)],
+		func(q Quantity) bool { return q.IsClaim }) {
 		p.Notes = append(p.Notes, "A claim holds where its margin is positive, and fails where that is negative.")
 	}
 	for _, q := range quantities[:min(len(quantities), mostQuantities)] {
