@@ -48,8 +48,9 @@ func (t *task) firstCells() (start search.Start, err error) {
 		return start, fmt.Errorf("cannot resume: %w", err)
 	}
 	if t.other == nil {
-		// The claim holds on its closed leaves, even where a tie left their bound at 0.
-		start.Closed, start.KeepClosed = new(big.Float).SetInf(true), true
+		// The claim holds on its closed leaves, even where a tie left their bound at 0. Any negative
+		// bound says so, but -Inf would also say that they lie outside the domain.
+		start.Closed, start.KeepClosed = big.NewFloat(-1), true
 	} else if closed := certificate.RatAbove(start.Closed); closed != nil && t.lower != nil && t.other.lower != nil {
 		// Allow the whole tolerance, since a witness loses a little of it when it is written.
 		allowed := new(big.Rat).Add(t.lower, t.other.lower)
