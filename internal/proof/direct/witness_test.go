@@ -91,8 +91,8 @@ func TestATieDependsOnStrictness(t *testing.T) {
 		{"x", "x>=1", false, false, false},
 		{"x", "x>1", false, true, true},
 		{"x", "x^2<=4", false, false, false},
-		{"x*y", "x<=1", false, false, false},
-		{"x/(y+2)-0.9", "x<=1", false, false, false},
+		{"(x+1)*(y+1)-1", "x<=1", false, false, false},
+		{"x/(2-y)-0.9", "x<=1", false, false, false},
 	} {
 		p := onSquare(t, c.formula, c.where)
 		p.Goal.Strict = c.strict
