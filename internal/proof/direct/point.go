@@ -78,7 +78,9 @@ func (p *Prover) At(ctx context.Context, point []expr.Const, bits uint, enough f
 
 // AtWitness is [Prover.At] or, if there is an end, [Prover.Between]. It reports whether the witness is
 // shown to be in the domain.
-func (p *Prover) AtWitness(ctx context.Context, point, end []expr.Const, bits uint, enough func(Excess) bool) (Excess, bool) {
+func (p *Prover) AtWitness(
+	ctx context.Context, point, end []expr.Const, bits uint, enough func(Excess) bool,
+) (Excess, bool) {
 	if !p.HasWitness(ctx, point, end) {
 		return unknown(), false
 	}

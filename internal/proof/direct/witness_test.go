@@ -33,7 +33,8 @@ func pointOf(t *testing.T, text string) []expr.Const {
 }
 
 func wholeSquare(p *graph.Problem) direct.Cell {
-	return direct.Cell{Sides: p.Sides, Place: []*big.Float{new(big.Float), new(big.Float), big.NewFloat(1), big.NewFloat(1)}}
+	zero, one := new(big.Float), big.NewFloat(1)
+	return direct.Cell{Sides: p.Sides, Place: []*big.Float{zero, zero, one, one}}
 }
 
 func TestAWitnessLiesInTheDomain(t *testing.T) {
