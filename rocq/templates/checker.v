@@ -75,6 +75,20 @@ Definition inside (c : cell) x :=
   match fst c with Some lo => real lo <= x | None => True end /\
   match snd c with Some hi => x <= real hi | None => True end.
 
+Definition interior c x := exists a b, inside c a /\ inside c b /\ a < x < b.
+
+Lemma end_or_interior c x : inside c x ->
+  (exists q, (fst c = Some q \/ snd c = Some q) /\ inside (Some q, Some q) x) \/ interior c x.
+Proof.
+  destruct c as [lo hi]; unfold interior, inside; simpl; intros [L H].
+  set (a := match lo with Some q => real q | None => x - 1 end).
+  set (b := match hi with Some q => real q | None => x + 1 end).
+  destruct (Rlt_or_le a x); [destruct (Rlt_or_le x b)|].
+  - right; exists a, b; destruct lo, hi; subst a b; repeat split; lra.
+  - destruct hi as [q|]; subst b; [left; exists q; split; auto|]; lra.
+  - destruct lo as [q|]; subst a; [left; exists q; split; auto|]; lra.
+Qed.
+
 Lemma real_of q : real (BigQ.of_Q q) = Q2R q.
 Proof. apply Qeq_eqR, BigQ.spec_of_Q. Qed.
 Lemma real_add a b : real (BigQ.add_norm a b) = real a + real b.
@@ -421,7 +435,24 @@ Proof.
   line (v - 1). apply J.sub_correct; [easy|apply I.fromZ_correct].
 Qed.
 
-Definition lines := {|
+(* In an open cell, a sloping line that keeps its sign has no zero. *)
+Definition line_sign (open : bool) c t :=
+  (if open && is_exact t && negb (is_number t) then I.sign_large else I.sign_strict) (line_range c t).
+
+Lemma line_sign_ok open c x t v :
+  inside c x -> (open = true -> interior c x) -> on_line x t v -> has_strict_sign (line_sign open c t) v.
+Proof.
+  intros X O H; assert (R := line_range_ok _ _ _ _ X H); unfold line_sign.
+  destruct (open && is_exact t && negb (is_number t)) eqn:E; [|now apply interval_strict_sign].
+  apply andb_prop in E as [E N]; apply andb_prop in E as [W E].
+  destruct (O W) as (a & b & A & B & ?), H as (r & H & ->).
+  assert (K : forall y, inside c y -> has_sign (I.sign_large (line_range c t)) (real (slope t) * y + real (level t) + r)).
+  { intros y Y; apply interval_sign, (line_range_ok _ _ _ _ Y); now exists r. }
+  generalize (K a A) (K b B) (K x X) (real_sign (slope t)); unfold is_number in N; rewrite E in N.
+  destruct BigQ.compare; [easy|..]; destruct (I.sign_large (line_range c t)); simpl; intros; (easy || nra).
+Qed.
+
+Definition lines open := {|
   view c := c;
   number q := exactly (BigQ.of_Q q) None; pi := roughly (I.pi prec) None; unknown := roughly I.whole None;
   variable := Line BigQ.one BigQ.zero I.zero None;
@@ -438,13 +469,13 @@ Definition lines := {|
     if match f with Inv => is_number t | _ => false end then exactly (BigQ.inv_norm (level t)) root
     else anchored (image f (line_range c t)) root;
   sign c t := I.sign_large (line_range c t);
-  strict_sign c t := I.sign_strict (line_range c t) |}.
+  strict_sign := line_sign open |}.
 
-Lemma lines_sound c x : inside c x -> sound lines c x (on_line x).
+Lemma lines_sound open c x : inside c x -> (open = true -> interior c x) -> sound (lines open) c x (on_line x).
 Proof.
-  intros X; assert (R := fun t v => line_range_ok c x t v X).
+  intros X O; assert (R := fun t v => line_range_ok c x t v X).
   split; cbn [lines number pi unknown variable neg add mul call sign strict_sign];
-    auto using roughly_ok, I.pi_correct, I.whole_correct, interval_sign, interval_strict_sign.
+    auto using roughly_ok, I.pi_correct, I.whole_correct, interval_sign.
   - intros q; rewrite <- real_of; apply exactly_ok.
   - line 0; apply J.zero_correct.
   - intros a u (r & H & ->); line (- r). now apply J.neg_correct.
@@ -456,6 +487,7 @@ Proof.
   - intros f a u H. destruct (match f with Inv => is_number a | _ => false end) eqn:E.
     + destruct f; try easy. simpl apply; rewrite (is_number_ok _ _ _ H E), <- real_inv. apply exactly_ok.
     + apply anchored_ok, image_ok; auto.
+  - intros a u; now apply line_sign_ok.
 Qed.
 End Precision.
 End Arithmetics.
@@ -483,12 +515,33 @@ Definition sliver (c : cell) : cell :=
   | _ => c
   end.
 
+(* This term has a kink wherever the truth of p may change. *)
 Fixpoint terms p :=
   match p with
-  | Le a b | Lt a b | Ne a b => Sub a b
+  | Le a b | Lt a b | Ne a b => Abs (Sub a b)
   | Same a => a
   | And p q | Or p q | Implies p q => Add (terms p) (terms q)
   end.
+
+Fixpoint has_cases p :=
+  match p with Or _ _ | Implies _ _ => true | And p q => has_cases p || has_cases q | _ => false end.
+
+(* Where one case of p takes over from another, the ends of a cell need a proof of their own. *)
+Definition closes_exactly prec steps p :=
+  let closed := closes (Big.lines prec false) steps p in
+  let open := closes (Big.lines prec true) steps p in
+  let at_end e := match e with Some q => closed (Some q, Some q) | None => true end in
+  fun c => if has_cases p then if open c then at_end (fst c) && at_end (snd c) else false else closed c.
+
+Lemma closes_exactly_ok prec steps p c value :
+  solves value steps -> inside c (value 0%N) -> closes_exactly prec steps p c = true -> holds value p.
+Proof.
+  intros H X; unfold closes_exactly.
+  assert (K := fun o c X O => closes_ok _ _ _ _ (Big.lines_sound prec o c (value 0%N) X O) steps p c _ eq_refl eq_refl H).
+  destruct has_cases; [|now apply K]. destruct (closes _ _ _ c) eqn:C; [|easy]. intros [L U]%andb_prop.
+  destruct (end_or_interior _ _ X) as [(q & [E|E] & Q)|]; [rewrite E in L|rewrite E in U|now apply (K true c)];
+    now apply (K false _ Q).
+Qed.
 
 Section Bisect.
 Local Open Scope lazy_bool_scope.
@@ -520,9 +573,9 @@ End Bisect.
 
 Definition check bits degree fuel steps p (lo hi : option Q) :=
   let prec := BigFloat.PtoP bits in
-  let lines := Big.lines prec in
+  let lines := Big.lines prec false in
   let values := run lines steps in
-  bisect (closes (Fast.taylor (PrimitiveFloat.PtoP 53) degree) steps p) (closes lines steps p)
+  bisect (closes (Fast.taylor (PrimitiveFloat.PtoP 53) degree) steps p) (closes_exactly prec steps p)
     (closes (Big.taylor prec degree) steps p)
     (fun c => Big.kink (compile lines (terms p) c (values c (start lines))))
     fuel true (option_map BigQ.of_Q lo, option_map BigQ.of_Q hi).
@@ -536,15 +589,15 @@ Proof.
   intros H L U B. apply bisect_ok with (x := value 0%N) (2 := B).
   - intros c X [C|[C|C]].
     + edestruct Fast.taylor_sound as [has S]; [exact X|]. exact (closes_ok _ _ _ _ S _ _ _ _ eq_refl eq_refl H C).
-    + exact (closes_ok _ _ _ _ (Big.lines_sound _ _ _ X) _ _ _ _ eq_refl eq_refl H C).
+    + exact (closes_exactly_ok _ _ _ _ _ H X C).
     + edestruct Big.taylor_sound as [has S]; [exact X|]. exact (closes_ok _ _ _ _ S _ _ _ _ eq_refl eq_refl H C).
   - split; [destruct lo|destruct hi]; cbn [fst snd option_map]; now rewrite ?real_of, <- ?literal_Q2R.
 Qed.
 
 Theorem by_evaluation bits steps p value :
-  solves value steps -> closes (Big.lines (BigFloat.PtoP bits)) steps p (None, None) = true -> holds value p.
+  solves value steps -> closes (Big.lines (BigFloat.PtoP bits) false) steps p (None, None) = true -> holds value p.
 Proof.
-  exact (closes_ok _ _ _ _ (Big.lines_sound _ (None, None) _ (conj I I)) _ _ _ _ eq_refl eq_refl).
+  refine (closes_ok _ _ _ _ (Big.lines_sound _ false (None, None) _ _ _) _ _ _ _ eq_refl eq_refl); easy.
 Qed.
 
 Ltac next_step := apply Forall_cons; [exact eq_refl|].
