@@ -43,7 +43,8 @@ func (d design) build(ctx context.Context, noFits bool) (r *approximate.Result, 
 func (d design) subject() string { return "a network of " + d.act + " built for " + d.String() }
 
 func (d design) check() *check {
-	return &check{subject: d.subject(), command: d.commandLine(""), run: func(ctx context.Context) (string, error) {
+	command := d.commandLine("")
+	return &check{subject: d.subject(), command: command, rocq: d.hasOneInput(), run: func(ctx context.Context) (string, error) {
 		_, found, err := d.build(ctx, false)
 		return found, err
 	}}
@@ -53,7 +54,7 @@ func (d design) check() *check {
 // going before it.
 func (d design) by(route string) *check {
 	command := d.commandLine("") + " --no-fits"
-	return &check{subject: d.subject(), command: command, run: func(ctx context.Context) (string, error) {
+	return &check{subject: d.subject(), command: command, rocq: d.hasOneInput(), run: func(ctx context.Context) (string, error) {
 		r, found, err := d.build(ctx, true)
 		if err != nil {
 			return "", err

@@ -33,8 +33,8 @@ func eluClaims() []entry {
 			evaluates("its k_2", steep.k(2), decimal("5.2e21")),
 			certifies("ELU_0.1(tx)/t with t = 0.01 on [-9,inf), against αtL²/2", flattened, leakyFrom("-9"), sup{eps: "0.0405"}),
 			design{wave, "leakyrelu:0.35", 2, "0.3"}.convertsTo("elu"),
-			design{wave, "elu:1", 2, "0.1"}.convertsTo("leakyrelu"),
-			design{wave, "selu:1.05,1.67", 2, "0.1"}.convertsTo("leakyrelu"),
+			design{wave, "elu:1", 2, "0.1"}.convertsTo("leakyrelu").exported(),
+			design{wave, "selu:1.05,1.67", 2, "0.1"}.convertsTo("leakyrelu").exported(),
 		},
 	}, {
 		title: "Figure 3", topic: "ELU chains within 0.3", status: Proved,

@@ -33,6 +33,12 @@ type check struct {
 	run func(ctx context.Context) (found string, err error)
 }
 
+// exported marks a check whose networks are, on record, small enough for Rocq.
+func (c *check) exported() *check {
+	c.rocq = true
+	return c
+}
+
 // Run checks the claims with these ids, or all of them if there are none, on all cores. It
 // returns them in the order of the papers. If ctx ends, those unfinished are [Undecided].
 // An error means that an id is unknown.

@@ -29,6 +29,8 @@ func (p problem) parse() (*expr.Program, *expr.Domain) {
 	return must(expr.ParseTarget(p.target, len(domain.Sides))), domain
 }
 
+func (p problem) hasOneInput() bool { return len(must(expr.ParseDomain(p.domain)).Sides) == 1 }
+
 // imitation is a run of `verify bound`, with its record.
 type imitation struct {
 	act string

@@ -61,8 +61,8 @@ func upperBounds(s shared) []entry {
 			evaluates("the printed fraction less Softplus_1(x), at n = 1 and x = 2", "log(1+exp(2))/2-softplus(2)", decimal("-1.06346")),
 			evaluates("ln2/(nβ) for n = 35, β = 2", "log(2)/70", decimal("0.009902102579")),
 			imitation{act: "softplus:2", problem: reluEverywhere, sup: sup{eps: "0.01", near: "0.009902102579"}, depth: 1}.check(),
-			relu.convertsTo("celu"), relu.convertsTo("softplus"),
-			celu.convertsTo("leakyrelu"), celu.convertsTo("selu"), softplus.convertsTo("elu"),
+			relu.convertsTo("celu").exported(), relu.convertsTo("softplus"),
+			celu.convertsTo("leakyrelu").exported(), celu.convertsTo("selu").exported(), softplus.convertsTo("elu"),
 		},
 	}, {
 		title: "Theorem 21", topic: "the width lies from m+1 to m+n", status: OnInstances,

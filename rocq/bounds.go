@@ -1,14 +1,21 @@
 package rocq
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/internal/proof/defined"
+	"github.com/minwidth/minwidth/taylor"
 )
 
-// script is a file whose propositions the checker proves.
+// script is a file whose propositions the checker proves. It is what templates/bounds.v needs.
 type script struct {
 	*writer
 	// About describes the problem, in the user's own words.
@@ -16,6 +23,12 @@ type script struct {
 	Propositions []proposition
 	// Comparison, which may be nil, compares a bound with the question's eps.
 	Comparison *term
+
+	theorem Theorem
+	// foreseen, if set, is a reason why the checker could not cover the domain.
+	foreseen error
+	// obstacle is the first reason for which a proposition was left out.
+	obstacle error
 }
 
 // proposition holds on an interval or, if it has a Point, there.
@@ -40,17 +53,32 @@ type constraint struct {
 	holds *term
 }
 
-// everywhere states the goals on a region with one input. A constraint must be defined wherever
-// those before it hold.
-func (s *script) everywhere(name, comment string, r region, goals []*term) error {
-	side := r.sides[0]
+func newScript(ctx context.Context, inputs int) *script {
+	return &script{writer: newWriter(ctx, inputs)}
+}
+
+// finish refuses a verdict of proved that the file would not bear out.
+func (s *script) finish(verdict certificate.Verdict) (*Theorem, error) {
 	switch {
-	case len(s.Values) > MaxNeurons:
-		return fmt.Errorf("a bound on a whole interval is limited to %d neurons", MaxNeurons)
-	case s.multiplies && (side.Lo == nil || side.Hi == nil):
-		return errors.New("intervals cannot bound a product of two varying terms on a half-line; give a bounded domain")
+	case s.Err() != nil:
+		return nil, s.Err()
+	case len(s.Propositions) == 0:
+		return nil, cmp.Or(s.obstacle, errors.New("the certificate has no bound or witness to state"))
+	case verdict == certificate.Proved && s.obstacle != nil:
+		return nil, s.obstacle
 	}
-	p := proposition{Name: name, Comment: comment, Body: all(goals...)}
+	return s.theorem.render("bounds.v", s)
+}
+
+// everywhere states the goals on a region, or notes why it cannot. A constraint must be defined
+// wherever those before it hold. The part says in words what the goals are.
+func (s *script) everywhere(part, name, comment string, r region, goals []*term) {
+	if err := s.obstacleOn(r); err != nil {
+		s.obstacle = cmp.Or(s.obstacle, err)
+		s.theorem.Omits = append(s.theorem.Omits, fmt.Sprintf("%s (%v)", part, err))
+		return
+	}
+	p, side := proposition{Name: name, Comment: comment, Body: all(goals...)}, r.sides[0]
 	for _, c := range slices.Backward(r.constraints) {
 		p.Body = all(append(slices.Clone(c.needs), implies(c.holds, p.Body))...)
 	}
@@ -65,29 +93,59 @@ func (s *script) everywhere(name, comment string, r region, goals []*term) error
 			p.Body, p.Lo = implies(atMost(p.Lo, s.Inputs[0]), p.Body), nil
 		}
 	}
-	s.Propositions = append(s.Propositions, p)
-	return s.Err()
+	s.Propositions, s.theorem.States = append(s.Propositions, p), append(s.theorem.States, part)
+}
+
+// obstacleOn says why the checker could not cover a region, as far as that can be foreseen.
+func (s *script) obstacleOn(r region) error {
+	switch side := r.sides[0]; {
+	case len(r.sides) > 1:
+		return errors.New("a bound on a whole domain is proved for one input only")
+	case len(s.Values) > MaxNeurons:
+		return fmt.Errorf("a bound on a whole interval is limited to %d neurons", MaxNeurons)
+	case s.multiplies && (side.Lo == nil || side.Hi == nil):
+		return errors.New("intervals cannot bound a product of two varying terms on a half-line; give a bounded domain")
+	}
+	return s.foreseen
+}
+
+// checkBases looks, with one input, for a power whose base may be 0 on the domain.
+func (s *script) checkBases(g *graph.Graph, domain *expr.Domain) {
+	for _, n := range g.Nodes {
+		if n.Kind != graph.Arithmetic || n.Op != expr.OpPow || g.Inputs() > 1 {
+			continue
+		}
+		if exponent := g.Nodes[n.Operands[1]]; exponent.Kind == graph.Constant && exponent.Size == 1 {
+			if r, _ := exponent.Constants[0].Rat(); isHalfInteger(r) {
+				continue
+			}
+		}
+		b := graph.Extend(g)
+		logarithm := b.Finish(b.Entries(b.Apply(n.Operands[0], activation.Of(activation.Log)))...)
+		if defined.Network(s.ctx, taylor.NewBig(53), logarithm, domain) != nil {
+			s.foreseen = errors.New("the base of a power may be 0, where Rocq's Rpower is not the power")
+		}
+	}
 }
 
 // at states that a point is in the region, and that the goals hold there.
-func (s *script) at(name, comment string, r region, point []expr.Const, goals []*term) error {
+func (s *script) at(part, name, comment string, r region, point []expr.Const, goals []*term) {
 	p := proposition{Name: name, Comment: comment}
-	var parts []*term
+	var conditions []*term
 	for i, side := range r.sides {
 		p.Point = append(p.Point, s.Constant(point[i]))
 		if side.Lo != nil {
-			parts = append(parts, s.ordered(*side.Lo, point[i], s.Constant(*side.Lo), s.Inputs[i]))
+			conditions = append(conditions, s.ordered(*side.Lo, point[i], s.Constant(*side.Lo), s.Inputs[i]))
 		}
 		if side.Hi != nil {
-			parts = append(parts, s.ordered(*side.Hi, point[i], s.Inputs[i], s.Constant(*side.Hi)))
+			conditions = append(conditions, s.ordered(*side.Hi, point[i], s.Inputs[i], s.Constant(*side.Hi)))
 		}
 	}
 	for _, c := range r.constraints {
-		parts = append(append(parts, c.needs...), c.holds)
+		conditions = append(append(conditions, c.needs...), c.holds)
 	}
-	p.Body = all(append(parts, goals...)...)
-	s.Propositions = append(s.Propositions, p)
-	return s.Err()
+	p.Body = all(append(conditions, goals...)...)
+	s.Propositions, s.theorem.States = append(s.Propositions, p), append(s.theorem.States, part)
 }
 
 // ordered writes a <= b, which compares a coordinate with an end.

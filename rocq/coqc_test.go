@@ -56,11 +56,12 @@ func (f folder) export(command string) string {
 }
 
 func (f folder) compile(source string) (output string, err error) {
-	f.write("theorem.v", source+"\nPrint Assumptions certified.\n")
-	coqc := exec.CommandContext(f.Context(), "coqc", "theorem.v")
+	f.write("theorem.v", source)
+	// The limit is on CPU seconds, so a busy machine gives the same result.
+	coqc := exec.CommandContext(f.Context(), "sh", "-c", "ulimit -t 600; exec coqc theorem.v")
 	coqc.Dir = f.path
 	printed, err := coqc.CombinedOutput()
-	require.NotNil(f, coqc.ProcessState, "install coq and libcoq-interval: %v", err)
+	require.NotNil(f, coqc.ProcessState, err)
 	f.Logf("coqc took %.1f s of CPU", (coqc.ProcessState.UserTime() + coqc.ProcessState.SystemTime()).Seconds())
 	return string(printed), err
 }
@@ -72,10 +73,22 @@ var standardAxiom = regexp.MustCompile(`^((ClassicalDedekindReals|FunctionalExte
 func (f folder) accepts(source string) {
 	output, err := f.compile(source)
 	require.NoError(f, err, output)
-	_, axioms, found := strings.Cut(output, "Axioms:\n")
-	require.True(f, found, output)
-	for _, name := range regexp.MustCompile(`(?m)^\S+`).FindAllString(axioms, -1) {
-		assert.Regexp(f, standardAxiom, name)
+	assert.Empty(f, output)
+}
+
+// Listing the assumptions takes longer than most proofs, so it is done once for each template.
+func TestCoqcNeedsOnlyStandardAxioms(t *testing.T) {
+	for _, command := range []string{"bound --act elu --eps 0.3 --interval -9,inf", "lemma15", "lemma11"} {
+		t.Run(command, func(t *testing.T) {
+			f := newFolder(t)
+			output, err := f.compile(f.export("verify "+command) + "\nPrint Assumptions certified.\n")
+			require.NoError(t, err, output)
+			axioms, found := strings.CutPrefix(output, "Axioms:\n")
+			require.True(t, found, output)
+			for _, name := range regexp.MustCompile(`(?m)^\S+`).FindAllString(axioms, -1) {
+				assert.Regexp(t, standardAxiom, name)
+			}
+		})
 	}
 }
 
@@ -92,9 +105,6 @@ const lineNetwork = `{"format": "minwidth-network", "version": 1,
 
 func TestCoqcAcceptsEachKindOfTheorem(t *testing.T) {
 	for _, c := range [][2]string{
-		{"elu", "verify bound --act elu --eps 0.3 --interval -9,inf"},
-		{"lemma15", "verify lemma15"},
-		{"lemma11", "verify lemma11"},
 		{"negative slopes", "verify lemma15 --slope -0.5 --target-slope 0.25 --interval -2,3"},
 		{"steep slopes", "verify lemma15 --slope 3 --target-slope -1 --interval -1/3,1"},
 		{"relu", "verify lemma15 --slope 0 --target-slope 0.5"},
@@ -104,6 +114,13 @@ func TestCoqcAcceptsEachKindOfTheorem(t *testing.T) {
 		{"partial functions", "verify certify line.json --target 'log(x)/(1+x)+x^0.3+tan(x/2)+x^-2' --domain 0.5,2"},
 		{"irrational ends", "verify certify line.json --target 'cos(x)+e' --domain -pi,pi/2"},
 		{"constraints", "verify certify line.json --target 'log(x)' --domain -1,3 --where 'x>=0.5, sqrt(x)<1.5'"},
+		{"tie at a constraint", "verify certify line.json --target 'abs(x)/3' --domain -1,1 --where 'x>=-1/3' --eps 2/3"},
+		{"tie at an edge", "verify certify line.json --target 0 --domain 0,1 --where 'x<=1/3' --eps 1/3"},
+		{"claims", "verify prove line.json --domain 0,2 --claim 'y1<=1/3 or x>1/3' --claim 'sin(y1)<=1'"},
+		{"false claim", "verify prove testdata/appendix-c.json --domain disk --claim 'y1<0.9 and y2<0.9'"},
+		{"ranges", "verify range line.json --domain 0,2 --of 'max(sin(3*y1),y1/4)'"},
+		{"same term", "verify bound --act elu --eps 0.3 --interval -9,inf --out a.json && " +
+			"verify certify a.json --against a.json --domain -inf,inf --eps 0"},
 		{"two outputs", "verify approximate --target 'x^2;sin(x)' --domain -1,1 --act relu --eps 0.1"},
 		{"two networks", "verify approximate --target 'x^2' --domain -1,1 --act relu --eps 0.1 --out a.json && " +
 			"verify convert a.json --to elu --domain -1,1 --eps 0.01 --out b.json"},
@@ -201,7 +218,7 @@ func TestCoqcAcceptsRandomSlopes(t *testing.T) {
 
 func TestCoqcRejectsABoundThatIsJustWrong(t *testing.T) {
 	const elu = "verify bound --act elu --eps 0.3 --interval -9,inf"
-	const leaky = "verify bound --act leakyrelu:0.1 --target leakyrelu:0.35 --interval -9,inf --eps 0.3"
+	const leaky = "verify bound --act leakyrelu:0.2 --target leakyrelu:0.1 --interval -9,inf --eps 0.3"
 	// The true values are 0.10122216615121717..., 9/80, 2/45 and 1/2.
 	for _, c := range []struct{ name, command, right, wrong, lemma string }{
 		{"upper", elu, "0.101222166151218", "0.101222166151216", "upper_bound_holds"},

@@ -22,7 +22,10 @@ type Theorem struct {
 	Omits  []string `json:"omits"`
 }
 
-var errUnfinished = errors.New("the check did not finish")
+var (
+	errUnfinished = errors.New("the check did not finish")
+	errFloat32    = errors.New("the claim is about float32, and theorems are over the reals; prove it without --float32")
+)
 
 // Export writes the theorem of a file, given the report that [certificate.Check] made of it.
 // The error says why there is none.
@@ -30,6 +33,8 @@ func Export(ctx context.Context, file *certificate.File, report certificate.Repo
 	switch r := report.(type) {
 	case *certificate.SupReport:
 		return exportSup(ctx, r)
+	case *certificate.ClaimsReport:
+		return exportClaims(ctx, file, r)
 	case *certificate.FitReport:
 		return exportFit(ctx, file, r)
 	case *certificate.CrossingReport:

@@ -34,14 +34,17 @@ var builtIn = map[activation.Kind]func(x *term) *term{
 
 // apply writes f(x), and defines f on its first use.
 func (w *writer) apply(f activation.Activation, x *term) *term {
+	if _, linear := f.Linear(); !linear && x.varies {
+		w.curves = true
+	}
 	if write, ok := builtIn[f.Kind()]; ok {
 		return write(x)
 	}
-	name, known := w.functionNames[f.String()]
+	body := w.spell(f, variable(0, "x", atomLevel))
+	name, known := w.functionNames[body.Text]
 	if !known {
-		body := w.spell(f, variable(0, "x", atomLevel))
 		name = fmt.Sprintf("%s_%d", strings.ReplaceAll(f.Kind().String(), ":", "_"), len(w.Functions)+1)
-		w.functionNames[f.String()] = name
+		w.functionNames[body.Text] = name
 		w.Functions = append(w.Functions, definition{Name: name, Spelling: f.String(), Body: body})
 	}
 	return applied(name, "Call "+name+"_code", x)

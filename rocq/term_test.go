@@ -51,8 +51,9 @@ func TestTargetsKeepTheirMeaningAndTheirDomains(t *testing.T) {
 	} {
 		program, err := expr.ParseFormula(target, 2)
 		require.NoError(t, err)
-		outputs, needs, err := newWriter(t.Context(), 2).walk(graph.FromProgram(program), false)
-		require.NoError(t, err)
+		w := newWriter(t.Context(), 2)
+		outputs, needs := w.walk(graph.FromProgram(program), false)
+		require.NoError(t, w.Err())
 		var got []string
 		for _, written := range append(outputs, needs...) {
 			got = append(got, written.Text)
@@ -84,8 +85,8 @@ func TestSharedValuesDoNotGrowTheText(t *testing.T) {
 		node = b.Arithmetic(expr.OpMul, node, node)
 	}
 	w := newWriter(t.Context(), 1)
-	outputs, _, err := w.walk(b.Finish(b.Entries(node)...), true)
-	require.NoError(t, err)
+	outputs, _ := w.walk(b.Finish(b.Entries(node)...), true)
+	require.NoError(t, w.Err())
 	assert.Less(t, len(outputs[0].Text), 3*longestInline)
 	assert.Less(t, len(w.Values), squarings)
 }

@@ -36,13 +36,17 @@ type writer struct {
 	Inputs                []*term
 	Functions, Values     []definition
 
+	// These go by the text of the definition.
 	functionNames map[string]string
+	hidden        map[string]*term
 	// namesNeurons says that each applied function gets a definition, as suits a network.
 	namesNeurons bool
 	// needs are the conditions under which the terms since the last walk began are defined.
 	needs []*term
 	// multiplies says that two varying terms have been multiplied or divided.
 	multiplies bool
+	// curves says that a function has been applied which is not piecewise linear.
+	curves bool
 	// mixes says that a layer has summed several neurons.
 	mixes bool
 	// longest and largest are the most bits in a constant, and before its point.
@@ -51,7 +55,8 @@ type writer struct {
 }
 
 func newWriter(ctx context.Context, inputs int) *writer {
-	w := &writer{ctx: ctx, Parameters: "(x : Z -> R)", Arguments: "x", functionNames: map[string]string{}}
+	w := &writer{ctx: ctx, Parameters: "(x : Z -> R)", Arguments: "x"}
+	w.functionNames, w.hidden = map[string]string{}, map[string]*term{}
 	var names []string
 	for i := range inputs {
 		if inputs > namedInputs {
@@ -67,13 +72,17 @@ func newWriter(ctx context.Context, inputs int) *writer {
 }
 
 // walk writes a graph, and returns its outputs with the conditions under which they are defined.
-func (w *writer) walk(g *graph.Graph, namesNeurons bool) (outputs, needs []*term, err error) {
+// After a refusal, which Err reports, they mean nothing.
+func (w *writer) walk(g *graph.Graph, namesNeurons bool) (outputs, needs []*term) {
 	if g.Parameters() > MaxParameters {
-		return nil, nil, fmt.Errorf("the network has more than the limit of %d parameters", MaxParameters)
+		w.refuse("the network has more than the limit of %d parameters", MaxParameters)
 	}
 	w.namesNeurons, w.needs = namesNeurons, nil
-	outputs, err = graph.Walk[*term](g, w, w.Inputs)
-	return outputs, w.needs, err
+	outputs, err := graph.Walk[*term](g, w, w.Inputs)
+	if err != nil {
+		return slices.Repeat([]*term{integer(0)}, g.Outputs()), nil
+	}
+	return outputs, w.needs
 }
 
 // define gives a term a name.
@@ -94,7 +103,13 @@ func (w *writer) defineEach(name string, bodies []*term) (named []*term) {
 	return named
 }
 
-func (w *writer) hide(body *term) *term { return w.define(fmt.Sprint("h", len(w.Values)+1), body) }
+// hide names an inner value, once however often it is met.
+func (w *writer) hide(body *term) *term {
+	if w.hidden[body.Text] == nil {
+		w.hidden[body.Text] = w.define(fmt.Sprint("h", len(w.hidden)+1), body)
+	}
+	return w.hidden[body.Text]
+}
 
 // operand names a long term in place, for all its readers.
 func (w *writer) operand(t *term) *term {
@@ -212,6 +227,7 @@ func (w *writer) Operate(n expr.Node, a, b *term) *term {
 }
 
 func (w *writer) integerPower(a *term, n int64) *term {
+	w.curves = w.curves || a.varies
 	switch {
 	case n < -maxExponent || n > maxExponent:
 		return w.refuse("the power %d is past the limit of %d", n, maxExponent)

@@ -15,7 +15,7 @@ Inductive function := Exp | Ln | Sqrt | Sin | Cos | Atan | Inv | Ramp.
 Inductive term :=
   | Var (i : N) | Num (q : Q) | Pi
   | Neg (a : term) | Add (a b : term) | Sub (a b : term) | Mul (a b : term) | Pow (a : term) (n : nat)
-  | Max (a b : term) | Min (a b : term) | Abs (a : term)
+  | Max (a b : term) | Min (a b : term) | Abs (a : term) | Cancel (a : term)
   | Apply (f : function) (a : term) | Call (body a : term).
 
 Definition Div a b := Mul a (Apply Inv b).
@@ -46,6 +46,7 @@ Fixpoint eval (value : N -> R) t :=
   | Max a b => Rmax (eval value a) (eval value b)
   | Min a b => Rmin (eval value a) (eval value b)
   | Abs a => Rabs (eval value a)
+  | Cancel a => eval value a - eval value a
   | Apply f a => apply f (eval value a)
   | Call body a => eval (fun _ => eval value a) body
   end.
@@ -178,6 +179,7 @@ Fixpoint compile t : View -> (N -> T) -> T :=
   | Max a b => binary greater a b
   | Min a b => binary lesser a b
   | Abs a => unary size a
+  | Cancel _ => fun _ _ => number A 0
   | Apply f a => unary (fun w => call A w f) a
   | Call body a => let body := compile body in unary (fun w v => body w (fun _ => v)) a
   end.
@@ -252,6 +254,7 @@ Proof.
   - rewrite literal_Q2R; apply S.
   - apply S.
   - eapply same; [unfold lesser; operations; apply greater_ok; operations; eauto|cases].
+  - eapply same; [apply S|rewrite RMicromega.Q2R_0; ring].
 Qed.
 
 Lemma run_ok value steps : solves value steps ->
@@ -446,7 +449,8 @@ Proof.
   destruct (open && is_exact t && negb (is_number t)) eqn:E; [|now apply interval_strict_sign].
   apply andb_prop in E as [E N]; apply andb_prop in E as [W E].
   destruct (O W) as (a & b & A & B & ?), H as (r & H & ->).
-  assert (K : forall y, inside c y -> has_sign (I.sign_large (line_range c t)) (real (slope t) * y + real (level t) + r)).
+  assert (K : forall y, inside c y ->
+    has_sign (I.sign_large (line_range c t)) (real (slope t) * y + real (level t) + r)).
   { intros y Y; apply interval_sign, (line_range_ok _ _ _ _ Y); now exists r. }
   generalize (K a A) (K b B) (K x X) (real_sign (slope t)); unfold is_number in N; rewrite E in N.
   destruct BigQ.compare; [easy|..]; destruct (I.sign_large (line_range c t)); simpl; intros; (easy || nra).
@@ -515,6 +519,13 @@ Definition sliver (c : cell) : cell :=
   | _ => c
   end.
 
+(* Floats are dense at 0, so no sliver reveals a tie there. *)
+Definition is_tiny (c : cell) :=
+  match c with
+  | (Some lo, Some hi) => match (hi - lo ?= 1 / 2 ^ 48)%bigQ with Gt => false | _ => true end
+  | _ => false
+  end.
+
 (* This term has a kink wherever the truth of p may change. *)
 Fixpoint terms p :=
   match p with
@@ -537,7 +548,7 @@ Lemma closes_exactly_ok prec steps p c value :
   solves value steps -> inside c (value 0%N) -> closes_exactly prec steps p c = true -> holds value p.
 Proof.
   intros H X; unfold closes_exactly.
-  assert (K := fun o c X O => closes_ok _ _ _ _ (Big.lines_sound prec o c (value 0%N) X O) steps p c _ eq_refl eq_refl H).
+  assert (K := fun o c X O => closes_ok _ _ _ _ (Big.lines_sound prec o c _ X O) steps p c _ eq_refl eq_refl H).
   destruct has_cases; [|now apply K]. destruct (closes _ _ _ c) eqn:C; [|easy]. intros [L U]%andb_prop.
   destruct (end_or_interior _ _ X) as [(q & [E|E] & Q)|]; [rewrite E in L|rewrite E in U|now apply (K true c)];
     now apply (K false _ Q).
@@ -553,10 +564,11 @@ Fixpoint bisect (fuel : nat) (hard : bool) (c : cell) :=
   | S fuel =>
     let bounded := match c with (Some _, Some _) => true | _ => false end in
     if bounded &&& fast c then true else
-    let hard := negb bounded ||| ((hard || Nat.eqb (fuel mod 4) 0) &&& negb (fast (sliver c))) in
+    let hard := negb bounded ||| is_tiny c ||| ((hard || Nat.eqb (fuel mod 4) 0) &&& negb (fast (sliver c))) in
     if hard &&& (exact c ||| (bounded &&& precise c)) then true else
     let m := match (if hard then kink c else None) with Some k => k | None => middle c end in
-    bisect fuel hard (fst c, Some m) &&& bisect fuel hard (Some m, snd c)
+    let hopeless := hard &&& Nat.even fuel &&& negb (exact (Some m, Some m) ||| precise (Some m, Some m)) in
+    negb hopeless &&& bisect fuel hard (fst c, Some m) &&& bisect fuel hard (Some m, snd c)
   end.
 
 Lemma bisect_ok x (P : Prop) :
@@ -565,7 +577,7 @@ Lemma bisect_ok x (P : Prop) :
 Proof.
   intros H; induction fuel as [|fuel IH]; intros hard c; [easy|]; cbn [bisect]; intros B X.
   specialize (H c X). destruct (fast c); [tauto|]. destruct (exact c); [tauto|]. destruct (precise c); [tauto|].
-  rewrite <- !andb_lazy_alt, !andb_false_r in B. apply andb_prop in B as [L R]; destruct X.
+  rewrite <- !andb_lazy_alt, !andb_false_r in B. apply andb_prop in B as [[_ L]%andb_prop R]; destruct X.
   match type of L with context [(fst c, Some ?m)] => destruct (Rle_or_lt x (real m)) end;
     [apply (IH _ _ L)|apply (IH _ _ R)]; split; cbn [fst snd]; auto with real.
 Qed.
