@@ -11,6 +11,8 @@ import "math/big"
 // They leave out underflow and overflow of the result, and the rounding of the ends of a clamp.
 type Float32Error struct {
 	Always, Relative, Negative, Below, Above *big.Rat
+	// RelativeBelow is one more Relative, only where z < 0. It needs a Relative that is not nil.
+	RelativeBelow *big.Rat
 	// Smallest and Largest, unless nil, limit the |z| for which that holds.
 	Smallest, Largest *big.Rat
 }

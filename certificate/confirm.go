@@ -28,6 +28,9 @@ func denotes(text []byte, net graph.Function) bool {
 // confirmFloat32 checks that the claim's allowance, which speaks of layers, covers the files from
 // which the networks in the options were read.
 func (o Options) confirmFloat32(claim *Claim) error {
+	if claim.Arithmetic == C99 {
+		return nil // the code runs the graph, and not the file
+	}
 	var files []graph.Function
 	if o.Net != nil && claim.Allowance != "" {
 		files = append(files, o.Net)

@@ -16,7 +16,8 @@ type Finding struct {
 	Lower, Upper *big.Rat
 	// Allowance, if set, is the most that float32 adds to Upper, and then Eps speaks of float32.
 	Allowance *big.Rat
-	// BothFloat32 and ConstantRoundings are as in [Claim].
+	// Arithmetic, BothFloat32 and ConstantRoundings are as in [Claim].
+	Arithmetic        Arithmetic
 	BothFloat32       bool
 	ConstantRoundings int
 	Unbounded         bool
@@ -95,6 +96,9 @@ func RatAbove(x *big.Float) *big.Rat { return opposite(RatBelow(new(big.Float).N
 // Finding reads the claim's numbers. It does not say whether they are true.
 func (c *Claim) Finding() (f Finding, err error) {
 	f.Unbounded, f.BothFloat32, f.ConstantRoundings = c.Unbounded, c.BothFloat32, c.ConstantRoundings
+	if f.Arithmetic = c.Arithmetic; f.Arithmetic != AnyRuntime && (f.Arithmetic != C99 || c.Allowance == "") {
+		return f, unreadable("arithmetic", errors.New(`it can only be "c99", beside an allowance`))
+	}
 	for _, field := range []struct {
 		name, text string
 		absent     bool
@@ -155,7 +159,10 @@ func (c *Claim) State(f Finding) {
 		f.Tol = nil
 	}
 	c.Eps, c.Tol, c.Allowance = optional(f.Eps), optional(f.Tol), optional(f.Allowance)
-	c.ConstantRoundings = f.ConstantRoundings
+	c.ConstantRoundings, c.Arithmetic = f.ConstantRoundings, AnyRuntime
+	if f.Allowance != nil {
+		c.Arithmetic = f.Arithmetic
+	}
 	c.Unbounded, c.BothFloat32, c.Witness = f.Unbounded, f.BothFloat32, nil
 	for _, coordinate := range f.Witness {
 		c.Witness = append(c.Witness, coordinate.String())

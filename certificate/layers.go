@@ -50,9 +50,13 @@ func (c *checker) proveAllowance(ctx context.Context) error {
 
 func (c *checker) allowance(ctx context.Context, nets []graph.Function, margin taylor.Margin) (*big.Float, error) {
 	total := new(big.Float).SetPrec(2 * layerBits).SetMode(big.ToPositiveInf)
-	runtime := margin.Runtime()
-	runtime.ConstantRoundings = c.ConstantRoundings
+	general := margin.Runtime()
+	general.ConstantRoundings = c.ConstantRoundings
 	for i, net := range nets {
+		net, runtime, err := c.Arithmetic.Model(net, general)
+		if err != nil {
+			return nil, invalid("%v", err)
+		}
 		bound, err := c.largestOn(ctx, c.proof.Float32[i], pair{net, net, &runtime})
 		if err != nil {
 			return nil, err

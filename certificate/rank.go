@@ -67,7 +67,7 @@ func (f Finding) Finished() bool {
 
 // answers reports whether the bounds of f would finish the question of other.
 func (f Finding) answers(other Finding) bool {
-	if other.Allowance != nil && f.Allowance == nil {
+	if other.Allowance != nil && (f.Allowance == nil || f.Arithmetic != other.Arithmetic) {
 		return false
 	}
 	f.Eps, f.Tol, f.Allowance = other.Eps, other.Tol, other.Allowance

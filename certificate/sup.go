@@ -33,6 +33,8 @@ type Claim struct {
 	// Allowance, if set, bounds how far float32 moves the network. Upper includes it, and so
 	// covers float32; Lower is still for real arithmetic.
 	Allowance string `json:"allowance,omitempty"`
+	// Arithmetic is the run in float32 of which the allowance speaks.
+	Arithmetic Arithmetic `json:"arithmetic,omitempty"`
 	// BothFloat32 says that Against runs in float32 too, within the same allowance.
 	BothFloat32 bool `json:"both_float32,omitzero"`
 	// ConstantRoundings is the [graph.Source.Roundings] that the allowance covers.

@@ -36,6 +36,8 @@ type Allowance struct {
 	// Bound is a short decimal, or nil if none was proved: float32 may overflow or give NaN, or the
 	// time ran out.
 	Bound *big.Rat
+	// Arithmetic is the run in float32 that it speaks of.
+	Arithmetic certificate.Arithmetic
 	// cells has an entry for each network, and constantRoundings is the greatest of theirs.
 	cells             []twin.Subdivision
 	constantRoundings int
@@ -60,18 +62,30 @@ func (a *Allowance) Cells() (trees []certificate.Tree) {
 // Float32Allowance returns the sum of the networks' allowances on a bounded domain. When ctx ends it
 // returns the best so far.
 func Float32Allowance(ctx context.Context, domain *expr.Domain, nets ...graph.Function) (*Allowance, error) {
+	return AllowanceIn(ctx, certificate.AnyRuntime, domain, nets...)
+}
+
+// AllowanceIn is [Float32Allowance] for one arithmetic, such as the C code of package c99.
+func AllowanceIn(
+	ctx context.Context, arithmetic certificate.Arithmetic, domain *expr.Domain, nets ...graph.Function,
+) (*Allowance, error) {
 	if !domain.Bounded() {
 		return nil, ErrUnbounded
 	}
-	allowance, total := new(Allowance), new(big.Float).SetPrec(64).SetMode(big.ToPositiveInf)
+	allowance, total := &Allowance{Arithmetic: arithmetic}, new(big.Float).SetPrec(64).SetMode(big.ToPositiveInf)
 	for _, net := range nets {
 		if err := net.Validate(); err != nil {
 			return nil, err
 		}
-		allowance.constantRoundings = max(allowance.constantRoundings, net.Graph().Source.Roundings)
+		if arithmetic == certificate.AnyRuntime {
+			allowance.constantRoundings = max(allowance.constantRoundings, net.Graph().Source.Roundings)
+		}
 	}
 	for _, net := range nets {
-		runtime := taylor.Runtime{ConstantRoundings: allowance.constantRoundings}
+		net, runtime, err := arithmetic.Model(net, taylor.Runtime{ConstantRoundings: allowance.constantRoundings})
+		if err != nil {
+			return nil, err
+		}
 		prover, err := twin.Float32(vector.New(vector.Best()), net, domain, runtime)
 		if err != nil {
 			return nil, err
@@ -83,7 +97,7 @@ func Float32Allowance(ctx context.Context, domain *expr.Domain, nets ...graph.Fu
 		allowance.cells = append(allowance.cells, l.subdivision())
 	}
 	if total.IsInf() {
-		return new(Allowance), nil
+		return &Allowance{Arithmetic: arithmetic}, nil
 	}
 	var err error
 	allowance.Bound, err = number.ParseRat(number.FormatUp(total, allowanceDigits))

@@ -23,7 +23,7 @@ func certifyFloat32(ctx context.Context, problem Problem, options Options) (*Res
 	if problem.Against != nil {
 		nets = append(nets, problem.Against)
 	}
-	allowance, err := Float32Allowance(ctx, problem.Domain, nets...)
+	allowance, err := AllowanceIn(ctx, options.Arithmetic, problem.Domain, nets...)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func (a *Allowance) certify(inReals *certificate.Sup, eps *big.Rat) (*certificat
 		return nil, err
 	}
 	f.Eps, f.Allowance, f.BothFloat32, f.ConstantRoundings = eps, a.Bound, len(a.cells) == 2, a.constantRoundings
-	if a.Bound == nil {
+	if f.Arithmetic = a.Arithmetic; a.Bound == nil {
 		f.Upper = nil
 	}
 	sup.Proof.Float32 = nil

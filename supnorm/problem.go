@@ -57,6 +57,8 @@ type Options struct {
 	// Float32 adds an [Allowance] to the upper bound, so that it and a proof of Eps cover the networks
 	// as float32 runs them. Tol, Lower, Witness and a refutation still speak of real arithmetic.
 	Float32 bool
+	// Arithmetic is the run in float32 that an allowance is to cover.
+	Arithmetic certificate.Arithmetic
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
 	// QueueBytes is about the memory of waiting cells past which the search goes depth first.

@@ -17,7 +17,7 @@ import (
 const mostSearchedInputs = 8
 
 // Promise encloses the error of rounded, a near copy of problem.Network, whose own error is in known.
-// If options.Eps is set, the result covers rounded as float32 runs it, as under [Options.Float32].
+// If options.Eps or [Options.Float32] is set, the result covers rounded as float32 runs it.
 // The result has a certificate if known has one.
 //
 // It moves the known bounds by the distance between the two networks. It searches afresh only
@@ -26,6 +26,7 @@ func Promise(ctx context.Context, problem Problem, known *Result, rounded graph.
 	if !problem.Domain.Bounded() {
 		return nil, ErrUnbounded
 	}
+	inFloat32 := options.Eps != nil || options.Float32
 	distance := new(big.Float)
 	var cells twin.Subdivision
 	if !twin.Identical(problem.Network, rounded) {
@@ -35,7 +36,7 @@ func Promise(ctx context.Context, problem Problem, known *Result, rounded graph.
 		}
 		l.refine(ctx, func() float64 { return 0 }, briefWork)
 		distance, cells = l.bound(), l.subdivision()
-	} else if options.Eps == nil {
+	} else if !inFloat32 {
 		return known, nil
 	}
 	proved, err := detour(known.Certificate, rounded, cells)
@@ -61,10 +62,10 @@ func Promise(ctx context.Context, problem Problem, known *Result, rounded graph.
 		}
 		return derived.judged(options, reason), nil
 	}
-	if options.Eps == nil {
+	if !inFloat32 {
 		return enclose(ctx, options)
 	}
-	allowance, err := Float32Allowance(ctx, problem.Domain, rounded)
+	allowance, err := AllowanceIn(ctx, options.Arithmetic, problem.Domain, rounded)
 	if err != nil {
 		return nil, err
 	}

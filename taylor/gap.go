@@ -13,6 +13,8 @@ type gap[T any] struct {
 	// relative times the size of the values is added too. They overflow if they pass limit.
 	relative, limit []T
 	values          imager[T]
+	// relativeBelow is added to relative where z < 0.
+	relativeBelow []T
 	// The gap is lost unless |z| is from smallest to largest.
 	smallest, largest []T
 }
@@ -31,6 +33,10 @@ func (g gap[T]) on(m *machine[T], low, high []T) []T {
 	}
 	if g.above != nil {
 		total = m.mulAddUp(g.above, m.max(high, m.zero), total)
+	}
+	if g.relativeBelow != nil {
+		size := m.spanAbs(g.values(m, span[T]{m.min(low, m.zero), m.min(high, m.zero)})).high
+		total = m.mulAddUp(g.relativeBelow, size, total)
 	}
 	if g.relative != nil {
 		size := m.spanAbs(g.values(m, span[T]{low, high})).high

@@ -74,6 +74,7 @@ func (m *machine[T]) singleGap(a activation.Activation, runtime Runtime) gap[T] 
 	g := gap[T]{always: units(e.Always), negative: units(e.Negative), below: units(e.Below), above: units(e.Above)}
 	if e.Relative != nil {
 		g.relative, g.values, g.limit = units(e.Relative), m.imageOf(a), m.dyadic(1, singleLimit)
+		g.relativeBelow = units(e.RelativeBelow)
 	}
 	sizes := m.spanBetween(e.Smallest, e.Largest)
 	g.smallest, g.largest = sizes.low, sizes.high

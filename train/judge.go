@@ -53,7 +53,7 @@ func (p *problem) judge(ctx context.Context, c *candidate) error {
 // of the evaluation, unless that would take most of Eps, which no training is likely to mend.
 func (p *problem) claim(ctx context.Context, net *network.Network) *big.Rat {
 	if p.Float32 {
-		if allowance, err := supnorm.Float32Allowance(ctx, p.Domain, net); err == nil && allowance.Bound != nil {
+		if allowance, err := supnorm.AllowanceIn(ctx, p.Arithmetic, p.Domain, net); err == nil && allowance.Bound != nil {
 			if rest := new(big.Rat).Sub(p.Eps, allowance.Bound); rest.Cmp(allowance.Bound) > 0 {
 				return rest
 			}

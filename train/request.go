@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"github.com/minwidth/minwidth/activation"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/train/internal/model"
@@ -60,6 +61,8 @@ type Request struct {
 	// Float32 keeps the weights to values that a float32 holds, and leaves room under Eps for
 	// the rounding of an evaluation in float32, if that takes less than half.
 	Float32 bool
+	// Arithmetic is that evaluation.
+	Arithmetic certificate.Arithmetic
 
 	Optimizer Optimizer
 	// Starts limits LM at each depth. With 0 it goes on until it succeeds or the context ends,

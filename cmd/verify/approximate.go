@@ -46,7 +46,7 @@ Example:
 			&cli.BoolFlag{
 				Name: "no-fits", Usage: "take only constructions, and no training or fit of hinges", DisableDefaultText: true,
 			},
-			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
+			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json, .onnx or .c)"},
 			certificateFlag(),
 			plotFlag(),
 			jsonFlag(),
@@ -64,7 +64,7 @@ func approximateTarget(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	request.Float32, request.Record = isONNX(out), rec.recording != nil
+	request.Float32, request.Record = runsInFloat32(out), rec.recording != nil
 
 	var erase func()
 	request.Progress, erase = watchProgress(c.App.ErrWriter)
@@ -79,7 +79,7 @@ func approximateTarget(c *cli.Context) error {
 		return reportUnbuilt(c, asked, result, plot, rec)
 	}
 	if out != "" && bounds.Verdict == supnorm.Proved {
-		if net, bounds, err = deliver(c, out, result.Problem, request.Eps, bounds, nil); err != nil {
+		if net, bounds, err = deliver(c, out, result.Problem, asked, bounds, nil); err != nil {
 			return err
 		}
 	}

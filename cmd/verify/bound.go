@@ -47,7 +47,7 @@ Example:
 				Name: "method", Value: "paper", DefaultText: "paper",
 				Usage: "`M` is paper for the printed construction, compact for the fewest layers",
 			},
-			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
+			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json, .onnx or .c)"},
 			tolFlag("1e-12"),
 			certificateFlag(),
 			resumeFlag(),
@@ -79,16 +79,16 @@ func bound(c *cli.Context) error {
 	if result.Incomplete {
 		out = ""
 	}
+	target := cmp.Or(c.String("target"), result.Target.String())
+	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
 	net, certified := result.Network, &result.Result
 	if out != "" {
 		problem := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}
 		rule := builtRule(c.Context, request, result)
-		if net, certified, err = deliver(c, out, problem, request.Eps, certified, rule); err != nil {
+		if net, certified, err = deliver(c, out, problem, asked, certified, rule); err != nil {
 			return err
 		}
 	}
-	target := cmp.Or(c.String("target"), result.Target.String())
-	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
 	a := newSupAnswer(asked, net, certified)
 	a.Construction, a.Out = result.Construction, filesOf(c.Context).ifWritten(out)
 	rec.finish(c.Context, certified, a)

@@ -173,7 +173,7 @@ func claimAnswer(sup *certificate.Sup, s *certificate.Statement) *supAnswer {
 		a.Tol = number.FormatDecimal(s.Tolerance())
 	}
 	if s.Allowance != nil {
-		a.Allowance = number.FormatDecimal(s.Allowance)
+		a.Allowance, a.Arithmetic = number.FormatDecimal(s.Allowance), s.Arithmetic
 	}
 	if s.Margin == taylor.ThinMargin {
 		a.Method += "; float32 by the first release's table, whose margin is less than two"

@@ -32,7 +32,8 @@ func convertCommand() *cli.Command {
 		Description: `With --to, rebuilds NET out of the activation A, and proves that it moves by at
 most E on D. The width stays, or grows by one where A is ReLU or a variant that
 cannot undo a bend. --pad and --full-rank work with or without --to. With none
-of the three, only the file format changes.
+of the three, only the file format changes. With --out NAME.c and --domain, it
+proves how far rounding moves the C code.
 
 Example:
   verify bound --act relu --target relu --eps 0.1 --interval -9,9 --out net.json
@@ -49,7 +50,7 @@ Example:
 			},
 			&cli.StringFlag{Name: "pad", Usage: "enlarge every hidden layer to `W` neurons"},
 			&cli.BoolFlag{Name: "full-rank", Usage: "perturb the weights until every matrix has full rank", DisableDefaultText: true},
-			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json, .onnx)"},
+			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json, .onnx or .c)"},
 			certificateFlag(),
 			plotFlag(),
 			jsonFlag(),
@@ -84,7 +85,7 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 	if r.Pad, err = parseFlag(c, "pad", parseCount); err != nil {
 		return r, err
 	}
-	if r.out, err = parseNetworkOutput(c); err != nil {
+	if r.out, err = parseDeliveredOutput(c); err != nil {
 		return r, err
 	}
 	if c.IsSet("domain") {
@@ -105,7 +106,9 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 		return r, errors.New("--eps and --where speak of a domain; give --domain too")
 	case r.plot != "" && r.eps == nil:
 		return r, errors.New("--plot shows how far the network moves; give --domain and --eps too")
-	case r.rec.recording != nil && r.eps == nil:
+	case r.plot != "" && r.onlyWritesC(c):
+		return r, errors.New("--plot shows how far the network moves, and C code alone does not move it; leave it out")
+	case r.rec.recording != nil && r.eps == nil && (r.domain == nil || !r.onlyWritesC(c)):
 		return r, errors.New("--certificate proves how far the network moves; give --domain and --eps too")
 	case c.IsSet("method") && !c.IsSet("to"):
 		return r, errors.New("--method chooses how the activation changes; give --to too")
@@ -113,6 +116,10 @@ func readConversionRequest(c *cli.Context) (r conversionRequest, err error) {
 		return r, fmt.Errorf("missing --out; usage: %s", c.Command.UsageText)
 	}
 	return r, nil
+}
+
+func (r conversionRequest) onlyWritesC(c *cli.Context) bool {
+	return isC(r.out) && !c.IsSet("to") && r.Pad == 0 && !r.FullRank
 }
 
 func convertNetwork(c *cli.Context) error {
@@ -124,6 +131,9 @@ func convertNetwork(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if r.onlyWritesC(c) {
+		return r.copyToC(c, function)
+	}
 	if r.domain == nil && r.Pad == 0 {
 		return saveCopy(c, r.out, function)
 	}
@@ -133,7 +143,7 @@ func convertNetwork(c *cli.Context) error {
 	}
 	var made *convert.Result
 	budget := r.eps
-	if budget != nil && isONNX(r.out) {
+	if budget != nil && runsInFloat32(r.out) {
 		budget = new(big.Rat).Mul(budget, big.NewRat(1, 2)) // the rest is for float32
 	}
 	if c.IsSet("to") {
@@ -150,6 +160,8 @@ func convertNetwork(c *cli.Context) error {
 		return r.giveUp(c, net, made.Reason)
 	case r.eps == nil && isONNX(r.out):
 		return saveCopy(c, r.out, made.Network)
+	case r.domain == nil && isC(r.out):
+		return r.copyToC(c, made.Network)
 	}
 	return r.answer(c, net, made)
 }
@@ -180,7 +192,7 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 		return err
 	}
 	var moved string
-	if isONNX(r.out) {
+	if runsInFloat32(r.out) {
 		rounded, rounding, err := onnx.Round(net)
 		if err == nil && r.FullRank && rounded.FullRank(c.Context) != network.RankFull {
 			return fmt.Errorf("%s was not written: rounding to float32 loses the full rank; raise eps, or write a .json file", r.out)
@@ -188,7 +200,8 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 		moved = rounding.String()
 	}
 	if r.out != "" {
-		if net, result, err = deliver(c, r.out, supnorm.Problem{Network: net, Domain: made.Claim.Domain}, r.eps, result, nil); err != nil {
+		problem := supnorm.Problem{Network: net, Domain: made.Claim.Domain}
+		if net, result, err = deliver(c, r.out, problem, r.question(), result, nil); err != nil {
 			return err
 		}
 	}
@@ -197,7 +210,7 @@ func (r conversionRequest) answer(c *cli.Context, original *network.Network, mad
 		supAnswer: newSupAnswer(r.question(), net, result), Rounding: moved,
 		LargestWeight: largest.String(), magnitude: number.FormatUp(largest.Enclose(interval.New(64)).Mag(), guardDigits),
 	}
-	a.Construction, a.Out = made.Construction, r.out
+	a.Construction, a.Out = made.Construction, filesOf(c.Context).ifWritten(r.out)
 	r.rec.finish(c.Context, result, a.supAnswer)
 	drawn := picture.Comparison{Problem: supnorm.Problem{Network: net, Domain: r.domain}, Other: original, Eps: r.eps}
 	r.plot.comparison(c.Context, drawn, result, a.supAnswer)

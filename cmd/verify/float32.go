@@ -37,6 +37,7 @@ func (a *supAnswer) showAllowance(result *supnorm.Result, eps, tol *big.Rat) {
 	if result.Allowance == nil {
 		return
 	}
+	a.Arithmetic = result.Allowance.Arithmetic
 	if a.Allowance = result.Allowance.String(); tol == nil {
 		return
 	}
@@ -47,6 +48,9 @@ func (a *supAnswer) showAllowance(result *supnorm.Result, eps, tol *big.Rat) {
 func (a *supAnswer) arithmetic() string {
 	if a.Allowance == "" {
 		return realArithmetic
+	}
+	if a.Arithmetic == certificate.C99 {
+		return cArithmetic
 	}
 	return float32Arithmetic
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/minwidth/minwidth/c99"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx"
@@ -60,12 +61,25 @@ func loadNetwork(path string) (net graph.Function, external []string, err error)
 
 // parseNetworkOutput declares --out, so that a slip in it shows before the work and not after.
 func parseNetworkOutput(c *cli.Context) (string, error) {
+	return parseOutput(c, "out", func(path string) error { return checkNetworkExtension(path, "") })
+}
+
+// parseDeliveredOutput is parseNetworkOutput for a command that calls [deliver], and so also writes C.
+func parseDeliveredOutput(c *cli.Context) (string, error) {
 	return parseOutput(c, "out", func(path string) error {
-		if !isONNX(path) && !hasExtension(path, ".json") {
-			return fmt.Errorf("%s: the extension chooses the format; end the name with .json or .onnx", path)
+		if !isC(path) {
+			return checkNetworkExtension(path, ", or .c for C code")
 		}
-		return nil
+		_, err := c99.NameOf(path)
+		return err
 	})
+}
+
+func checkNetworkExtension(path, others string) error {
+	if !isONNX(path) && !hasExtension(path, ".json") {
+		return fmt.Errorf("%s: the extension chooses the format; end the name with .json or .onnx%s", path, others)
+	}
+	return nil
 }
 
 // writeNetwork writes in the format that the extension names, unless the rule, which may be nil,

@@ -13,7 +13,7 @@ import (
 func readOutputs(
 	c *cli.Context, domain *expr.Domain, kind activation.Kind,
 ) (out string, plot plotFile, rec *recorder, err error) {
-	if out, err = parseNetworkOutput(c); err != nil {
+	if out, err = parseDeliveredOutput(c); err != nil {
 		return out, plot, nil, err
 	}
 	if plot, err = readPlot(c, domain); err != nil {

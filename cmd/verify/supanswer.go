@@ -5,6 +5,7 @@ import (
 	"io"
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
@@ -14,24 +15,25 @@ import (
 type supAnswer struct {
 	Verdict supnorm.Verdict `json:"verdict"`
 	enclosure
-	Allowance    string   `json:"allowance,omitempty"`
-	Witness      []string `json:"witness"`
-	WitnessEnd   []string `json:"witness_end,omitempty"` // the witness is between the two
-	Width        int      `json:"width"`
-	Depth        int      `json:"depth"`
-	Target       string   `json:"target"`
-	Domain       string   `json:"domain"`
-	Eps          string   `json:"eps,omitempty"`
-	Tol          string   `json:"tol,omitempty"` // only where a file chose it
-	Construction string   `json:"construction,omitempty"`
-	Method       string   `json:"method"`
-	Boxes        int64    `json:"boxes"`
-	Reason       string   `json:"reason,omitempty"`
-	Checked      string   `json:"checked,omitempty"`
-	Out          string   `json:"out,omitempty"`
-	Certificate  string   `json:"certificate,omitempty"`
-	Resumed      string   `json:"resumed,omitempty"`
-	Shard        string   `json:"shard,omitempty"`
+	Allowance    string                 `json:"allowance,omitempty"`
+	Arithmetic   certificate.Arithmetic `json:"arithmetic,omitempty"` // of the allowance
+	Witness      []string               `json:"witness"`
+	WitnessEnd   []string               `json:"witness_end,omitempty"` // the witness is between the two
+	Width        int                    `json:"width"`
+	Depth        int                    `json:"depth"`
+	Target       string                 `json:"target"`
+	Domain       string                 `json:"domain"`
+	Eps          string                 `json:"eps,omitempty"`
+	Tol          string                 `json:"tol,omitempty"` // only where a file chose it
+	Construction string                 `json:"construction,omitempty"`
+	Method       string                 `json:"method"`
+	Boxes        int64                  `json:"boxes"`
+	Reason       string                 `json:"reason,omitempty"`
+	Checked      string                 `json:"checked,omitempty"`
+	Out          string                 `json:"out,omitempty"`
+	Certificate  string                 `json:"certificate,omitempty"`
+	Resumed      string                 `json:"resumed,omitempty"`
+	Shard        string                 `json:"shard,omitempty"`
 }
 
 // question is what was asked, in the words that the answer repeats.

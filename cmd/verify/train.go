@@ -13,6 +13,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate"
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/train"
@@ -52,7 +53,7 @@ Example:
 			&cli.StringFlag{Name: "seed", DefaultText: "0", Usage: "the whole number `S` that fixes every random choice"},
 			&cli.StringFlag{Name: "starts", DefaultText: "no limit", Usage: "with lm, give up a depth after `N` starts"},
 			&cli.StringFlag{Name: "steps", DefaultText: strconv.Itoa(train.MaxSteps), Usage: "with adam, give up a depth after `N` steps"},
-			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json or .onnx)"},
+			&cli.StringFlag{Name: "out", Usage: "write the network to `FILE` (.json, .onnx or .c)"},
 			tolFlag("1e-3"),
 			certificateFlag(),
 			plotFlag(),
@@ -71,7 +72,10 @@ func trainNetwork(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	request.Float32, request.Record = isONNX(out), rec.recording != nil
+	request.Float32, request.Record = runsInFloat32(out), rec.recording != nil
+	if isC(out) {
+		request.Arithmetic = certificate.C99
+	}
 
 	asked := question{c.String("target"), request.Domain.String(), request.Eps, request.Tol}
 	if refuted := approximate.Obstructed(c.Context, approximate.Request{
@@ -89,9 +93,9 @@ func trainNetwork(c *cli.Context) error {
 	net, bounds := result.Network, &result.Result
 	if out != "" {
 		// A network that missed eps promises nothing, and is still the best so far.
-		promise := request.Eps
+		promise := asked
 		if !result.Found {
-			promise = nil
+			promise.eps = nil
 		}
 		problem := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
 		if net, bounds, err = deliver(c, out, problem, promise, bounds, trainedRule(request, result)); err != nil {

@@ -1,4 +1,4 @@
-// Package promise decides whether a network may be handed out as ONNX. An eps that was promised
+// Package promise decides whether a network may be handed out as ONNX or C. An eps that was promised
 // must then hold for the rounded weights, as float32 runs them.
 package promise
 
@@ -9,13 +9,14 @@ import (
 	"fmt"
 
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/network/onnx"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-// BrokenError says why ONNX cannot keep a promise that exact weights could.
+// BrokenError says why float32 cannot keep a promise that exact weights could.
 type BrokenError string
 
 func (e BrokenError) Error() string { return string(e) }
@@ -32,11 +33,8 @@ type Kept struct {
 // InONNX rounds problem.Network, whose error is enclosed in known, and proves options.Eps if it is set.
 // The new error is enclosed to options.Tol, or its default, only if the known one was.
 func InONNX(ctx context.Context, problem supnorm.Problem, known *supnorm.Result, options supnorm.Options) (Kept, error) {
-	switch {
-	case !problem.Domain.Bounded():
-		return Kept{}, BrokenError("ONNX runs in float32, which needs a bounded domain")
-	case options.Eps != nil && known.Verdict != supnorm.Proved:
-		return Kept{}, ErrUnproved
+	if err := refuseHopeless("ONNX", problem, known, options); err != nil {
+		return Kept{}, err
 	}
 	net, err := network.Chain(problem.Network)
 	if err != nil {
@@ -46,22 +44,58 @@ func InONNX(ctx context.Context, problem supnorm.Problem, known *supnorm.Result,
 	if kept.Network, _, err = onnx.Round(net); err != nil {
 		return Kept{}, err
 	}
+	if kept.Result, err = prove(ctx, problem, known, kept.Network, options); err != nil {
+		return Kept{}, err
+	}
+	return kept, nil
+}
+
+// InC is like [InONNX] for the code that package c99 writes for problem.Network. Its allowance covers
+// the rounding of the weights, and is added even without an eps. A goal that was missed stays missed.
+func InC(ctx context.Context, problem supnorm.Problem, known *supnorm.Result, options supnorm.Options) (*supnorm.Result, error) {
+	if err := refuseHopeless("C code", problem, known, options); err != nil {
+		return nil, err
+	}
+	options.Float32, options.Arithmetic = true, certificate.C99
+	missed := known.Verdict == supnorm.Undecided || known.Verdict == supnorm.Refuted
+	if missed {
+		problem.Target = nil // so that no search starts again
+	}
+	result, err := prove(ctx, problem, known, problem.Network, options)
+	if err == nil && missed {
+		result.Verdict, result.Reason = known.Verdict, known.Reason
+	}
+	return result, err
+}
+
+func refuseHopeless(format string, problem supnorm.Problem, known *supnorm.Result, options supnorm.Options) error {
+	switch {
+	case !problem.Domain.Bounded():
+		return BrokenError(format + " runs in float32, which needs a bounded domain")
+	case options.Eps != nil && known.Verdict != supnorm.Proved:
+		return ErrUnproved
+	}
+	return nil
+}
+
+// prove carries the known bounds over to the network that the file holds.
+func prove(
+	ctx context.Context, problem supnorm.Problem, known *supnorm.Result, held graph.Function, options supnorm.Options,
+) (*supnorm.Result, error) {
 	options.Tol = cmp.Or(options.Tol, certificate.DefaultTol())
 	if !known.Finding(options).IsTight() {
 		options.Tol = nil
 	}
-	if kept.Result, err = supnorm.Promise(ctx, problem, known, kept.Network, options); err != nil {
-		return Kept{}, err
-	}
-	if options.Eps == nil || kept.Result.Verdict == supnorm.Proved {
-		return kept, nil
+	result, err := supnorm.Promise(ctx, problem, known, held, options)
+	if err != nil || options.Eps == nil || result.Verdict == supnorm.Proved {
+		return result, err
 	}
 	eps := number.FormatDecimal(options.Eps)
-	if kept.Result.Verdict == supnorm.Refuted {
-		return Kept{}, BrokenError("with its weights rounded to float32 the error exceeds " + eps)
+	if result.Verdict == supnorm.Refuted {
+		return nil, BrokenError("with its weights rounded to float32 the error exceeds " + eps)
 	}
-	upper := number.FormatUp(kept.Result.Upper, 2*number.GuardDigits)
-	return Kept{}, BrokenError(fmt.Sprintf(
+	upper := number.FormatUp(result.Upper, 2*number.GuardDigits)
+	return nil, BrokenError(fmt.Sprintf(
 		"an error of %s in float32 is not certified, because %s (upper bound %s, allowance %s)",
-		eps, kept.Result.Reason, upper, kept.Result.Allowance))
+		eps, result.Reason, upper, result.Allowance))
 }
