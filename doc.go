@@ -22,6 +22,7 @@
 //   - [github.com/minwidth/minwidth/train] trains one of a given shape.
 //   - [github.com/minwidth/minwidth/convert] changes the activation of one that you have.
 //   - [github.com/minwidth/minwidth/construct] makes the papers' networks of width 1.
+//   - [github.com/minwidth/minwidth/c99] writes one as C code.
 //
 // To show that there is none:
 //
