@@ -5,10 +5,18 @@
 // It prints the largest |error| / (RELATIVE·|value| + ABSOLUTE), which must be below 1, and how many
 // arguments it took. A STRIDE above 1 takes only a sample. Compile it with -ffp-contract=off.
 //
-// Two arguments leave out some numbers. A function that takes |x| and then at most restores the sign
-// is as symmetric as the true one. A function that clamps its argument is constant beyond the clamp,
-// where the true one is monotone, so the error relative to its bound is greatest at an end of that
-// stretch. Both ends are run.
+// These arguments leave out some numbers:
+//
+// - A function that takes |x|, and then at most restores the sign, is as symmetric as the true one.
+// - A function that clamps its argument is constant beyond the clamp, where the true one is monotone.
+//   The error over its bound is then greatest at an end of that stretch, and both ends are run.
+// - For |x| ≤ 2^-26, adding x to a number of at least 1 changes nothing, nor does adding x²·c to x if
+//   |c| ≤ 1. So exp, sigmoid and cos are constant there, which is the case above. expm1, tanh, atan, sin
+//   and log1p return x, which is off by at most x²/2 and a little. erf is x + x·c for one c, so it repeats
+//   the errors from 2^-26 to 2^-25, to within 2^-50 of the value. An underflow in any of them loses less
+//   than 2^-123. A sample of these numbers is run as well.
+// - Each step of sqrt doubles exactly when its argument is multiplied by 4, so [1,4] stands for all normal
+//   numbers. Below those it is constant.
 #include <fenv.h>
 #include <float.h>
 #include <stdio.h>
@@ -53,13 +61,13 @@ static inline double sigmoid(double x) { return 1 / (1 + exp(x < -700 ? 700 : -x
 static inline double root(double x) { return __builtin_sqrt(x); }
 
 static double relative, absolute, worst;
-static uint64_t stride, count;
+static uint64_t everyNth, count;
 
 static uint32_t bitsOf(float x) { return __builtin_bit_cast(uint32_t, x); }
 
 // run takes the numbers from first to last, which have one sign and grow in size.
 template <Envelope function(Envelope), double reference(double)>
-__attribute__((flatten)) static void run(float first, float last)
+__attribute__((flatten)) static void run(float first, float last, uint64_t stride = everyNth)
 {
     constexpr int batch = 64 * lanes;
     alignas(64) float x[batch], low[batch], high[batch];
@@ -92,10 +100,19 @@ __attribute__((flatten)) static void run(float first, float last)
     count += (end - bitsOf(first)) / stride + 1;
 }
 
+constexpr uint64_t sampled = 1021;
+
+template <Envelope function(Envelope), double reference(double)> static void fromZero(float last)
+{
+    const float tiny = __builtin_copysignf(0x1p-26f, last);
+    run<function, reference>(__builtin_copysignf(0, last), tiny, sampled);
+    run<function, reference>(tiny, last);
+}
+
 // saturating runs from 0 to the clamp, and the far end.
 template <Envelope function(Envelope), double reference(double)> static void saturating(float clamp)
 {
-    run<function, reference>(__builtin_copysignf(0, clamp), clamp);
+    fromZero<function, reference>(clamp);
     run<function, reference>(__builtin_copysignf(FLT_MAX, clamp), __builtin_copysignf(FLT_MAX, clamp));
 }
 
@@ -106,13 +123,13 @@ int main(int argc, char **argv)
     auto is = [argv](const char *name) { return strcmp(argv[1], name) == 0; };
     relative = atof(argv[2]);
     absolute = atof(argv[3]);
-    stride = atol(argv[4]);
+    everyNth = atol(argv[4]);
     const float overflow = 88.03f; // beyond which exp exceeds 2^127, and no bound is claimed
     if (is("exp")) {
-        run<net_exp, exp>(0, overflow);
+        fromZero<net_exp, exp>(overflow);
         saturating<net_exp, exp>(-87);
     } else if (is("expm1")) {
-        run<net_expm1, expm1>(0, overflow);
+        fromZero<net_expm1, expm1>(overflow);
         saturating<net_expm1, expm1>(-87);
     } else if (is("sigmoid")) {
         saturating<net_sigmoid, sigmoid>(87);
@@ -124,16 +141,17 @@ int main(int argc, char **argv)
     } else if (is("atan")) {
         saturating<net_atan, atan>(0x1p30f);
     } else if (is("sin")) {
-        run<net_sin, sin>(0, 32768);
+        fromZero<net_sin, sin>(32768);
     } else if (is("cos")) {
-        run<net_cos, cos>(0, 32768);
+        fromZero<net_cos, cos>(32768);
     } else if (is("log")) {
         run<net_log, log>(FLT_MIN, FLT_MAX);
     } else if (is("log1p")) {
-        run<net_log1p, log1p>(0, FLT_MAX);
-        run<net_log1p, log1p>(-0.0f, -0x1.fffffep-1f);
+        fromZero<net_log1p, log1p>(FLT_MAX);
+        fromZero<net_log1p, log1p>(-0x1.fffffep-1f);
     } else if (is("sqrt")) {
-        run<net_sqrt, root>(0, FLT_MAX);
+        run<net_sqrt, root>(1, 4);
+        run<net_sqrt, root>(0, FLT_MAX, sampled);
         run<net_sqrt, root>(-0.0f, -0.0f);
     } else {
         fprintf(stderr, "no function is named %s\n", argv[1]);
