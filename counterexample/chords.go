@@ -20,7 +20,7 @@ func (s *search) growChords() (proofs [][]figure) {
 		}
 		var best figure
 		for _, share := range shares {
-			if f := s.measureChords(figure{ellipse: e, share: share}, coarse, best.margin); f.margin > best.margin {
+			if f := s.measureChords(figure{ellipse: e, share: share}, coarse(), best.margin); f.margin > best.margin {
 				best = f
 			}
 		}

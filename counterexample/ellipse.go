@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/minwidth/minwidth/certificate/crossing"
 	"github.com/minwidth/minwidth/number"
@@ -22,7 +23,10 @@ type resolution struct {
 }
 
 // A prime count keeps a map that winds many times from looking constant.
-var coarse, fine = resolution{unitCircle(61), 16}, resolution{unitCircle(1024), 64}
+var (
+	coarse = sync.OnceValue(func() resolution { return resolution{unitCircle(61), 16} })
+	fine   = sync.OnceValue(func() resolution { return resolution{unitCircle(1024), 64} })
+)
 
 func unitCircle(segments int) (circle polyline) {
 	for i := range segments + 1 {
@@ -73,7 +77,7 @@ func (s *search) centred(yield func(ellipse) bool) {
 	for _, center := range slices.Compact([][2]float64{{s.sides[0].at(0.5), s.sides[1].at(0.5)}, {}}) {
 		for size := 0.5; size > 1e-7; size /= 2 {
 			for _, e := range s.shapes(center, size) {
-				if e, ok := s.fit(e, coarse); ok && !yield(e) {
+				if e, ok := s.fit(e, coarse()); ok && !yield(e) {
 					return
 				}
 			}

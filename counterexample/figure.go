@@ -63,10 +63,10 @@ func (s *search) sow(kinds []*kind, start func(e ellipse, centred bool) []figure
 // confirm fits and measures a figure finely.
 func (s *search) confirm(k *kind, f figure) figure {
 	var ok bool
-	if f.ellipse, ok = s.fit(f.ellipse, fine); !ok {
+	if f.ellipse, ok = s.fit(f.ellipse, fine()); !ok {
 		return figure{}
 	}
-	return k.measure(f, fine, 0)
+	return k.measure(f, fine(), 0)
 }
 
 // grow returns the seeds of a kind and what climbing makes of the best, from the largest margin down.
@@ -86,7 +86,7 @@ func (s *search) grow(k *kind) []figure {
 // it has ridges that only a change of several numbers at once can follow.
 func (s *search) improve(k *kind, f figure) figure {
 	random := rand.New(rand.NewPCG(1, 1))
-	best := k.measure(f, coarse, 0)
+	best := k.measure(f, coarse(), 0)
 	for trial := 0; trial < k.trials && best.margin > 0; trial++ {
 		size := 0.5 * math.Pow(0.01, random.Float64()*(0.5+0.5*float64(trial)/float64(k.trials)))
 		step := func() float64 { return size * random.NormFloat64() * float64(random.IntN(2)) }
@@ -99,10 +99,10 @@ func (s *search) improve(k *kind, f figure) figure {
 		next.around.x += 2 * step() * best.margin
 		next.around.y += 2 * step() * best.margin
 		var ok bool
-		if next.ellipse, ok = s.fit(next.ellipse, coarse); !ok {
+		if next.ellipse, ok = s.fit(next.ellipse, coarse()); !ok {
 			continue
 		}
-		if next = k.measure(next, coarse, best.margin); next.margin > best.margin {
+		if next = k.measure(next, coarse(), best.margin); next.margin > best.margin {
 			best = next
 		}
 	}

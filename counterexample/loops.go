@@ -38,7 +38,7 @@ func (s *search) growLoops() (proofs [][]figure) {
 
 // startLoops tries, as the point to wind round, the mean of the image and the images of inner points.
 func (s *search) startLoops(e ellipse, _ bool) []figure {
-	image := s.image(e, coarse)
+	image := s.image(e, coarse())
 	if image == nil {
 		return nil
 	}

@@ -18,6 +18,8 @@ type trace[T any] struct {
 	local  []T
 	// shares is a hint, or nil. It has such rows for each variable: its part in local.
 	shares []T
+	// shareScale, unless it is nil, multiplies each variable's rows of shares. Both are then kept already.
+	shareScale []T
 }
 
 // traced is a step's models with their trace.
@@ -42,8 +44,8 @@ func (e *Encloser[T]) beginTraces(x inputs[T]) {
 
 func (e *Encloser[T]) record(step int, y traced[T], lanes int) {
 	keep := func(rows []T, n int) []T {
-		if rows == nil {
-			return nil
+		if m := e.machine; rows == nil || &rows[0] == &m.one[0] || &rows[0] == &m.minusOne[0] {
+			return rows
 		}
 		return e.machine.copyTo(e.kept.take(n), rows)
 	}
@@ -51,7 +53,10 @@ func (e *Encloser[T]) record(step int, y traced[T], lanes int) {
 	e.traces[step] = trace[T]{
 		slopes: [2][]T{keep(y.slopes[0], n), keep(y.slopes[1], n)},
 		local:  keep(y.local, n),
-		shares: keep(y.shares, len(y.shares)),
+		shares: y.shares, shareScale: y.shareScale,
+	}
+	if y.shareScale == nil {
+		e.traces[step].shares = keep(y.shares, len(y.shares))
 	}
 	e.expose(y.Rem, lanes)
 	if n == lanes && y.shares != nil {
@@ -110,7 +115,10 @@ func (e *Encloser[T]) pullBack(s *step[T], t *trace[T], weights []T, lanes int) 
 		if slope == nil {
 			continue
 		}
-		operand, sloped := s.operands[max(len(s.operands)-2, 0)+k], m.mul(weights, slope)
+		operand, sloped := s.operands[max(len(s.operands)-2, 0)+k], weights
+		if &slope[0] != &m.one[0] {
+			sloped = m.mul(weights, slope)
+		}
 		switch sum := e.adjoints[operand]; {
 		case s.affine != nil && sum == nil:
 			e.adjoints[operand] = m.applyInto(e.pool.get(s.affine.weights.cols*lanes), s.affine.transposed, sloped, lanes)

@@ -12,7 +12,7 @@ type basis struct {
 	ends []int
 	// times[i][v] is monomial i times variable v, where that is in the basis.
 	times [][]int32
-	plans map[planKey]*Plan
+	plans map[uint64]*Plan
 }
 
 type planKind int
@@ -25,6 +25,7 @@ const (
 	shiftTablePlan
 	outerPlan
 	symmetricPlan
+	weightedSumsPlan
 )
 
 type planKey struct {
@@ -32,8 +33,13 @@ type planKey struct {
 	a, b, c int
 }
 
+// packed is quicker to look up. Only the first number can be larger than an order.
+func (k planKey) packed() uint64 {
+	return uint64(k.a)<<24 | uint64(k.b)<<16 | uint64(k.c)<<8 | uint64(k.kind)
+}
+
 func newBasis(variables, order int) *basis {
-	b := &basis{variables: variables, order: order, monomials: [][]int32{nil}, ends: []int{1}, plans: map[planKey]*Plan{}}
+	b := &basis{variables: variables, order: order, monomials: [][]int32{nil}, ends: []int{1}, plans: map[uint64]*Plan{}}
 	for degree := 1; degree <= order; degree++ {
 		b.addDegree(degree)
 	}
@@ -89,13 +95,13 @@ func (b *basis) multiply(i int32, variables []int32) int32 {
 
 // plan returns the plan with the given key, listing its rows on first use.
 func (b *basis) plan(key planKey, list func() [][]Pair) *Plan {
-	plan := b.plans[key]
+	plan := b.plans[key.packed()]
 	if plan == nil {
 		plan = new(Plan)
 		for _, pairs := range list() {
 			plan.AddRow(pairs...)
 		}
-		b.plans[key] = plan
+		b.plans[key.packed()] = plan
 	}
 	return plan
 }
@@ -125,6 +131,19 @@ func (b *basis) scaling(n int) *Plan {
 		rows := make([][]Pair, n)
 		for i := range rows {
 			rows[i] = []Pair{{A: int32(i)}}
+		}
+		return rows
+	})
+}
+
+// weightedSums plans, for each variable, the sum of its n rows, each times a row of weights.
+func (b *basis) weightedSums(n int) *Plan {
+	return b.plan(planKey{kind: weightedSumsPlan, a: n}, func() [][]Pair {
+		rows := make([][]Pair, b.variables)
+		for v := range rows {
+			for j := range n {
+				rows[v] = append(rows[v], Pair{int32(v*n + j), int32(j)})
+			}
 		}
 		return rows
 	})

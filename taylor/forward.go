@@ -123,7 +123,7 @@ func (e *Encloser[T]) layer(s *step[T], x inputs[T]) traced[T] {
 	case s.size == 1:
 		y.shares = m.withLastTerms(e.sharesOfWidth(z), c.Model)
 	default:
-		y.shares = m.sharesOfSlopes(z, values.rad)
+		y.shares, y.shareScale = e.sharesOfSlopes(z, values.rad)
 	}
 	if s.fillsEllipsoid {
 		local := y.local

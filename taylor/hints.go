@@ -121,9 +121,14 @@ func (m *machine[T]) byVariable(rows []T, degree, lanes int) []T {
 }
 
 // sharesOfSlopes gives each variable its linear term's part in the radius of p's values.
-func (m *machine[T]) sharesOfSlopes(p Model[T], radius []T) []T {
+// The part is the share times the scale, which saves a pass over the shares. Both go with the traces.
+func (e *Encloser[T]) sharesOfSlopes(p Model[T], radius []T) (shares, scale []T) {
+	m := e.machine
 	linear := m.terms(m.raised(p, 1), 1, 1)
-	return m.abs(m.scaleRows(linear, m.div(m.one, m.max(radius, m.tiny)), p.lanes()))
+	shares, scale = e.kept.take(len(linear)), e.kept.take(p.lanes())
+	m.arithmetic.Abs(shares, linear)
+	m.arithmetic.Div(scale, m.one, m.max(radius, m.tiny))
+	return shares, scale
 }
 
 // sharesOfAllTerms gives each variable its part in p's variation, or is nil for a constant. Every
@@ -175,6 +180,8 @@ func (m *machine[T]) blamed(t *trace[T], effect []T, lanes int) []T {
 		effect = m.pick(t.local, m.huge, m.finiteOrZero(effect), m.huge)
 		return m.finiteOrZero(m.scaleRows(t.shares, effect, lanes))
 	}
-	entries := len(effect) / lanes
-	return m.matMul(m.allOnes(entries), m.scaleRows(t.shares, effect, len(effect)), 1, entries, lanes)
+	if t.shareScale != nil {
+		effect = m.mul(effect, t.shareScale)
+	}
+	return m.convolve(t.shares, effect, lanes, m.basis.weightedSums(len(effect)/lanes))
 }

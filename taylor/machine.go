@@ -20,7 +20,7 @@ type machine[T any] struct {
 	spans        arena[span[T]]
 	approximants arena[approximant[T]]
 
-	zero, one, half, quarter []T
+	zero, one, minusOne, half, quarter []T
 	// unit is u, tiny is 2^Floor, huge its reciprocal and rootTiny about its square root.
 	unit, tiny, huge, rootTiny []T
 	// wide is a radius whose powers can make tiny matter.
@@ -35,7 +35,7 @@ type machine[T any] struct {
 	chebyshevs        map[int]chebyshevTable[T]
 	sharings          map[[2]int][]T
 	images            map[string]imager[T]
-	ones              []T
+	ones, noughts     []T
 	latest            struct {
 		source   activation.Activation
 		function function[T]
@@ -55,6 +55,7 @@ func newMachine[T any](arithmetic Arithmetic[T], variables, order int) *machine[
 	}
 	floor := arithmetic.Floor()
 	m.zero, m.one, m.half, m.quarter = m.dyadic(0, 0), m.dyadic(1, 0), m.dyadic(1, -1), m.dyadic(1, -2)
+	m.minusOne = m.dyadic(-1, 0)
 	m.unit = m.dyadic(1, -int(arithmetic.Precision()))
 	m.tiny, m.huge, m.rootTiny = m.dyadic(1, floor), m.dyadic(1, -floor), m.dyadic(1, floor/2)
 	m.wide = m.dyadic(1, -floor/(2*MaxOrder))
@@ -149,6 +150,14 @@ func (m *machine[T]) allOnes(n int) []T {
 		m.arithmetic.Copy(m.ones, m.one)
 	}
 	return m.ones[:n]
+}
+
+// allZeros returns whole blocks of zeros, which must not be changed.
+func (m *machine[T]) allZeros(n int) []T {
+	if len(m.noughts) < n {
+		m.noughts = m.copyTo(make([]T, n), m.zero)
+	}
+	return m.noughts[:n]
 }
 
 // padded rounds n up to whole blocks.

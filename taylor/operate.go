@@ -5,17 +5,17 @@ import "github.com/minwidth/minwidth/expr"
 // operate models an arithmetic operation, entry by entry. The result's trace is complete, but for
 // the errors that its slopes carry over, and its remainder is not set.
 func (m *machine[T]) operate(operation expr.Node, a, b Model[T]) traced[T] {
-	p, q, minusOne := m.polynomialOf(a), m.polynomialOf(b), m.neg(m.one)
+	p, q := m.polynomialOf(a), m.polynomialOf(b)
 	linear := func(y Model[T], onA, onB []T) traced[T] {
 		return traced[T]{y, trace[T]{slopes: [2][]T{onA, onB}, local: y.Rem}}
 	}
 	switch op := operation.Op; {
 	case op == expr.OpNeg:
-		return linear(m.negated(p), minusOne, nil)
+		return linear(m.negated(p), m.minusOne, nil)
 	case op == expr.OpAdd:
 		return linear(m.plus(p, q), m.one, m.one)
 	case op == expr.OpSub:
-		return linear(m.minus(p, q), m.one, minusOne)
+		return linear(m.minus(p, q), m.one, m.minusOne)
 	case op == expr.OpMul:
 		return m.product(a, b)
 	case op == expr.OpMax:
@@ -31,7 +31,7 @@ func (m *machine[T]) operate(operation expr.Node, a, b Model[T]) traced[T] {
 
 // polynomialOf is p without its remainder.
 func (m *machine[T]) polynomialOf(p Model[T]) Model[T] {
-	return Model[T]{p.Degree, p.Coef, m.full(m.zero, p.lanes())}
+	return Model[T]{p.Degree, p.Coef, m.allZeros(p.lanes())}
 }
 
 // product rests on (P+e)(Q+f) - PQ = Q₀e + P₀f + (Q-Q₀+f)e + (P-P₀)f, with P₀ and Q₀ the constants.

@@ -71,7 +71,8 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 			}
 			continue
 		}
-		c := &cell[T]{place: make([]T, len(parent.place)), axis: w.axis(s, i), trace: trace{node, node}}
+		c := w.newCell()
+		c.axis, c.trace = w.axis(s, i), trace{node, node}
 		w.move(c.place, 1, w.place[i:], w.lanes, len(c.place))
 		priority, constraintRem := w.nearest(upper), math.Inf(-1)
 		if s.constraintRem != nil {

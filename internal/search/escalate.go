@@ -66,7 +66,8 @@ func (b *box) bigTier(n need) tier {
 // can be afforded, and otherwise a higher precision. It needs the lock.
 func (b *box) unstick(at place, upper *big.Float, t trace, from uint, n need) {
 	escalate := func() { b.escalate(at, upper, t, from, n) }
-	if b.prover == nil || !b.patience.looksTied && b.whole != nil && !b.canAffordDirect() {
+	mayCloseWhole := b.whole == nil && (b.goal.hasClaim() || b.best == nil || b.best.lower.Sign() == 0)
+	if b.prover == nil || !b.patience.looksTied && !mayCloseWhole && !b.canAffordDirect() {
 		escalate()
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
@@ -210,6 +211,7 @@ func (t *tierOf[T]) collect(w *worker[T]) {
 		t.unstick(t.placeOf(s.cell), t.toBig(&s.cell.upper), s.cell.trace, t.bits(), s.need)
 	}
 	t.noise = w.noise
+	w.recycle(w.held)
 	w.held, w.opened, w.stuck, w.closedNodes = w.held[:0], w.opened[:0], w.stuck[:0], w.closedNodes[:0]
 }
 
@@ -286,7 +288,7 @@ func (t *tierOf[T]) explore(thread int) bool {
 	widely := t.partial && t.cells == 0
 	var worst [][]T
 	for _, e := range t.fresh.heap[:min(len(t.fresh.heap), 4)] {
-		worst = append(worst, e.cell.place)
+		worst = append(worst, slices.Clone(e.cell.place))
 	}
 	dives := t.cells >= diveAfter && len(worst) > 0
 	// A relaxed cell is dear, and most claims are decided by a few of them.

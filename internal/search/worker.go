@@ -34,9 +34,11 @@ type worker[T any] struct {
 	// its parent and, laid out as in a cell, a column of place.
 	held    []*cell[T]
 	parents []*cell[T]
-	lanes   int
-	place   []T
-	states  [][]T
+	// spare cells are done with, and serve again.
+	spare  []*cell[T]
+	lanes  int
+	place  []T
+	states [][]T
 	// firstNode is the node of the first lane, and the others follow it. It is 0 if nothing is recorded.
 	firstNode nodeID
 
@@ -89,6 +91,24 @@ func (w *worker[T]) prepare() {
 	} else if w.points, _ = w.bounder.(taylor.Evaluator[T]); w.points == nil || t.order > 0 {
 		w.points = taylor.NewEncloser(w.arithmetic(), t.compiled(), t.sides, 0)
 	}
+}
+
+// recycle keeps about as many cells as the next batch can need.
+func (w *worker[T]) recycle(cells []*cell[T]) {
+	if len(w.spare) < 2*len(cells) {
+		w.spare = append(w.spare, cells...)
+	}
+}
+
+// newCell returns a cell with no state, and anything in its other fields.
+func (w *worker[T]) newCell() *cell[T] {
+	last := len(w.spare) - 1
+	if last < 0 {
+		return &cell[T]{place: make([]T, 2*w.tier.variables)}
+	}
+	c := w.spare[last]
+	c.state, w.spare = nil, w.spare[:last]
+	return c
 }
 
 func (w *worker[T]) takeWork() (work Work) {
