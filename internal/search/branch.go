@@ -90,7 +90,7 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 		}
 		// However much the polynomial varies, halving cannot help if its peak is known as well as
 		// rounding allows, and the bound misses the threshold by no more than that.
-		atNoise := max(s.doubt[i], s.excess[i]) <= w.noise+stuckSpread && s.slack[i] <= w.noise+stuckSlack
+		atNoise := max(s.doubt[i], s.excess[i]) <= w.noise+stuckSpread && s.slack[i] <= w.noise
 		if atNoise {
 			spread = min(spread, max(s.doubt[i], s.excess[i]))
 		}
