@@ -19,7 +19,7 @@ import (
 func TestCheckersImportNoSearch(t *testing.T) {
 	const module = "github.com/minwidth/minwidth/"
 	const trusted = `interval|number|piecewise|activation|expr|graph|network|taylor|` +
-		`certificate(/\w+)?|claims/spec|internal/(proof/\w+|atomicfile|cutoff|parallel|spelling)`
+		`certificate(/\w+)?|claims/spec(/internal/\w+)?|internal/(proof/\w+|atomicfile|cutoff|parallel|spelling)`
 	listing, err := exec.Command("go", "list", "-deps", "-f", "{{.ImportPath}} {{len .SFiles}}", "./...").Output()
 	require.NoError(t, err)
 	require.Contains(t, string(listing), module+"taylor 0")

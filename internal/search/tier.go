@@ -154,16 +154,24 @@ func (t *tierOf[T]) step(thread int) {
 		room = t.reuseLanes
 	}
 	for room >= 2 && q.len() > 0 {
-		c := q.pop().cell
-		t.bytes -= t.cellBytes(c)
-		switch {
-		case w.closes(&c.upper):
-			w.close(&c.upper)
-			t.record.close(c.source)
-		case c.axis == whole:
-			w.held, room = append(w.held, c), room-1
-		default:
-			w.held, room = append(w.held, c), room-2
+		// Taking the cells first and reading them afterwards lets the cache misses overlap.
+		first := len(w.held)
+		for range min(room/2, q.len()) {
+			w.held = append(w.held, q.pop().cell)
+		}
+		taken := w.held[first:]
+		w.held = w.held[:first]
+		for _, c := range taken {
+			t.bytes -= t.cellBytes(c)
+			switch {
+			case w.closes(&c.upper):
+				w.close(&c.upper)
+				t.record.close(c.source)
+			case c.axis == whole:
+				w.held, room = append(w.held, c), room-1
+			default:
+				w.held, room = append(w.held, c), room-2
+			}
 		}
 	}
 	if len(w.held) > 0 {

@@ -168,7 +168,7 @@ func (s shape) tune(variables, order, block int, bits uint) tuning {
 		// A batch should be long enough to repay its calls, and fit the cache and the memory.
 		lanes := func(rows, budget int) int { return max(block, min(budget/max(rows, 1), 128)/block*block) }
 		t.lanes = min(lanes(s.width, 640), lanes(s.width*terms, 32<<10), lanes(s.width*(s.depth+1)*(variables+2), 4<<20))
-		t.reuseLanes = lanes(s.outputs*terms, 4<<10)
+		t.reuseLanes = lanes(s.outputs*terms, 8<<10)
 		t.sampleLanes = t.lanes
 		t.sampleBatches = (min(64*variables, 256) + t.lanes - 1) / t.lanes
 	}
