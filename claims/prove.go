@@ -174,6 +174,9 @@ func (r *run) explain(report *certificate.ClaimsReport, stopped cutoff.Reason) {
 		if r.real.point() == nil {
 			reason = cmp.Or(reason, r.real.domain.reason, stopped)
 		}
+		if reason == cutoff.Tie {
+			return cutoff.JustHolds
+		}
 		return cmp.Or(reason, r.shardReason(), cutoff.Precision)
 	}
 	for i := range report.Claims {
