@@ -130,6 +130,9 @@ func (s *script) checkBases(g *graph.Graph, domain *expr.Domain) {
 
 // at states that a point is in the region, and that the goals hold there.
 func (s *script) at(part, name, comment string, r region, point []expr.Const, goals []*term) {
+	if s.Err() != nil {
+		return
+	}
 	p := proposition{Name: name, Comment: comment}
 	var conditions []*term
 	for i, side := range r.sides {

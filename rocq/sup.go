@@ -74,6 +74,9 @@ func (s *script) writeErrors(claim *certificate.Statement, isConstant bool) (err
 			difference.Code = "(Cancel " + t.Code + ")"
 		} else if isConstant && (s.curves || s.multiplies) {
 			s.foreseen = errors.New("the error is constant only by algebra, which the file's checker lacks")
+			if claim.Upper != nil && claim.Lower.Cmp(claim.Upper) == 0 { // the witness would need it too
+				s.refuse("%w", s.foreseen)
+			}
 		}
 		errs = append(errs, abs(difference))
 	}

@@ -17,6 +17,8 @@ import (
 const (
 	// MaxParameters is the most weights and biases in a network.
 	MaxParameters = 20_000
+	// MaxInputs is the most inputs of a problem.
+	MaxInputs = 1000
 	// MaxNeurons is the most named values in a theorem that covers a whole interval.
 	MaxNeurons = 500
 	// maxExponent bounds integer powers, and the K of rot:K.
@@ -76,6 +78,9 @@ func newWriter(ctx context.Context, inputs int) *writer {
 func (w *writer) walk(g *graph.Graph, namesNeurons bool) (outputs, needs []*term) {
 	if g.Parameters() > MaxParameters {
 		w.refuse("the network has more than the limit of %d parameters", MaxParameters)
+	}
+	if g.Inputs() > MaxInputs {
+		w.refuse("the problem has more than the limit of %d inputs", MaxInputs)
 	}
 	w.namesNeurons, w.needs = namesNeurons, nil
 	outputs, err := graph.Walk[*term](g, w, w.Inputs)

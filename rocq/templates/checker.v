@@ -116,6 +116,27 @@ Proof.
   destruct (Qcompare_spec (BigQ.to_Q a) (BigQ.to_Q BigQ.zero)); now (apply Qeq_eqR || apply Qlt_Rlt).
 Qed.
 
+Definition rational_image f (q : bigQ) :=
+  match f with
+  | Inv => Some (BigQ.inv_norm q)
+  | Sqrt =>
+    let (n, d) := BigQ.to_Q (BigQ.red q) in let r := BigQ.of_Q (Z.sqrt n # Pos.sqrt d) in
+    match BigQ.compare r BigQ.zero, BigQ.compare (BigQ.add_norm (BigQ.mul_norm r r) (BigQ.opp q)) BigQ.zero with
+    | Gt, Eq => Some r
+    | _, _ => None
+    end
+  | _ => None
+  end.
+
+Lemma rational_image_ok f q r : rational_image f q = Some r -> apply f (real q) = real r.
+Proof.
+  destruct f; try easy; cbn [rational_image apply]; [|now intros [= <-]; rewrite real_inv].
+  destruct (BigQ.to_Q (BigQ.red q)) as [n d]; generalize (BigQ.of_Q (Z.sqrt n # Pos.sqrt d)); intros s.
+  generalize (real_sign s) (real_sign (BigQ.add_norm (BigQ.mul_norm s s) (BigQ.opp q))).
+  rewrite real_add, real_mul, real_opp. do 2 destruct BigQ.compare; try easy.
+  intros P E [= <-]. apply sqrt_lem_1; nra.
+Qed.
+
 (** An arithmetic encloses values on a cell, of which it keeps a view. *)
 
 Record arithmetic (T View : Type) := {
@@ -470,8 +491,10 @@ Definition lines open := {|
     let root := match f, kink t with
       | Ramp, None => if is_exact t then Some (BigQ.opp (BigQ.div_norm (level t) (slope t))) else None
       | _, k => k end in
-    if match f with Inv => is_number t | _ => false end then exactly (BigQ.inv_norm (level t)) root
-    else anchored (image f (line_range c t)) root;
+    match (if is_number t then rational_image f (level t) else None) with
+    | Some q => exactly q root
+    | None => anchored (image f (line_range c t)) root
+    end;
   sign c t := I.sign_large (line_range c t);
   strict_sign := line_sign open |}.
 
@@ -488,9 +511,9 @@ Proof.
     + rewrite (is_number_ok _ _ _ Ha Ea). now apply scale_ok.
     + rewrite (is_number_ok _ _ _ Hb Eb), Rmult_comm. now apply scale_ok.
     + apply roughly_ok, J.mul_correct; auto.
-  - intros f a u H. destruct (match f with Inv => is_number a | _ => false end) eqn:E.
-    + destruct f; try easy. simpl apply; rewrite (is_number_ok _ _ _ H E), <- real_inv. apply exactly_ok.
-    + apply anchored_ok, image_ok; auto.
+  - intros f a u H. destruct (is_number a) eqn:E; [destruct rational_image eqn:F|];
+      auto using anchored_ok, image_ok.
+    rewrite (is_number_ok _ _ _ H E), (rational_image_ok _ _ _ F). apply exactly_ok.
   - intros a u; now apply line_sign_ok.
 Qed.
 End Precision.

@@ -25,7 +25,8 @@ Definition products : Prop :=
   M < 0 /\
   (forall t : R, second_arc t -> product_1 t <= M) /\
   (forall t : R, first_arc t -> product_2 t <= M) /\
-  {{if .Attains}}first_arc {{.At.Argument}} /\ product_2{{else}}second_arc {{.At.Argument}} /\ product_1{{end}} {{.At.Argument}} = M.
+  {{if .Attains}}first_arc {{.At.Argument}} /\ product_2
+  {{- else}}second_arc {{.At.Argument}} /\ product_1{{end}} {{.At.Argument}} = M.
 
 (* If f is closer to g than the margin, then f(s) - f(t) has strictly opposite signs on opposite faces
    of the two arcs' box. CITED, not proved here: by the Poincaré-Miranda theorem it then has a zero,
