@@ -150,6 +150,9 @@ func (f *Findings) Answers(s *spec.Spec, tol *big.Rat, fewestDigits int) Answers
 	return a
 }
 
+// Sup writes the bounds on the sup, rounded outward to that many digits.
+func (e EndFinding) Sup(digits int) EndAnswer { return e.answer(spec.Max, digits) }
+
 func (e EndFinding) answer(end spec.End, digits int) EndAnswer {
 	if end == spec.Min {
 		e.Lower, e.Upper = opposite(e.Upper), opposite(e.Lower)

@@ -166,6 +166,9 @@ type ClaimReport struct {
 	// WitnessEnd is as in [Claim].
 	WitnessEnd []string `json:"witness_end,omitempty"`
 	Reason     Reason   `json:"reason,omitempty"`
+	// Excess is set by a search that leaves a case of a property undecided. It encloses the sup of the
+	// excess, which is positive where the claim fails.
+	Excess *EndAnswer `json:"excess,omitzero"`
 }
 
 // RangeReport is the verdict on a range, with its bounds.

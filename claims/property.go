@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 
+	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/search"
 	"github.com/minwidth/minwidth/taylor"
@@ -27,6 +28,14 @@ func (t *task) failsInFloat32(ctx context.Context) bool {
 		t.try(ctx, point, nil)
 	}
 	return t.fails
+}
+
+// excess returns the bounds on a case of a property, or nil if its search has given none.
+func (t *task) excess() *certificate.EndAnswer {
+	if !t.spec.IsProperty() || t.upper == nil || t.isPartial() {
+		return nil
+	}
+	return new(certificate.EndFinding{Lower: t.lower, Upper: t.upper, Witness: t.witness}.Sup(t.digits()))
 }
 
 // dismissOthers ends the work on a property, once this case has refuted it.

@@ -187,6 +187,7 @@ func (r *run) explain(report *certificate.ClaimsReport, stopped cutoff.Reason) {
 			} else if r.rounded != nil {
 				claim.Reason = reasonOf(r.rounded.claims[i])
 			}
+			claim.Excess = r.real.claims[i].excess()
 		}
 	}
 	for i := range report.Ranges {

@@ -132,6 +132,7 @@ func (t *task) goal() search.Goal {
 func (t *task) newSearch(goal search.Goal) *search.Search {
 	return search.New(t.problem, goal, search.Options{
 		Threads: t.options.Threads, Brisk: t.other != nil, Record: t.options.Record && t != t.domain,
+		BoundsFirst: t.claim != nil && t.spec.IsProperty(), Roundings: &t.roundings,
 		QueueBytes: max(queueBytes/(len(t.claims)+2*len(t.ranges)), leastQueueBytes),
 	})
 }
@@ -210,7 +211,7 @@ func (t *task) collect(ctx context.Context) error {
 		return ErrEmptyDomain
 	}
 	// The witness of a claim that holds serves only as a point of the domain.
-	if t.other == nil && !found.Refuted && t.point() != nil {
+	if t.other == nil && !found.Refuted && t.point() != nil && (found.Proved || !t.spec.IsProperty()) {
 		return nil
 	}
 	if found.Refuted && t.claim != nil && t.spec.IsProperty() && t.failsInFloat32(ctx) {

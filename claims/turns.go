@@ -6,6 +6,7 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/search"
+	"github.com/minwidth/minwidth/taylor"
 )
 
 // The first turn is long enough for most ranges, which then decide their claims for nothing. Later
@@ -24,6 +25,7 @@ type run struct {
 	// pastBoxes were bounded by the runs that this one resumes.
 	pastBoxes int64
 	saver     saver
+	roundings taylor.Roundings[float64]
 }
 
 func (r *run) tasks() []*task {

@@ -70,16 +70,23 @@ type compiler[T any] struct {
 	// stepOf has each node's step, and readers counts the nodes and results that read it.
 	stepOf, readers []int
 	nodes           []graph.Node
+	shared          *Roundings[T]
 	tables          map[*expr.Table]*table[T]
 }
 
 // Compile rounds a problem. Its box is left to [NewEncloser].
 func Compile[T any](arithmetic Arithmetic[T], problem *graph.Problem) *Problem[T] {
+	return CompileSharing(arithmetic, problem, nil)
+}
+
+// CompileSharing is [Compile] with the layers that have been rounded before, if there are any.
+func CompileSharing[T any](arithmetic Arithmetic[T], problem *graph.Problem, shared *Roundings[T]) *Problem[T] {
 	g := problem.Graph
 	c := compiler[T]{
 		machine: newMachine(arithmetic, 0, 1),
 		Problem: &Problem[T]{steps: []step[T]{{size: g.Inputs()}}, goal: problem.Goal},
 		nodes:   g.Nodes,
+		shared:  shared,
 		tables:  map[*expr.Table]*table[T]{},
 		stepOf:  make([]int, len(g.Nodes)),
 	}
@@ -161,7 +168,7 @@ func (c *compiler[T]) node(n *graph.Node) int {
 	case graph.Gather:
 		return c.gather(n)
 	case graph.Affine:
-		s := step[T]{kind: layerStep, size: n.Size, affine: c.newAffine(n.Matrix, n.Constants, c.fanOut)}
+		s := step[T]{kind: layerStep, size: n.Size, affine: c.shared.affine(c.machine, n, c.fanOut)}
 		if s.operands = []int{0}; n.Operands[0] != 0 || !s.affine.weights.isDense() {
 			s.operands = c.operands(n)
 		}

@@ -28,8 +28,8 @@ type Relaxation[T any] struct {
 	linear *Problem[T]
 }
 
-// Relax rounds a problem. It returns false unless that is piecewise linear, has a kink, and is of
-// moderate size.
+// Relax rounds a problem. It returns false unless that has a kink, is of moderate size, and is
+// piecewise linear, except perhaps for a smooth function at its end.
 func Relax[T any](arithmetic Arithmetic[T], problem *graph.Problem) (*Relaxation[T], bool) {
 	var atoms []graph.Condition
 	lanes := map[[2]int]int{}

@@ -68,6 +68,10 @@ func tightRelaxationsHold[T any](r *rig[T]) {
 		"leakyrelu:0.3 0.7,-0.9 | identity 1,0",
 		"relu 0.7,0.1 0.7,0.9 | identity -0.3,0.3,-0.24 | relu 1,0.001 | identity 1,0",
 		"relu 0.7,0.1 0.7,0.9 | identity -1000.3,1000.3,-800 | identity 1,0",
+		"relu 0.7,0.1 | tanh 2,-0.3 | identity -0.3,0",
+		"relu 0.7,0.1 -1,0.2 | sigmoid 3,-2,0.1 -30,1,0 | identity 1,-1,0",
+		"relu 0.7,0.1 | relu -1,0.5 | gelu 4,-1 | identity 1,0",
+		"relu 0.7,0.9 | tanh 1e-9,0.3 | identity 1,0",
 	} {
 		for range 20 {
 			cells := r.cells(1, r.lanes())
@@ -98,6 +102,7 @@ func TestSubstitutionNarrowsInnerLayers(t *testing.T) {
 func TestOnlyPiecewiseLinearGraphsAreRelaxed(t *testing.T) {
 	for target, wanted := range map[string]bool{
 		"relu(x)-2*max(x,y)": true, "abs(x)/3": true, "x+y": false, "relu(x)*y": false, "relu(sin(x))": false,
+		"tanh(relu(x)-y)": true, "relu(x)-sin(y)": false, "sqrt(relu(x))": false, "relu(tanh(relu(x)))": false,
 	} {
 		_, ok := taylor.Relax(taylor.NewBig(64), &graph.Problem{Graph: graph.FromProgram(nettest.Target(t, target, 2))})
 		require.Equal(t, wanted, ok, target)

@@ -11,6 +11,7 @@ import (
 
 // A piecewise-linear graph as stages. Each stage bends a linear combination of the inputs and of
 // earlier stages, so that all the linear nodes in between are multiplied out once and for all.
+// A network may also end in a smooth function of each output, such as tanh.
 
 // Limits on a graph that is put in stages, whose matrices are dense.
 const (
@@ -42,8 +43,9 @@ type term[T any] struct {
 type stage[T any] struct {
 	size  int
 	terms []roundedTerm[T]
-	// hinge is nil in the last stage, which is z itself.
-	hinge *hinge[T]
+	// hinge is nil in the last stage, which is z itself, and where a smooth function takes its place.
+	hinge    *hinge[T]
+	function function[T]
 	// rectifies says that left is exactly 0 in every lane.
 	rectifies bool
 }
@@ -92,18 +94,33 @@ func (m *machine[T]) stagesOf(g *graph.Graph, atoms []graph.Condition) ([]stage[
 
 // mayBeStaged rules out most other graphs before any work is spent on them.
 func mayBeStaged(g *graph.Graph) bool {
+	// A smooth function's error is held in a box, so it must come after a kink, and last.
+	kinked, curved := make([]bool, len(g.Nodes)), make([]bool, len(g.Nodes))
 	for i := range g.Nodes {
 		n := &g.Nodes[i]
-		if n.Kind == graph.Arithmetic && n.Op == expr.OpPowInt || n.Size > maxStagedNeurons {
-			return false
+		for _, operand := range n.Operands {
+			kinked[i], curved[i] = kinked[i] || kinked[operand], curved[i] || curved[operand]
 		}
-		for _, f := range n.Functions {
-			if _, linear := f.Linear(); !linear {
-				return false
-			}
+		switch {
+		case n.Kind == graph.Arithmetic && n.Op == expr.OpPowInt || n.Size > maxStagedNeurons:
+			return false
+		case n.Kind != graph.Apply:
+		case curved[i]:
+			return false
+		case !slices.ContainsFunc(n.Functions, isCurved):
+			kinked[i] = true
+		case kinked[i] && len(n.Functions) == 1 && n.Functions[0].Smooth() && !n.Partial():
+			curved[i] = true
+		default:
+			return false
 		}
 	}
 	return true
+}
+
+func isCurved(f activation.Activation) bool {
+	_, linear := f.Linear()
+	return !linear
 }
 
 func (s *stager[T]) fail() combination[T] {
@@ -122,6 +139,9 @@ func (s *stager[T]) node(n *graph.Node, values []combination[T]) combination[T] 
 	case graph.Affine:
 		return s.added(s.mapped(values[n.Operands[0]], n.Size, s.transposedWeights(n.Matrix)), s.constants(n.Constants))
 	case graph.Apply:
+		if isCurved(n.Functions[0]) {
+			return s.curved(values[n.Operands[0]], n.Functions[0])
+		}
 		return s.apply(values[n.Operands[0]], n)
 	case graph.Arithmetic:
 		return s.operate(n.Op, values[n.Operands[0]], values[n.Operands[len(n.Operands)-1]])
@@ -198,6 +218,14 @@ func (s *stager[T]) clamped(z combination[T], functions []activation.Activation)
 		z = s.operate(expr.OpMin, end(high), z)
 	}
 	return z
+}
+
+func (s *stager[T]) curved(z combination[T], f activation.Activation) combination[T] {
+	y := s.addStage(z, nil, false)
+	if !s.failed {
+		s.stages[len(s.stages)-1].function = s.activation(f)
+	}
+	return y
 }
 
 func (s *stager[T]) rectified(z combination[T]) combination[T] {

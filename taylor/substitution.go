@@ -3,6 +3,10 @@ package taylor
 // The rounds of substitution for a neuron's sum and for an atom. On ACAS Xu, more save few cells.
 const neuronRounds, atomRounds = 2, 3
 
+// crowded is the count of unstable neurons past which a neuron's sum gets one round. Such a cell is
+// dear, and seldom closes.
+const crowded = 64
+
 // unstable describes the neurons that have symbols, in the order of those.
 type unstable[T any] struct {
 	count  int

@@ -23,7 +23,11 @@ func (r *Relaxer[T]) boundCell(result []T, x inputs[T], lane int) {
 	r.sources = append(r.sources[:0], one, r.inputForms(x, lane))
 	last := len(r.stages) - 1
 	for i := range r.stages[:last] {
-		r.sources = append(r.sources, r.bend(&r.stages[i], r.sums(&r.stages[i])))
+		if s := &r.stages[i]; s.function != nil {
+			r.sources = append(r.sources, r.curve(s, r.sums(s)))
+		} else {
+			r.sources = append(r.sources, r.bend(s, r.sums(s)))
+		}
 	}
 	r.boundAtoms(result, r.sums(&r.stages[last]))
 }
@@ -111,14 +115,37 @@ func (r *Relaxer[T]) exceeding(a []T, size int) []int32 {
 	return lanes
 }
 
+// extent bounds z and -z on the zonotope.
+func (r *Relaxer[T]) extent(z forms[T]) (above, below []T) {
+	lanes := len(z.err)
+	values := ball[T]{z.coef[:lanes], r.addUp(r.sumUp(z.coef[lanes:], lanes), z.err)}
+	return r.upper(values), r.subUp(values.rad, values.mid)
+}
+
+// curve applies a stage's smooth function, by a line through the range of each neuron.
+func (r *Relaxer[T]) curve(s *stage[T], z forms[T]) forms[T] {
+	lanes := len(z.err)
+	above, below := r.extent(z)
+	r.narrow(z, r.span(s.size), above, below)
+	middle := r.mul(r.sub(above, below), r.half)
+	line := s.function(r.machine, ball[T]{middle, r.max(r.subUp(above, middle), r.addUp(middle, below))})
+	value, slope := line.coef[0], r.coefficient(line, 1)
+
+	// The line is value + slope·(z - middle). Its constant is rounded three times, and the rest once.
+	scaled := r.scaleRows(z.coef, slope, lanes)
+	r.arithmetic.MulAdd(scaled[:lanes], slope, r.sub(z.coef[:lanes], middle), value)
+	terms := r.mulAddUp(slope, r.mulAddUp(middle, r.one, z.size), value)
+	y := forms[T]{coef: r.take(z.rows * s.size), rows: z.rows, live: r.span(s.size), size: r.sumUp(scaled, lanes)}
+	y.err = r.mulAddUp(terms, r.gamma(3), r.mulAddUp(slope, z.err, line.err))
+	r.arithmetic.Gather(y.coef, scaled, y.live, lanes)
+	return y
+}
+
 // bend applies a stage's hinge, and gives a symbol to each neuron that may change sign.
 func (r *Relaxer[T]) bend(s *stage[T], z forms[T]) forms[T] {
 	lanes, h := len(z.err), s.hinge
-	values := ball[T]{z.coef[:lanes], r.addUp(r.sumUp(z.coef[lanes:], lanes), z.err)}
-	above, below := r.upper(values), r.subUp(values.rad, values.mid)
-	if r.unstable.count > 0 {
-		r.narrow(z, s.size, above, below)
-	}
+	above, below := r.extent(z)
+	r.narrow(z, r.exceeding(r.min(above, below), s.size), above, below)
 	overlap := r.min(above, below)
 	straddling := r.exceeding(overlap, s.size)
 	c := r.chordOn(below, above)
@@ -153,12 +180,11 @@ func (r *Relaxer[T]) bend(s *stage[T], z forms[T]) forms[T] {
 	return y
 }
 
-// narrow lowers the bounds on z and on -z, for the neurons whose sign they leave in doubt.
-func (r *Relaxer[T]) narrow(z forms[T], size int, above, below []T) {
+// narrow lowers the bounds on z and on -z, for the doubtful neurons.
+func (r *Relaxer[T]) narrow(z forms[T], doubtful []int32, above, below []T) {
 	defer r.release(r.mark())
-	doubtful := r.exceeding(r.min(above, below), size)
 	n, lanes := len(doubtful), r.padded(2*len(doubtful))
-	if n == 0 {
+	if n == 0 || r.unstable.count == 0 {
 		return
 	}
 	columns, sides := r.indices.take(lanes), r.indices.take(lanes)
@@ -176,10 +202,9 @@ func (r *Relaxer[T]) narrow(z forms[T], size int, above, below []T) {
 
 	upper := r.pick(r.zero, signs, picked(above), picked(below))
 	s := r.substitute(forms[T]{coef: coef, rows: z.rows, size: picked(z.size), err: picked(z.err)})
-	for round := range neuronRounds {
-		if round > 0 {
-			s.again()
-		}
+	upper = r.tighter(s.upper(), upper)
+	for round := 1; round < neuronRounds && r.unstable.count <= crowded; round++ {
+		s.again()
 		upper = r.tighter(s.upper(), upper)
 	}
 	for i, neuron := range doubtful {

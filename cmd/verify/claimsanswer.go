@@ -37,6 +37,9 @@ func (a *claimsAnswer) writeText(w io.Writer) {
 		} else if claim.Verdict == certificate.Refuted {
 			writeRow(w, "", "fails at "+a.point(claim.Witness))
 		}
+		if e := claim.Excess; e != nil {
+			writeRow(w, "", oneLine(e.Lower)+" <= greatest excess <= "+oneLine(e.Upper)+"; it fails if that is positive")
+		}
 		writeRow(w, "", string(claim.Reason))
 	}
 	if hidden := len(a.Claims) - len(shown); hidden > 0 {
@@ -102,6 +105,9 @@ func (a *claimsAnswer) box() string {
 			names = []string{names[0], "...", names[len(names)-1]}
 		}
 		parts = append(parts, strings.Join(names, ", ")+" in "+a.Domain[first])
+	}
+	if a.Property && len(parts) > 2*readableCount {
+		parts = append(parts[:readableCount], "... (--json has every side)")
 	}
 	return strings.Join(parts, "; ")
 }

@@ -60,6 +60,18 @@ func newBox(s *Search, sides []expr.Side, start Start) *box {
 	return b
 }
 
+// closesAtOnce bounds one batch, and reports whether that has settled the search.
+func (b *box) closesAtOnce() bool {
+	b.mu.Lock()
+	b.refill()
+	if t := b.mostUrgent(); t != nil {
+		t.step(0)
+	}
+	settled := b.stopped || b.isDone()
+	b.mu.Unlock()
+	return settled
+}
+
 // seed finds a first witness, so that cells can be closed from the start.
 func (b *box) seed() (level bool) {
 	level = b.tiers[0].explore(0)

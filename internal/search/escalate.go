@@ -51,7 +51,7 @@ func (b *box) bigTier(n need) tier {
 		}
 	}
 	if b.bigProblems[prec] == nil {
-		b.bigProblems[prec] = compiler[big.Float](b.problem, taylor.NewBig(prec))
+		b.bigProblems[prec] = compiler[big.Float](b.problem, taylor.NewBig(prec), nil)
 	}
 	var method *taylor.Method[big.Float]
 	if b.options.Big != nil {

@@ -16,7 +16,7 @@ const (
 	briskOrder        = 3
 	// Relaxed cells cost a hundred points each, so the looks come sooner: after this many, and then
 	// whenever the count has grown by half.
-	firstRelaxedExploration, relaxedCellsBeforeClimbing = 64, 512
+	firstRelaxedExploration, relaxedCellsBeforeClimbing = 32, 512
 )
 
 // A shard cannot count on its own cells to turn up a good witness, so it explores widely: with
@@ -27,6 +27,15 @@ const (
 	wideOrder   = 2
 )
 
+// extraBatches is how many a relaxed search may sample for a counterexample, for its work so far.
+func (t *tierOf[T]) extraBatches() int {
+	const share, mostPoints = 1.0 / 16, 4096
+	if !t.isRelaxed() || !t.goal.hasClaim() {
+		return 0
+	}
+	return int(min(share*(t.work-t.firstWork)/t.pointWork, mostPoints)) / t.sampleLanes
+}
+
 // explorationGap is the number of cells before the next look for a witness.
 func (b *box) explorationGap() int64 {
 	gap := max(explorationPeriod, b.cells/8)
@@ -36,9 +45,9 @@ func (b *box) explorationGap() int64 {
 	return gap
 }
 
-// explore samples the box and, if asked, climbs from the best points. It reports whether the excess
-// seemed the same at all of them.
-func (w *worker[T]) explore(widely, climbs bool) (level bool) {
+// explore samples the box and, if asked, climbs from the best points. It may go on to extra batches
+// of samples. It reports whether the excess seemed the same at all of them.
+func (w *worker[T]) explore(widely, climbs bool, extra int) (level bool) {
 	w.prepare()
 	n, lanes := w.tier.variables, w.tier.sampleLanes
 	var starts []start
@@ -48,7 +57,9 @@ func (w *worker[T]) explore(widely, climbs bool) (level bool) {
 	if widely {
 		batches, reach = wideSamples*batches, 2
 	}
-	for range batches {
+	// More is worth sampling if the claim is no further above the samples than they are apart.
+	threshold := w.nearest(&w.threshold[0])
+	for batch := 0; batch < batches || batch < extra && threshold-most < most-least && w.tier.ctx.Err() == nil; batch++ {
 		points := make([]float64, n*lanes)
 		for i := range points {
 			// Beside a plateau, a claim may fail only along an edge, so every other point leans outward.

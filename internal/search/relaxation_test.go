@@ -25,7 +25,7 @@ func TestADeepReLUNetworkIsRelaxedAndItsTreeChecks(t *testing.T) {
 	relu, err := activation.Parse("relu")
 	require.NoError(t, err)
 	x := b.Input()
-	for _, rows := range []int{16, 16, 16, 16, 1} {
+	for _, rows := range []int{16, 16, 16, 16, 16, 16, 16, 16, 1} {
 		cols := b.Node(x).Size
 		if x = b.Affine(x, graph.Dense(rows, cols, numbers(rows*cols)), numbers(rows)); rows > 1 {
 			x = b.Apply(x, relu)

@@ -36,6 +36,11 @@ type Options struct {
 	NonNegative bool
 	// PointsOnly rules out a witness that is known only to lie on a segment.
 	PointsOnly bool
+	// BoundsFirst lets [Search.Run] bound the whole box before it looks for a witness, which it then
+	// may never do. It is for claims that are often easy.
+	BoundsFirst bool
+	// Roundings, if set, are shared with other searches about the same network.
+	Roundings *taylor.Roundings[float64]
 	// Float and Big, if set, take the place of Taylor models in their arithmetic. If Float's bounders
 	// are also evaluators, the problem needs no graph, and then cells stay in float64.
 	Float *taylor.Method[float64]
@@ -103,7 +108,7 @@ func New(problem *graph.Problem, goal Goal, options Options) *Search {
 	if problem.Graph != nil {
 		s.shape = shapeOf(problem)
 		s.prover = sync.OnceValue(func() *direct.Prover { return direct.New(problem) })
-		s.floatProblem = compiler(problem, vector.New(vector.Best()))
+		s.floatProblem = compiler(problem, vector.New(vector.Best()), options.Roundings)
 		s.relaxation = sync.OnceValues(func() (*taylor.Relaxation[float64], bool) {
 			return taylor.Relax(vector.New(vector.Best()), problem)
 		})
@@ -112,8 +117,8 @@ func New(problem *graph.Problem, goal Goal, options Options) *Search {
 }
 
 // compiler compiles on first use, and once.
-func compiler[T any](p *graph.Problem, arithmetic taylor.Arithmetic[T]) func() *taylor.Problem[T] {
-	return sync.OnceValue(func() *taylor.Problem[T] { return taylor.Compile(arithmetic, p) })
+func compiler[T any](p *graph.Problem, a taylor.Arithmetic[T], shared *taylor.Roundings[T]) func() *taylor.Problem[T] {
+	return sync.OnceValue(func() *taylor.Problem[T] { return taylor.CompileSharing(a, p, shared) })
 }
 
 // Open adds a box to the search, once those before it are done with. A search that is run with no
@@ -148,7 +153,7 @@ func (s *Search) Explore(ctx context.Context) (level bool) {
 func (s *Search) Run(ctx context.Context, work Work) (done bool) {
 	b := s.current()
 	s.takeTurn(ctx, work, func() {
-		if !b.seeded {
+		if !b.seeded && (!s.options.BoundsFirst || !b.closesAtOnce()) {
 			b.seed()
 		}
 		parallel.Threads(s.options.Threads, b.run)

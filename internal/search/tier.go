@@ -301,8 +301,9 @@ func (t *tierOf[T]) explore(thread int) bool {
 	dives := t.cells >= diveAfter && len(worst) > 0
 	// A relaxed cell is dear, and most claims are decided by a few of them.
 	climbs := !t.isRelaxed() || t.goal.Margin != nil || t.cells >= relaxedCellsBeforeClimbing
+	extra := t.extraBatches()
 	t.mu.Unlock()
-	level := w.explore(widely, climbs)
+	level := w.explore(widely, climbs, extra)
 	if floats, ok := any(w).(*worker[float64]); ok && dives {
 		dive(floats, any(worst).([][]float64))
 	}

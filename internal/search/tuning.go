@@ -100,13 +100,23 @@ func classify(g *graph.Graph) smoothness {
 // relaxationLanes is the size of a batch of relaxed cells, which are bounded one by one.
 const relaxationLanes = 16
 
-// gainsByRelaxation reports whether backward substitution is likely to beat Taylor models. It needs
-// fewer cells where kinks feed kinks, but each costs more; and its rounding errors, which it holds in
-// boxes, grow exponentially with depth.
+// gainsByRelaxation reports whether backward substitution is likely to beat Taylor models, if the graph
+// can be relaxed. It needs fewer cells where kinks feed kinks, or the variables are many. But a cell
+// costs up to the cube of the neurons, which few variables do not repay; and its rounding errors, which
+// it holds in boxes, grow exponentially with depth.
 func (s shape) gainsByRelaxation(variables int) bool {
-	const leastNeuronLayers, mostLayers = 256, 32
-	return s.smoothness == piecewiseLinear && variables > 1 && 1 < s.depth && s.depth <= mostLayers &&
-		s.curves*s.depth >= leastNeuronLayers
+	const mostLayers, manyVariables, fewVariables, mostNeuronsIfFew = 32, 10, 3, 512
+	// The two take about as long where neurons times layers times variables is this.
+	const breakEven = 2000
+	switch {
+	case s.smoothness == smooth || s.depth > mostLayers || variables == 1:
+		return false
+	case variables >= manyVariables:
+		return true
+	case variables <= fewVariables && s.curves > mostNeuronsIfFew:
+		return false
+	}
+	return s.depth > 2 && s.curves*s.depth*variables >= breakEven
 }
 
 // orders gives the fastest order in float64 for 1, 2, ... variables, as measured on trained
