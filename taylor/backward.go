@@ -66,7 +66,10 @@ func (e *Encloser[T]) record(step int, y traced[T], lanes int) {
 
 // expose sums the errors that an underflow in the backward sweep could leave unweighted.
 func (e *Encloser[T]) expose(errors []T, lanes int) {
-	e.machine.arithmetic.AddUp(e.exposure, e.exposure, e.machine.sumUp(errors, lanes))
+	if len(errors) > lanes {
+		errors = e.machine.sumUp(errors, lanes)
+	}
+	e.machine.arithmetic.AddUp(e.exposure, e.exposure, errors)
 }
 
 // backward bounds the error of one result. For any weights λ on a layer's errors e,
@@ -84,7 +87,11 @@ func (e *Encloser[T]) backward(result graph.Entry, x inputs[T], blame []T) []T {
 		}
 		before, t := m.mark(), &e.traces[i]
 		effect := m.mulUp(weights, t.local)
-		m.arithmetic.AddUp(total, total, m.sumUp(effect, lanes))
+		sum := effect
+		if len(effect) > lanes {
+			sum = m.sumUp(effect, lanes)
+		}
+		m.arithmetic.AddUp(total, total, sum)
 		if t.shares != nil {
 			m.arithmetic.Add(blame, blame, m.blamed(t, effect, lanes))
 		}

@@ -80,3 +80,11 @@ func Carry[T any](a Arithmetic[T], net *network.Network, local []T) (bounds []T)
 	}
 	return bounds
 }
+
+// LastStep models a problem whose steps are a constant, its only input and one operation, given x.
+func LastStep[T any](a Arithmetic[T], p *graph.Problem, x Model[T]) Model[T] {
+	problem, cells := Compile(a, p), inputs[T]{lanes: x.lanes()}
+	e := &Encloser[T]{machine: newMachine(a, 1, 1), problem: problem, values: make([]Model[T], len(problem.steps))}
+	e.values[1], e.values[2] = e.model(&problem.steps[1], cells).Model, x
+	return e.model(&problem.steps[3], cells).Model
+}

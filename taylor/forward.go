@@ -53,6 +53,9 @@ func (e *Encloser[T]) model(s *step[T], x inputs[T]) traced[T] {
 		if s.table != nil {
 			return e.carried(m.lookup(s.table, a, b), a, b)
 		}
+		if factor := e.constantFactor(s); factor >= 0 {
+			return e.carried(m.multipleOf(operand(1-factor), operand(factor), factor), a, b)
+		}
 		return e.carried(m.operate(s.operation, a, b), a, b)
 	case choiceStep:
 		return e.choice(operand(0), operand(1), operand(2))

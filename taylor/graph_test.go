@@ -103,3 +103,19 @@ func choicesIgnoreTheOtherBranch[T any](r *rig[T]) {
 func TestChoicesIgnoreTheOtherBranch(t *testing.T) {
 	inRealArithmetics(t, choicesIgnoreTheOtherBranch[float64], choicesIgnoreTheOtherBranch[big.Float])
 }
+
+// The factor and its product with the input are both rounded, and the input is exact.
+func multiplesHold[T any](r *rig[T]) {
+	for n := range 40 {
+		g := graph.FromProgram(nettest.Target(r, fmt.Sprintf("x*(%d/97)", 50+n), 1))
+		e := &graph.Problem{Graph: g}
+		x := r.constants(0, 0.5+r.Float64()/2, 0)
+		y := taylor.LastStep(r.a, e, x)
+		truth := g.Enclose([]*interval.Interval{r.value(&x.Coef[0])}, r.prec)[0]
+		r.within(truth, r.value(&y.Coef[0]), &y.Rem[0], n)
+	}
+}
+
+func TestRoundingOfMultiples(t *testing.T) {
+	inEveryArithmetic(t, multiplesHold[float64], multiplesHold[big.Float])
+}

@@ -72,14 +72,29 @@ func (m *machine[T]) raised(p Model[T], degree int) Model[T] {
 	return Model[T]{degree, coef, p.Rem}
 }
 
-func (m *machine[T]) plus(p, q Model[T]) Model[T] {
-	p, q = m.raised(p, q.Degree), m.raised(q, p.Degree)
-	sum := Model[T]{p.Degree, m.add(p.Coef, q.Coef), m.addUp(p.Rem, q.Rem)}
-	sum.Rem = m.mulAddUp(m.size(sum), m.unit, sum.Rem)
-	return sum
-}
+func (m *machine[T]) plus(p, q Model[T]) Model[T]  { return m.signedSum(p, q, false) }
+func (m *machine[T]) minus(p, q Model[T]) Model[T] { return m.signedSum(p, q, true) }
 
-func (m *machine[T]) minus(p, q Model[T]) Model[T] { return m.plus(p, m.negated(q)) }
+// signedSum rounds only the terms that both have.
+func (m *machine[T]) signedSum(p, q Model[T], subtract bool) Model[T] {
+	shared := min(len(p.Coef), len(q.Coef))
+	coef := m.take(max(len(p.Coef), len(q.Coef)))
+	if subtract {
+		m.arithmetic.Sub(coef[:shared], p.Coef[:shared], q.Coef[:shared])
+	} else {
+		m.arithmetic.Add(coef[:shared], p.Coef[:shared], q.Coef[:shared])
+	}
+	switch {
+	case len(p.Coef) > shared:
+		m.copyTo(coef[shared:], p.Coef[shared:])
+	case len(q.Coef) > shared && subtract:
+		m.arithmetic.Neg(coef[shared:], q.Coef[shared:])
+	case len(q.Coef) > shared:
+		m.copyTo(coef[shared:], q.Coef[shared:])
+	}
+	rem := m.mulAddUp(m.sumUp(coef[:shared], p.lanes()), m.unit, m.addUp(p.Rem, q.Rem))
+	return Model[T]{max(p.Degree, q.Degree), coef, rem}
+}
 
 // scaled multiplies p by exactly k.
 func (m *machine[T]) scaled(p Model[T], k []T) Model[T] {

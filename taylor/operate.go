@@ -1,6 +1,10 @@
 package taylor
 
-import "github.com/minwidth/minwidth/expr"
+import (
+	"slices"
+
+	"github.com/minwidth/minwidth/expr"
+)
 
 // operate models an arithmetic operation, entry by entry. The result's trace is complete, but for
 // the errors that its slopes carry over, and its remainder is not set.
@@ -72,5 +76,22 @@ func (m *machine[T]) maximum(a, b Model[T]) traced[T] {
 	if m.basis.variables > 1 {
 		y.shares = m.sharesOfAllTerms(difference)
 	}
+	return y
+}
+
+// constantFactor returns which operand of a product is a constant, or -1.
+func (e *Encloser[T]) constantFactor(s *step[T]) int {
+	if s.operation.Op != expr.OpMul {
+		return -1
+	}
+	return slices.IndexFunc(s.operands, func(operand int) bool { return e.problem.steps[operand].kind == constantStep })
+}
+
+// multipleOf is the product of p and the constant k, which is the numbered operand. It rests on
+// (P+e)(K+f) - PK = Ke + (P+e)f.
+func (m *machine[T]) multipleOf(p, k Model[T], operand int) (y traced[T]) {
+	y.Model = Model[T]{Degree: p.Degree, Coef: m.scaleRows(p.Coef, k.Coef, p.lanes())}
+	y.slopes[1-operand] = k.Coef
+	y.local = m.mulAddUp(m.size(p), m.mulAddUp(k.Coef, m.unit, k.Rem), m.mulUp(p.Rem, k.Rem))
 	return y
 }
