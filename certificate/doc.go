@@ -14,5 +14,5 @@
 // A claim may compare two networks, and may cover float32. A [Finding] is its numbers, from which
 // the verdict follows. A [TurnClaim] is of another kind: it rules out every monotone function.
 //
-// The file docs/certificates.md specifies the format.
+// The file docs/proofs/format.md specifies the format.
 package certificate

@@ -32,7 +32,7 @@ func planeMargin(
 }
 
 // The upper ends are derived by hand. No curve in the unit disk keeps more than 1/√2 from a point inside
-// it, docs/plane.md attains √2/4, and the rest are the errors of maps that ignore x or are zero.
+// it, docs/proofs/plane.md attains √2/4, and the rest are the errors of maps that ignore x or are zero.
 func TestMarginsOfPlaneMaps(t *testing.T) {
 	const root2 = math.Sqrt2
 	for _, c := range []struct {

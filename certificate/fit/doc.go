@@ -1,5 +1,5 @@
 // Package fit checks proofs of how close a LeakyReLU network of width 1 can get to another
-// LeakyReLU. Package lemmas finds them, and docs/lemma15.md specifies them.
+// LeakyReLU. Package lemmas finds them, and docs/proofs/lemma15.md specifies them.
 //
 // [Check] trusts nothing in a proof and rounds nothing. Its numbers are rationals, or quadratic
 // surds that share one square root.
