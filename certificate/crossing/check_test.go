@@ -179,6 +179,7 @@ func TestMiranda(t *testing.T) {
 		{"x+5", unit, false},               // meets (7)
 		{"1-x^2+x*y;y-x", square, false},   // products at the faces are at most zero
 		{"1/(x-0.3)", unit, false},         // changes sign through a pole
+		{"atan2(x-0.3,-1)", unit, false},   // and through a jump
 		{"x;x", unit, false},               // not square
 		{"x-y+0.1;y-x+0.1", square, false}, // the outputs add up to 0.2
 	} {

@@ -11,7 +11,7 @@ import (
 	"github.com/minwidth/minwidth/interval"
 )
 
-// Miranda returns nil only if f has a zero in the box by the Poincaré-Miranda theorem: f is defined
+// Miranda returns nil only if f has a zero in the box by the Poincaré-Miranda theorem: f is continuous
 // there, and its output i is at most 0 on one face of side i and at least 0 on the opposite face.
 // An error does not show that there is no zero.
 //
@@ -24,6 +24,9 @@ func Miranda(ctx context.Context, f *expr.Program, sides Box) error {
 	n := len(b)
 	if f.Inputs != n || len(f.Outputs) != n || len(b.varying()) != n || n > MaxInputs {
 		return fmt.Errorf("the test needs as many inputs and outputs as sides, at most %d, and no side that is a point", MaxInputs)
+	}
+	if f.Jumps() {
+		return ErrJumps
 	}
 	if err := defined.Check(ctx, f, &expr.Domain{Sides: b.sides()}); err != nil {
 		return err
