@@ -46,6 +46,9 @@ type singleLayer[T any] struct {
 	// enlarged has max(|w|, 1) for each weight w ≠ 0, if the layer can take part in that.
 	merges   bool
 	enlarged matrix[T]
+	// collect adds up the operand, and spread hands that to each neuron. They are set if a runtime may
+	// multiply by a zero that the layout leaves out, since 0·Inf and 0·NaN are NaN.
+	collect, spread matrix[T]
 }
 
 // mergeable describes a vector of sums to which no function has been applied. A runtime may merge
@@ -103,6 +106,10 @@ func (m *machine[T]) numbers(values []float64) []T {
 		}
 	}
 	return lanes
+}
+
+func (m *machine[T]) matrixOfOnes(rows, cols int) matrix[T] {
+	return m.matrix(m.numbers(slices.Repeat([]float64{1}, rows*cols)), &layout{rows: rows, cols: cols, longest: cols})
 }
 
 // spellsOutGELU reports whether a layer may stand for part of an Erf subgraph. That is read
@@ -166,6 +173,9 @@ func (t *Twin[T]) singleLayer(steps []exactStep, index int, c constants[T], befo
 	if l.merges || canMerge {
 		size := m.magnitude(c.weights)
 		l.enlarged = m.matrix(m.lasting(m.pick(m.abs(c.weights.mid), m.zero, size, m.max(size, m.one))), c.layout)
+	}
+	if w := source.matrix; source.rounding.isMatrix || w.NonZeros() < w.Cols {
+		l.collect, l.spread = m.matrixOfOnes(1, w.Cols), m.matrixOfOnes(w.Rows, 1)
 	}
 	var weightTargets, biasTargets []float64
 	if source.rounding.snaps {

@@ -35,6 +35,10 @@ func (t *Twin[T]) sumNoise(s sheet[T], layer *twinLayer[T], x *twinVector[T], z 
 	noise = s.addUp(s.multiplyUp(l.products, y), each(l.fixed))
 	noise = s.mulUp(s.addUp(noise, additions), each(l.pad))
 	noise = s.pick(s.addUp(total, noise), layer.reach, noise, s.lost)
+	if l.collect.layout != nil {
+		all := s.multiplyUp(l.spread, s.multiplyUp(l.collect, s.magnitude(x.twinValues)))
+		noise = s.pick(all, all, noise, s.lost)
+	}
 	if l.enlarged.layout == nil {
 		return noise, sizes
 	}

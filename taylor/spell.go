@@ -45,6 +45,8 @@ type exactStep struct {
 type stepRounding struct {
 	// These parts only spell the node, and a runtime does not compute them.
 	exactSums, exactFunction bool
+	// isMatrix says that a runtime may multiply by a whole matrix, zeros included.
+	isMatrix bool
 	// roundings counts those of a product, or the additional ones of each term of a layer.
 	roundings int
 	// divisors, if any, are the inverses of the weights, and are what the runtime holds.
@@ -189,6 +191,7 @@ func (s *speller) node(id graph.ID) int {
 	case graph.Gather:
 		return s.add(s.gather(n.Entries))
 	case graph.Affine:
+		rounding.isMatrix = true // even a scaling, since a certificate ties no file to that mark
 		return s.layer(s.operand(n.Operands[0]), n.Matrix, n.Constants, rounding)
 	case graph.Apply:
 		x := s.operand(n.Operands[0])

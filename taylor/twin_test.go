@@ -169,6 +169,41 @@ func TestAllowanceSeesAnOverflowInTheLastFunction(t *testing.T) {
 	assert.Equal(t, math.Inf(1), allowance(t, nettest.Parse(t, "leakyrelu:1e10 1e30,0"), nettest.Domain(t, "[-1,0]")))
 }
 
+// A runtime multiplies by its zeros too, and 0·Inf and 0·NaN are NaN.
+func TestAZeroWeightHidesNoOverflowOrNaN(t *testing.T) {
+	const n, bad = 32, 3
+	diagonal := func(usual, atBad int64) *graph.Matrix {
+		weights := slices.Repeat([]expr.Const{expr.FromInt(usual)}, n)
+		weights[bad] = expr.FromInt(atBad)
+		return graph.Diagonal(weights)
+	}
+	domain := nettest.Domain(t, "[0.5,1]")
+	for _, c := range []struct {
+		function       activation.Kind
+		factor, weight int64
+		scaling        bool
+		output         int
+		finite         bool
+	}{
+		{activation.Exp, 100, 0, false, 0, false},
+		{activation.Log, -1, 0, false, 0, false},
+		{activation.Log, -1, 2, false, 0, false},
+		{activation.Log, -1, 0, true, bad, false},
+		{activation.Log, -1, 2, true, 0, false},
+		{activation.Exp, 2, 0, false, 0, true},
+	} {
+		b := graph.NewBuilder(1)
+		sums := b.Affine(b.Gather(make([]graph.Entry, n)...), diagonal(1, c.factor), nil)
+		y := b.Add(graph.Node{
+			Kind: graph.Affine, Size: n, Operands: []graph.ID{b.Apply(sums, activation.Of(c.function))},
+			Matrix: diagonal(2, c.weight), Constants: make([]expr.Const, n), Scaling: c.scaling,
+		})
+		g := b.Finish(graph.Entry{Node: y, Index: c.output})
+		assert.Equal(t, c.finite, allowance(t, g, domain) < 1, "%v", c)
+		assert.Equal(t, c.finite, allowanceIn(t, taylor.NewBig(64), g, domain, taylor.Runtime{}) < 1, "%v", c)
+	}
+}
+
 func choice(t *testing.T, test, then, otherwise string) *graph.Graph {
 	b := graph.NewBuilder(1)
 	node := func(text string) graph.ID { return b.Gather(b.Program(nettest.Target(t, text, 1), b.Input())...) }
