@@ -7,7 +7,7 @@ import "math/big"
 //
 //	Always + Relative·|f(z)|, plus Negative + Below·|z| where z < 0, plus Above·z where z > 0.
 //
-// A nil field is 0. The figures rest on measurements of onnxruntime and PyTorch, and not on a proof.
+// A nil field is 0. A descriptor's figures rest on measurements of onnxruntime and PyTorch, not on a proof.
 // They leave out underflow and overflow of the result, and the rounding of the ends of a clamp.
 type Float32Error struct {
 	Always, Relative, Negative, Below, Above *big.Rat

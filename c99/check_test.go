@@ -91,7 +91,8 @@ func TestEveryCompiler(t *testing.T) {
 	for i, next := range s.subjects {
 		general, err := supnorm.Float32Allowance(t.Context(), next.domain, next.net)
 		require.NoError(t, err)
-		t.Logf("%-24s deviation %.3g, allowance %.3g, with --float32 %s", next.label, all[i].deviation, all[i].allowance, general)
+		t.Logf("%-24s deviation %.3g, allowance %.3g, with --float32 %s",
+			next.label, all[i].deviation, all[i].allowance, general)
 	}
 }
 

@@ -73,7 +73,9 @@ func (s *suite) addEveryKind(t *testing.T, randomGraphs int) {
 			s.add(t, name, formula(t, name+"(x)", 1), "0.1,0.9")
 		}
 	}
-	for _, text := range []string{"x^y; x^-3; y^0; y^5", "min(x,y); max(x,pi); -x; 3", "x*y - y*x + x/y - 0.1*x", "0*x+y/3"} {
+	for _, text := range []string{
+		"x^y; x^-3; y^0; y^5", "min(x,y); max(x,pi); -x; 3", "x*y - y*x + x/y - 0.1*x", "0*x+y/3",
+	} {
 		s.add(t, text, formula(t, text, 2), "[0.5,2]^2")
 	}
 	b := graph.NewBuilder(4)
@@ -103,7 +105,8 @@ func (s *suite) write(t *testing.T, edit func(source string) string) (dir string
 	driver, err := os.ReadFile("testdata/driver.c")
 	require.NoError(t, err)
 	dir = t.TempDir()
-	for name, text := range map[string]string{"code.c": code.String(), "networks.h": list.String(), "driver.c": string(driver)} {
+	files := map[string]string{"code.c": code.String(), "networks.h": list.String(), "driver.c": string(driver)}
+	for name, text := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	return dir
@@ -131,9 +134,10 @@ func execute(t *testing.T, dir, line string, input []byte) []byte {
 	return output
 }
 
-// expectation has a subject's real outputs at its points, and the largest deviation so far.
+// expectation encloses a subject's real outputs at its points, and has the largest deviation so far.
+// An enclosure is wide only where the test of a choice is too near 0 to tell.
 type expectation struct {
-	outputs              []float64
+	outputs              [][2]float64
 	allowance, deviation float64
 }
 
@@ -151,8 +155,9 @@ func (s *suite) expectations(t *testing.T) []expectation {
 				box = append(box, interval.New(prec).SetFloat64(x))
 			}
 			for _, y := range next.net.Enclose(box, prec) {
-				value, _ := y.Lo().Float64()
-				all[i].outputs = append(all[i].outputs, value)
+				low, _ := y.Lo().Float64()
+				high, _ := y.Hi().Float64()
+				all[i].outputs = append(all[i].outputs, [2]float64{low, high})
 			}
 		}
 	}
@@ -166,9 +171,10 @@ func (s *suite) holdInside(t *testing.T, all []expectation, output []byte) {
 		require.NoError(t, binary.Read(reader, binary.LittleEndian, got))
 		deviation := 0.0
 		for k, want := range all[i].outputs {
-			deviation = max(deviation, math.Abs(float64(got[k])-want))
+			deviation = max(deviation, want[0]-float64(got[k]), float64(got[k])-want[1])
 		}
-		assert.True(t, deviation <= all[i].allowance, "%s: %g exceeds %g", s.subjects[i].label, deviation, all[i].allowance)
+		assert.True(t, deviation <= all[i].allowance, "%s: %g exceeds %g",
+			s.subjects[i].label, deviation, all[i].allowance)
 		all[i].deviation = max(all[i].deviation, deviation)
 	}
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/minwidth/minwidth/supnorm"
 )
 
-const cArithmetic = "The upper bound includes the allowance, and so covers the C code; the lower bound is for real arithmetic."
+const cArithmetic = "The upper bound includes the allowance, and so covers the C code; " +
+	"the lower bound is for real arithmetic."
 
 func isC(path string) bool { return hasExtension(path, ".c") }
 
@@ -22,7 +23,9 @@ func isC(path string) bool { return hasExtension(path, ".c") }
 func runsInFloat32(path string) bool { return isONNX(path) || isC(path) }
 
 // deliverC is [deliver] for C, which takes any graph. The result has an allowance even without an eps.
-func deliverC(c *cli.Context, path string, q question, problem supnorm.Problem, known *supnorm.Result) (*supnorm.Result, error) {
+func deliverC(
+	c *cli.Context, path string, q question, problem supnorm.Problem, known *supnorm.Result,
+) (*supnorm.Result, error) {
 	options, erase := deliveryOptions(c, q.eps)
 	defer erase()
 	result, err := promise.InC(c.Context, problem, known, options)

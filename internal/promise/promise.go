@@ -52,7 +52,9 @@ func InONNX(ctx context.Context, problem supnorm.Problem, known *supnorm.Result,
 
 // InC is like [InONNX] for the code that package c99 writes for problem.Network. Its allowance covers
 // the rounding of the weights, and is added even without an eps. A goal that was missed stays missed.
-func InC(ctx context.Context, problem supnorm.Problem, known *supnorm.Result, options supnorm.Options) (*supnorm.Result, error) {
+func InC(
+	ctx context.Context, problem supnorm.Problem, known *supnorm.Result, options supnorm.Options,
+) (*supnorm.Result, error) {
 	if err := refuseHopeless("C code", problem, known, options); err != nil {
 		return nil, err
 	}
