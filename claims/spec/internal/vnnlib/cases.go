@@ -134,7 +134,8 @@ func (p *Property) sidesOf(b box) ([]expr.Side, error) {
 
 // newCase takes for the region all that f implies of the inputs alone.
 func (p *Property) newCase(sides []expr.Side, f *Formula) Case {
-	mixed := slices.DeleteFunc(slices.Clone(f.Conjuncts()), func(term *Formula) bool { return term.everyAtom(p.isOfInputs) })
+	isInRegion := func(term *Formula) bool { return term.everyAtom(p.isOfInputs) }
+	mixed := slices.DeleteFunc(slices.Clone(f.Conjuncts()), isInRegion)
 	return Case{sides, f.keeping(p.isOfInputs), join(graph.All, mixed...)}
 }
 
