@@ -42,7 +42,9 @@ func (b *builder) add(n Node) int {
 		key.text = n.Act.String()
 	case OpAdd, OpMul, OpMin, OpMax:
 		key.a, key.b = min(n.A, n.B), max(n.A, n.B)
-	case OpPi, OpE, OpVar, OpSub, OpDiv, OpNeg, OpPowInt, OpPow, OpRotX, OpRotY:
+	case OpPi, OpE, OpVar, OpSub, OpDiv, OpNeg, OpPowInt, OpPow, OpRotX, OpRotY, OpAtan2, OpProvided:
+	case OpLookup:
+		panic("expr: only a graph holds tables")
 	}
 	index, found := b.known[key]
 	if !found {

@@ -88,7 +88,7 @@ func (w *printer) write(node int, needed level) {
 		own = signLevel
 	case OpPow, OpPowInt:
 		own = powerLevel
-	case OpPi, OpE, OpMin, OpMax:
+	case OpPi, OpE, OpMin, OpMax, OpAtan2, OpProvided:
 	}
 	if own < needed {
 		w.WriteByte('(')

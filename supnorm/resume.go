@@ -152,7 +152,7 @@ func (r *recorder) restore(result *Result) error {
 		if !r.isPartial() {
 			return errFalsePast
 		}
-		upper, result.Upper = result.Lower, result.Lower // the witness is in another share
+		result.Upper = result.Lower // the witness is in another share
 	}
 	g.judge(result, g.eps != nil && p.Upper != nil && p.Upper.Cmp(g.eps) <= 0)
 	return nil

@@ -13,18 +13,18 @@ func (m *machine[T]) operate(operation expr.Node, a, b Model[T]) traced[T] {
 	linear := func(y Model[T], onA, onB []T) traced[T] {
 		return traced[T]{y, trace[T]{slopes: [2][]T{onA, onB}, local: y.Rem}}
 	}
-	switch op := operation.Op; {
-	case op == expr.OpNeg:
+	switch operation.Op { //nolint:exhaustive // the others are formulas
+	case expr.OpNeg:
 		return linear(m.negated(p), m.minusOne, nil)
-	case op == expr.OpAdd:
+	case expr.OpAdd:
 		return linear(m.plus(p, q), m.one, m.one)
-	case op == expr.OpSub:
+	case expr.OpSub:
 		return linear(m.minus(p, q), m.one, m.minusOne)
-	case op == expr.OpMul:
+	case expr.OpMul:
 		return m.product(a, b)
-	case op == expr.OpMax:
+	case expr.OpMax:
 		return m.maximum(a, b)
-	case op == expr.OpMin:
+	case expr.OpMin:
 		// Negating the operands and the result leaves the slopes as they are.
 		y := m.maximum(m.negated(a), m.negated(b))
 		y.Model = m.negated(y.Model)

@@ -69,7 +69,7 @@ func (s sheet[T]) multiply(dst []T, w matrix[T], src []T) []T {
 	default: // the layers become the lanes
 		before, lanes := s.mark(), s.padded(layers)
 		turned := s.transposeInto(s.take(w.cols*lanes), src, layers, w.cols)
-		s.transposeInto(dst, s.machine.applied(w.operator, turned, lanes), w.rows, layers)
+		s.transposeInto(dst, s.applied(w.operator, turned, lanes), w.rows, layers)
 		s.release(before)
 	}
 	return dst

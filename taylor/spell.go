@@ -274,24 +274,24 @@ func rationals(constants []expr.Const, f func(z, x *big.Rat) *big.Rat) (images [
 
 func (s *speller) arithmetic(n *graph.Node, rounding stepRounding) int {
 	a, b := s.operand(n.Operands[0]), s.operand(n.Operands[len(n.Operands)-1])
-	switch op := n.Op; {
-	case op == expr.OpNeg:
+	switch n.Op { //nolint:exhaustive // the others follow
+	case expr.OpNeg:
 		return s.layer(a, graph.Diagonal(multiples(n.Size, -1)), nil, rounding)
-	case op == expr.OpAdd:
+	case expr.OpAdd:
 		return s.sum(a, b, 1, rounding)
-	case op == expr.OpSub:
+	case expr.OpSub:
 		return s.sum(a, b, -1, rounding)
-	case op == expr.OpMul:
+	case expr.OpMul:
 		return s.product(a, b, 1, rounding.fusion)
-	case op == expr.OpDiv: // which a runtime may also compute in this way
+	case expr.OpDiv: // which a runtime may also compute in this way
 		return s.product(a, s.applied(activation.Reciprocal, b, false), 1, fusion{})
-	case op == expr.OpMax: // b + relu(a-b)
+	case expr.OpMax: // b + relu(a-b)
 		return s.sum(b, s.excess(a, b), 1, stepRounding{exactSums: true})
-	case op == expr.OpMin: // a - relu(a-b)
+	case expr.OpMin: // a - relu(a-b)
 		return s.sum(a, s.excess(a, b), -1, stepRounding{exactSums: true})
-	case op == expr.OpPowInt:
+	case expr.OpPowInt:
 		return s.power(a, n.N, rounding.fusion)
-	case op == expr.OpPow:
+	case expr.OpPow:
 		exponent := s.product(b, s.applied(activation.Log, a, true), 0, fusion{})
 		one := s.power(a, 0, fusion{})
 		return s.product(s.applied(activation.Exp, exponent, true), one, powRoundings, fusion{})

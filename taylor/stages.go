@@ -123,6 +123,7 @@ func isCurved(f activation.Activation) bool {
 	return !linear
 }
 
+//nolint:unparam // the void result lets a caller fail in one line
 func (s *stager[T]) fail() combination[T] {
 	s.failed = true
 	return combination[T]{}

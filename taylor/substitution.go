@@ -38,7 +38,7 @@ func (r *Relaxer[T]) addUnstable(z forms[T], neurons []int32, share, halfGap []T
 		q := r.div(slope, halfGap)
 		return r.max(r.subDown(q, r.mulUp(q, r.gamma(2))), r.zero)
 	}
-	keep := func(list, values []T) { r.arithmetic.Gather(list[r.unstable.count:][:n], values, neurons, 0) }
+	keep := func(list, values []T) { r.arithmetic.Gather(list[r.count:][:n], values, neurons, 0) }
 	rising, falling := quotient(r.sub(r.one, share)), r.neg(quotient(share))
 	keep(r.rising, rising)
 	keep(r.falling, falling)
@@ -48,7 +48,7 @@ func (r *Relaxer[T]) addUnstable(z forms[T], neurons []int32, share, halfGap []T
 	g := group[T]{z.rows, n, r.take(z.rows * n), r.take(z.rows * n)}
 	r.arithmetic.Gather(g.bySymbol, z.coef, neurons, len(z.err))
 	r.arithmetic.Gather(g.byNeuron, g.bySymbol, r.multiples(z.rows, n), 1)
-	r.unstable.count, r.groups = r.unstable.count+n, append(r.groups, g)
+	r.count, r.groups = r.count+n, append(r.groups, g)
 }
 
 // substitution bounds forms from above, one in each lane, in rounds. The first takes for each neuron
@@ -66,7 +66,7 @@ type substitution[T any] struct {
 
 // substitute does the first round. There is at least one unstable neuron.
 func (r *Relaxer[T]) substitute(f forms[T]) substitution[T] {
-	lanes, count := len(f.err), r.unstable.count
+	lanes, count := len(f.err), r.count
 	s := substitution[T]{Relaxer: r, of: f, lanes: lanes, coef: r.take(len(f.coef)), negatives: r.take(count * lanes)}
 	s.most, s.least = r.spread(r.rising[:count], lanes), r.spread(r.falling[:count], lanes)
 	s.kappa = r.spread(r.wider[:count], lanes)
@@ -99,7 +99,7 @@ func (s *substitution[T]) again() {
 // sweep adds a·(1 + ε - κz) to the forms for each neuron, from the last back, with the a ≥ 0 that
 // cancels a negative coefficient of ε.
 func (s *substitution[T]) sweep() {
-	lanes, count := s.lanes, s.unstable.count
+	lanes, count := s.lanes, s.count
 	s.extra = s.take(lanes)
 	s.products += len(s.coef) * (count*3/4 + passesOverForms)
 	defer s.release(s.mark())
@@ -148,7 +148,7 @@ func (r *Relaxer[T]) linearBoundOf(coef, extra []T) linearBound[T] {
 // bestLinearBound keeps, in each lane, the least of the zonotope's bound and those of the rounds.
 func (r *Relaxer[T]) bestLinearBound(atoms forms[T]) linearBound[T] {
 	best := r.linearBoundOf(atoms.coef, atoms.err)
-	if r.unstable.count == 0 {
+	if r.count == 0 {
 		return best
 	}
 	s := r.substitute(atoms)
@@ -181,7 +181,7 @@ func (r *Relaxer[T]) boundAtoms(result []T, atoms forms[T]) {
 	blame := result[(2+n)*lanes:]
 	// A little blame for its slope chooses a variable even where no neuron is unstable.
 	r.arithmetic.AbsMulUp(blame, s.coef[lanes:], r.fraction(1, 16).mid)
-	count := r.unstable.count
+	count := r.count
 	if count == 0 {
 		return
 	}

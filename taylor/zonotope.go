@@ -18,7 +18,7 @@ const passesOverForms = 24
 // boundCell fills result as [Relaxer.Bound] lays it out.
 func (r *Relaxer[T]) boundCell(result []T, x inputs[T], lane int) {
 	r.indices.position = position{}
-	r.unstable.reset()
+	r.reset()
 	one := forms[T]{coef: r.one[:1], rows: 1, live: r.span(1), size: r.one[:1], err: r.zero}
 	r.sources = append(r.sources[:0], one, r.inputForms(x, lane))
 	last := len(r.stages) - 1
@@ -65,7 +65,7 @@ func (r *Relaxer[T]) inputForms(x inputs[T], lane int) forms[T] {
 
 // sums returns the forms of a stage's combination.
 func (r *Relaxer[T]) sums(s *stage[T]) forms[T] {
-	lanes, rows := r.padded(s.size), 1+r.basis.variables+r.unstable.count
+	lanes, rows := r.padded(s.size), 1+r.basis.variables+r.count
 	z := forms[T]{coef: r.cleared(rows * lanes), rows: rows, err: r.zero}
 	for i := range s.terms {
 		t, y := &s.terms[i], &r.sources[s.terms[i].source]
@@ -184,7 +184,7 @@ func (r *Relaxer[T]) bend(s *stage[T], z forms[T]) forms[T] {
 func (r *Relaxer[T]) narrow(z forms[T], doubtful []int32, above, below []T) {
 	defer r.release(r.mark())
 	n, lanes := len(doubtful), r.padded(2*len(doubtful))
-	if n == 0 || r.unstable.count == 0 {
+	if n == 0 || r.count == 0 {
 		return
 	}
 	columns, sides := r.indices.take(lanes), r.indices.take(lanes)
@@ -203,7 +203,7 @@ func (r *Relaxer[T]) narrow(z forms[T], doubtful []int32, above, below []T) {
 	upper := r.pick(r.zero, signs, picked(above), picked(below))
 	s := r.substitute(forms[T]{coef: coef, rows: z.rows, size: picked(z.size), err: picked(z.err)})
 	upper = r.tighter(s.upper(), upper)
-	for round := 1; round < neuronRounds && r.unstable.count <= crowded; round++ {
+	for round := 1; round < neuronRounds && r.count <= crowded; round++ {
 		s.again()
 		upper = r.tighter(s.upper(), upper)
 	}

@@ -190,7 +190,8 @@ func (c *compiler) claim(text string, wanted bool) error {
 }
 
 func (c *compiler) rangeOf(text string) error {
-	for offset, part := 0, ""; offset < len(text) || offset == 0; offset += len(part) + 1 {
+	var part string
+	for offset := 0; offset < len(text) || offset == 0; offset += len(part) + 1 {
 		part, _, _ = strings.Cut(text[offset:], ";")
 		nodes, err := c.scope.Expressions(part)
 		if err == nil && len(nodes) > 1 {

@@ -96,7 +96,8 @@ func (a *claimsAnswer) subject() string {
 // box names each side, and a run of equal ones together.
 func (a *claimsAnswer) box() string {
 	var parts []string
-	for first, last := 0, 0; first < len(a.Inputs); first = last + 1 {
+	var last int
+	for first := 0; first < len(a.Inputs); first = last + 1 {
 		for last = first; last+1 < len(a.Inputs) && a.Domain[last+1] == a.Domain[first]; {
 			last++
 		}

@@ -39,7 +39,10 @@ func Operation(node *expr.Node) func(a, b float64) float64 {
 		return func(a, _ float64) float64 { return a }
 	case expr.OpAtan2:
 		return math.Atan2
+	case expr.OpActivate:
+		f := node.Act.Estimate()
+		return func(a, _ float64) float64 { return f(a) }
+	case expr.OpNumber, expr.OpPi, expr.OpE, expr.OpVar:
 	}
-	f := node.Act.Estimate()
-	return func(a, _ float64) float64 { return f(a) }
+	panic("estimate: the operation has no operand")
 }

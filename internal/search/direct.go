@@ -109,7 +109,8 @@ func (b *box) suffices(bound direct.Bound) bool {
 // closesInTie reports whether a bound shows the claim, and nothing more is asked of its cell.
 func (b *box) closesInTie(bound direct.Bound) bool {
 	g := &b.goal
-	if !(g.Holds && bound.Holds || g.AtMost != nil && b.best != nil && bound.Exact != nil && bound.Exact.Cmp(g.AtMost) <= 0) {
+	isWithin := g.AtMost != nil && b.best != nil && bound.Exact != nil && bound.Exact.Cmp(g.AtMost) <= 0
+	if holds := g.Holds && bound.Holds; !holds && !isWithin {
 		return false
 	}
 	return g.Margin == nil || b.best != nil && bound.Upper.Cmp((&Goal{Margin: g.Margin}).threshold(b.best, bound.Upper.Prec())) <= 0

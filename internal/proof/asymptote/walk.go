@@ -85,7 +85,7 @@ func (w walker) Choose(test, then, otherwise expansion) expansion {
 func (walker) Err() error { return nil }
 
 func (h *halfLine) unary(node expr.Node, u expansion) expansion {
-	switch node.Op {
+	switch node.Op { //nolint:exhaustive // of any other, nothing is known
 	case expr.OpNeg:
 		return h.neg(u)
 	case expr.OpPowInt:
@@ -97,7 +97,7 @@ func (h *halfLine) unary(node expr.Node, u expansion) expansion {
 }
 
 func (h *halfLine) binary(node expr.Node, u, v expansion) expansion {
-	switch node.Op {
+	switch node.Op { //nolint:exhaustive // of any other, nothing is known
 	case expr.OpAdd:
 		return h.add(u, v)
 	case expr.OpSub:

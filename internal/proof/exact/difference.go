@@ -77,7 +77,7 @@ func (w walker) Constant(c expr.Const) form {
 		return constant(r)
 	}
 	p := c.Program()
-	switch p.Nodes[p.Outputs[0]].Op {
+	switch p.Nodes[p.Outputs[0]].Op { //nolint:exhaustive // any other is walked
 	case expr.OpPi:
 		return w.pi()
 	case expr.OpE:
@@ -117,7 +117,7 @@ func (w walker) Choose(_, _, _ form) form { return w.fail() }
 func (a *algebra) pi() form { return a.intern("pi", spanAround(interval.New(spanPrec).SetPi())).form() }
 
 func (a *algebra) unary(node expr.Node, u form) form {
-	switch node.Op {
+	switch node.Op { //nolint:exhaustive // the method declines any other
 	case expr.OpNeg:
 		return a.neg(u)
 	case expr.OpActivate:

@@ -86,7 +86,7 @@ func (b *budget) rational(c expr.Const) *big.Rat {
 }
 
 func (b *budget) operate(node expr.Node, f, g *piecewise.Func, span piecewise.Span) *piecewise.Func {
-	switch node.Op {
+	switch node.Op { //nolint:exhaustive // the method declines any other
 	case expr.OpAdd:
 		return b.add(f, g)
 	case expr.OpSub:
