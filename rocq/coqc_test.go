@@ -110,7 +110,7 @@ func TestCoqcAcceptsEachKindOfTheorem(t *testing.T) {
 		{"relu", "verify lemma15 --slope 0 --target-slope 0.5"},
 		{"tie at infinity", "verify certify line.json --target 'x+0.3*tanh(x)' --domain -inf,inf --eps 0.3"},
 		{"tie of a sine", "verify certify line.json --target 'x+sin(x)' --domain 0,3 --eps 1"},
-		{"exact root", "verify certify line.json --target 'sqrt(x)' --domain 0.09,0.09"},
+		{"exact root at a witness", "verify prove line.json --domain 0.09,0.09 --claim 'sqrt(y1)<0.3'"},
 		{"root at an end", "verify certify line.json --target 'sqrt(x-0.1)+(x-0.1)^1.5' --domain 0.1,1"},
 		{"partial functions", "verify certify line.json --target 'log(x)/(1+x)+x^0.3+tan(x/2)+x^-2' --domain 0.5,2"},
 		{"irrational ends", "verify certify line.json --target 'cos(x)+e' --domain -pi,pi/2"},
