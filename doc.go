@@ -13,13 +13,14 @@
 //   - [github.com/minwidth/minwidth/supnorm] encloses the greatest error of a network. Start there.
 //   - [github.com/minwidth/minwidth/claims] decides claims and encloses ranges, which
 //     [github.com/minwidth/minwidth/claims/spec] reads.
+//   - [github.com/minwidth/minwidth/claims/budget] proves an error for each output, or a relative one.
 //   - [github.com/minwidth/minwidth/certificate] checks a proof from any command, and has the rule for verdicts.
 //   - [github.com/minwidth/minwidth/rocq] writes a checked claim as a theorem for a proof assistant.
 //
 // To get a network with a certified error:
 //
 //   - [github.com/minwidth/minwidth/approximate] builds one of minimum width for a target.
-//   - [github.com/minwidth/minwidth/train] trains one of a given shape.
+//   - [github.com/minwidth/minwidth/train] trains one of a given shape, or finds the smallest.
 //   - [github.com/minwidth/minwidth/convert] changes the activation of one that you have.
 //   - [github.com/minwidth/minwidth/construct] makes the papers' networks of width 1.
 //   - [github.com/minwidth/minwidth/c99] writes one as C code.

@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/approximate/internal/sample"
+	"github.com/minwidth/minwidth/claims/budget"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/internal/proof/defined"
@@ -26,6 +28,8 @@ type job struct {
 	inputs, outputs int
 	// size is the largest magnitude of the target at the points.
 	eps, size float64
+	// scales, under a budget, divide the outputs of the target that is sampled.
+	scales []*big.Rat
 	// points are spread over the domain in random order. missed are those at which
 	// certification refuted a network.
 	points, missed []sample.Point
@@ -62,8 +66,9 @@ func Build(ctx context.Context, r Request) (*Result, error) {
 	if result, err := j.follow(ctx, j.affine()); result != nil || err != nil {
 		return result, err
 	}
-	// Training reaches an easy target in far fewer layers than a sum of terms does.
-	if j.dialect.Style == machine.Curved && j.inputs <= 3 {
+	// Training reaches an easy target in far fewer layers than a sum of terms does. It also uses all of an
+	// uneven budget, where most constructions must keep to the least.
+	if j.dialect.Style == machine.Curved && j.inputs <= 3 || j.isBudgetUneven() {
 		if result, err := j.train(ctx, shallowTraining); result != nil || err != nil {
 			return result, err
 		}
@@ -80,7 +85,7 @@ func Build(ctx context.Context, r Request) (*Result, error) {
 }
 
 func newJob(ctx context.Context, r Request) (*job, error) {
-	if err := r.validate(); err != nil {
+	if err := r.complete(ctx); err != nil {
 		return nil, err
 	}
 	j := &job{Request: r, dialect: machine.DialectOf(r.Act), inputs: r.Target.Inputs, outputs: len(r.Target.Outputs)}
@@ -89,13 +94,18 @@ func newJob(ctx context.Context, r Request) (*job, error) {
 		return nil, err
 	}
 	j.Width = cmp.Or(r.Width, least)
-	if err := defined.Check(ctx, r.Target, r.Domain); err != nil && ctx.Err() == nil {
+	if err := r.checkDefined(ctx); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	if j.target, err = sample.New(r.Target, r.Domain); err != nil {
 		return nil, err
 	}
 	j.points = j.target.Scatter(ctx, min(4000*j.inputs*j.inputs*j.inputs, 60_000))
+	if r.Budget == nil {
+		j.eps = estimate.Rat(r.Eps)
+	} else if err := j.aimAtBudget(); err != nil {
+		return nil, err
+	}
 	for _, p := range j.points {
 		j.size = max(j.size, floats.Norm(p.Y, math.Inf(1)))
 	}
@@ -103,10 +113,17 @@ func newJob(ctx context.Context, r Request) (*job, error) {
 	if len(j.points) == 0 && ctx.Err() == nil || j.size > largest {
 		return nil, sample.ErrOverflow
 	}
-	if j.eps = min(estimate.Rat(r.Eps), 1e200); j.eps <= resolution*j.size {
+	if j.eps = min(j.eps, 1e200); j.eps <= resolution*j.size {
 		return nil, fmt.Errorf("networks are built in float64, which cannot resolve this eps in a target of size %.3g; give an eps above %.1g", j.size, 2*resolution*j.size)
 	}
 	return j, nil
+}
+
+func (r *Request) checkDefined(ctx context.Context) error {
+	if r.Budget != nil {
+		return r.Budget.CheckDefined(ctx)
+	}
+	return defined.Check(ctx, r.Target, r.Domain)
 }
 
 // follow fits, compiles and certifies along one route, a little more tightly after each
@@ -137,7 +154,7 @@ func (j *job) follow(ctx context.Context, r route) (*Result, error) {
 			j.obstacle = "certification stopped: " + result.Reason
 			return nil, nil
 		}
-		d.miss, _ = result.Lower.Float64()
+		d.miss = j.missOf(&result.Result)
 		if p, ok := j.target.At(j.target.Unit(result.Witness)); ok {
 			j.missed = append(j.missed, p)
 		}
@@ -165,6 +182,7 @@ func (j *job) draft(ctx context.Context, r route, tol, eps float64) *draft {
 	if d == nil || d.net == nil || math.IsNaN(d.miss) {
 		return nil
 	}
+	d.net = j.unscaled(d.net)
 	return d
 }
 
@@ -197,7 +215,7 @@ func (j *job) compile(ctx context.Context, r route, p *plan, eps float64) *draft
 		change, miss := 0.0, p.miss
 		for i, value := range lastValues {
 			change = max(change, floats.Distance(value, values[i], math.Inf(1)))
-			miss = max(miss, floats.Distance(value, probes[i].Y, math.Inf(1)))
+			miss = max(miss, j.distance(value, probes[i].Y))
 		}
 		if last != nil && change <= max(eps, p.miss)/40 {
 			return &draft{last, r.name, miss}
@@ -220,7 +238,13 @@ func (j *job) certify(ctx context.Context, d *draft, options supnorm.Options) (*
 		options.Record = new(supnorm.Recording)
 	}
 	problem := supnorm.Problem{Network: d.net, Target: j.Target, Domain: j.Domain}
-	result, err := supnorm.Certify(ctx, problem, options)
+	var result *supnorm.Result
+	var err error
+	if j.Budget == nil {
+		result, err = supnorm.Certify(ctx, problem, options)
+	} else {
+		result, err = j.Budget.Certify(ctx, d.net, budget.Like(options))
+	}
 	if err != nil {
 		return nil, err
 	}

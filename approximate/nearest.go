@@ -39,12 +39,12 @@ func (j *job) keep(ctx context.Context, d *draft) (*Result, error) {
 
 // hasReached reports whether some network is proved to be closer than that.
 func (j *job) hasReached(distance float64) bool {
-	return j.nearest != nil && j.nearest.Upper.Cmp(big.NewFloat(distance)) < 0
+	return j.nearest != nil && j.reachOf(&j.nearest.Result).Cmp(big.NewFloat(distance)) < 0
 }
 
 // consider keeps the network with the least proved error.
 func (j *job) consider(result *Result) {
-	if j.nearest == nil || result.Upper.Cmp(j.nearest.Upper) < 0 {
+	if j.nearest == nil || j.reachOf(&result.Result).Cmp(j.reachOf(&j.nearest.Result)) < 0 {
 		j.nearest = result
 	}
 }

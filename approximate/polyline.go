@@ -61,7 +61,7 @@ func (j *job) polyline(d machine.Dialect) route {
 	}
 	return route{name, d, func(ctx context.Context, tol float64) *plan {
 		trace := j.trace(ctx, tol)
-		edges := fit.Polyline(trace, tol, math.Inf(-1))
+		edges := fit.UnevenPolyline(trace, func(k int, y float64) float64 { return tol * j.slack(k, y) }, math.Inf(-1))
 		if j.tooDeep(len(edges), trace) {
 			return nil
 		}

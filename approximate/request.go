@@ -1,6 +1,7 @@
 package approximate
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/big"
@@ -8,6 +9,7 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/approximate/internal/machine"
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/claims/budget"
 	"github.com/minwidth/minwidth/counterexample"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/network"
@@ -27,6 +29,8 @@ type Request struct {
 	Domain *expr.Domain
 	Act    activation.Family
 	Eps    *big.Rat
+	// Budget, if set, replaces the Target, the Domain and Eps. It must have a claim.
+	Budget *budget.Budget
 	// Width is that of every hidden layer; 0 means [DefaultWidth].
 	Width int
 	// Float32 spends layers to keep the weights moderate and to leave part of Eps for
@@ -60,6 +64,8 @@ type Result struct {
 	// activations are those that Class names, is closer than Margin.
 	Margin *big.Rat
 	Class  string
+	// Exceeded is then the eps that Margin exceeds, which for a budget is the most that it allows.
+	Exceeded *big.Rat
 	// Turn proves Margin for a target with one output, and Crossing for any other.
 	Turn     *certificate.TurnProof
 	Crossing *counterexample.Obstruction
@@ -80,13 +86,25 @@ func DefaultWidth(act activation.Family, inputs, outputs int) (int, error) {
 	return min(inputs+outputs+min(spares, 1), max(2*inputs+1, outputs)+spares), nil
 }
 
+// complete takes the target from any budget, with the eps that a margin must exceed to refute it, and
+// checks the request.
+func (r *Request) complete(ctx context.Context) (err error) {
+	if r.Budget != nil {
+		if r.Target, r.Domain, err = r.Budget.Programs(); err != nil {
+			return err
+		}
+		r.Eps = r.Budget.Loosest(ctx)
+	}
+	return r.validate()
+}
+
 func (r Request) validate() error {
 	switch {
-	case r.Target == nil || r.Domain == nil || r.Eps == nil:
+	case r.Target == nil || r.Domain == nil || r.Eps == nil && !r.Budget.HasClaim():
 		return errors.New("a request needs a target, a domain and an eps")
 	case r.Target.Inputs != len(r.Domain.Sides):
 		return fmt.Errorf("the target's input has dimension %d, but the domain has dimension %d", r.Target.Inputs, len(r.Domain.Sides))
-	case r.Eps.Sign() <= 0:
+	case r.Budget == nil && r.Eps.Sign() <= 0:
 		return errors.New("an approximation needs a positive eps; give one such as 0.01")
 	case !r.Domain.Bounded():
 		return errors.New("the constructions need a bounded domain; give finite ends, or use verify bound for one activation on a half-line")

@@ -30,6 +30,9 @@ func (j *job) train(ctx context.Context, budget training) (*Result, error) {
 		Target: j.Target, Domain: j.Domain, Act: j.dialect.Member(), Width: j.Width, Eps: j.Eps, Tol: big.NewRat(1, 4),
 		Float32: j.Float32, Record: j.Record, Starts: budget.starts, Threads: j.Threads, Certifying: j.Progress,
 	}
+	if j.Budget != nil {
+		request.Budget, request.Eps = j.Budget, nil
+	}
 	least := math.Inf(1)
 	for depth, idle := 1, 0; depth <= budget.depth && idle < patience && ctx.Err() == nil; depth += (depth + 1) / 2 {
 		if request.MinDepth = depth; depth*j.Width > train.MaxNeurons || depth*j.Width*(j.Width+1) > train.MaxParameters/2 {
@@ -47,7 +50,7 @@ func (j *job) train(ctx context.Context, budget training) (*Result, error) {
 			}, nil
 		}
 		d := &draft{net: trained.Network, route: name}
-		d.miss, _ = trained.Lower.Float64()
+		d.miss = j.missOf(&trained.Result)
 		if idle++; d.miss < 0.9*least {
 			least, idle = d.miss, 0
 		}

@@ -45,9 +45,10 @@ type Outcome struct {
 type Float32Answers struct {
 	// Allowances has one for each call. Answers is absent unless they are all finite.
 	Allowances []string `json:"allowances"`
-	// ConstantRoundings is as in [Claim], and covers every network.
-	ConstantRoundings int      `json:"constant_roundings,omitzero"`
-	Answers           *Answers `json:"answers,omitzero"`
+	// Arithmetic and ConstantRoundings are as in [Claim], and cover every network.
+	Arithmetic        Arithmetic `json:"arithmetic,omitempty"`
+	ConstantRoundings int        `json:"constant_roundings,omitzero"`
+	Answers           *Answers   `json:"answers,omitzero"`
 }
 
 // ClaimsProof is advice on how to prove a [ClaimsClaim].
@@ -151,9 +152,10 @@ type ClaimsReport struct {
 	Premises []string `json:"premises"`
 	Tol      string   `json:"tol"`
 	// Float32 says that proofs and outer bounds cover float32, with an allowance for each call.
-	Float32    bool     `json:"float32,omitempty"`
-	Allowances []string `json:"allowances,omitempty"`
-	Reason     Reason   `json:"reason,omitempty"`
+	Float32    bool       `json:"float32,omitempty"`
+	Allowances []string   `json:"allowances,omitempty"`
+	Arithmetic Arithmetic `json:"arithmetic,omitempty"`
+	Reason     Reason     `json:"reason,omitempty"`
 	// Checked says how far a check that was stopped got.
 	Checked string `json:"checked,omitempty"`
 }
@@ -228,7 +230,7 @@ func (o *Outcome) Report(s *spec.Spec) (*ClaimsReport, error) {
 // coverFloat32 takes the proofs and the outer bounds from the answers for float32. Refutations and
 // the tolerance still speak of real arithmetic.
 func (r *ClaimsReport) coverFloat32(rounded *Float32Answers, point []expr.Const) error {
-	r.Float32, r.Allowances = true, rounded.Allowances
+	r.Float32, r.Allowances, r.Arithmetic = true, rounded.Allowances, rounded.Arithmetic
 	a := rounded.Answers
 	if a != nil && (len(a.Claims) != len(r.Claims) || len(a.Ranges) != len(r.Ranges)) {
 		return errMiscounted

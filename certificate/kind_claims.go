@@ -131,7 +131,7 @@ func (c *Claims) proveAllowance(
 		Statement: &Statement{Problem: p}, proof: &Proof{Float32: c.Proof.Allowances[call : call+1]},
 		threads: cmp.Or(max(options.Threads, 0), runtime.GOMAXPROCS(0)), floats: options.Float64, tally: progress,
 	}
-	layers.ConstantRoundings = claimed.ConstantRoundings
+	layers.Arithmetic, layers.ConstantRoundings = claimed.Arithmetic, claimed.ConstantRoundings
 	bound, err := layers.allowance(ctx, []graph.Function{p.Network}, taylor.FullMargin)
 	if err == nil && !atMost(bound, allowance) {
 		err = errAllowance

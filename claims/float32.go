@@ -19,7 +19,7 @@ import (
 // allowForFloat32 adds the tasks in which each network's outputs may be off by its allowance. It adds
 // none if some call has no allowance.
 func (r *run) allowForFloat32(ctx context.Context, source *spec.Source) error {
-	claimed := &certificate.Float32Answers{Allowances: []string{}}
+	claimed := &certificate.Float32Answers{Allowances: []string{}, Arithmetic: r.options.Arithmetic}
 	for _, path := range slices.Sorted(maps.Keys(source.Networks)) {
 		file := source.Networks[path].Graph().Source
 		if err := file.Float32Error(); err != nil {
@@ -33,7 +33,7 @@ func (r *run) allowForFloat32(ctx context.Context, source *spec.Source) error {
 		if g.Source.Roundings != claimed.ConstantRoundings {
 			g.Source.Roundings, net = claimed.ConstantRoundings, &g
 		}
-		allowance, err := supnorm.Float32Allowance(ctx, box, net)
+		allowance, err := supnorm.AllowanceIn(ctx, claimed.Arithmetic, box, net)
 		if err != nil {
 			return nil, err
 		}

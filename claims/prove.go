@@ -25,6 +25,8 @@ type Options struct {
 	// Float32 makes proofs and outer bounds cover the networks' outputs as float32 computes them.
 	// Refutations, inner bounds and the tolerance still speak of real arithmetic.
 	Float32 bool
+	// Arithmetic is the run in float32 that they cover.
+	Arithmetic certificate.Arithmetic
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
 	// Progress, if set, is called between turns.

@@ -120,6 +120,12 @@ type Result struct {
 	// Certificate is set if Options.Record is. Its bounds are these, rounded outward.
 	Certificate *certificate.Sup
 
+	// These are set only by package budget. WorstOutput is the number, from 1, of the output that attains Lower,
+	// and Claims takes the place of Certificate.
+	Outputs     []Output
+	WorstOutput int
+	Claims      *certificate.Claims
+
 	proof certificate.Proof
 	// atMost, if set, is an upper bound that Upper exceeds only because it is rounded.
 	atMost *big.Rat

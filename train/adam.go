@@ -12,7 +12,7 @@ const (
 	adamRound = 20_000 // steps
 	// adamPeriod steps pass between checkpoints, until the training loss is under the aim.
 	adamPeriod = 100
-	// adamPatience is spent on a depth below one that has succeeded, unless Steps is given.
+	// adamPatience is spent on a shape smaller than one that has succeeded, unless Steps is given.
 	adamPatience = 1_000_000
 )
 
@@ -24,27 +24,28 @@ type adamCourse struct {
 	current, best *candidate
 }
 
-func newAdamCourse(p *problem, depth int) *adamCourse {
-	shape, random := p.shape(depth), p.stream(depth, 0)
+func newAdamCourse(p *problem, shape model.Shape) *adamCourse {
+	adam, random := stepper.NewAdam(shape, p.Act, p.Threads), p.stream(shape, 0)
+	adam.Stop = p.hasEnded
 	return &adamCourse{
-		problem: p, adam: stepper.NewAdam(shape, p.Act, p.Threads), tape: model.NewTape(shape, p.Act),
+		problem: p, adam: adam, tape: p.newTape(shape),
 		current: &candidate{net: start.Uniform(shape, random), random: random},
 	}
 }
 
 func (a *adamCourse) round(ctx context.Context, _ *candidate) *candidate {
-	c, unit := a.current, a.scaling.unit()
+	c, unit := a.current, a.scaling.unit
 	if a.best != nil {
 		a.measure(a.best, a.tape) // the pool may have grown
 	}
 	a.check()
 	for end := min(c.Steps+adamRound, a.Steps); c.Steps < end && c.score >= a.aim && ctx.Err() == nil; {
 		var norm model.Norm
-		if a.Eps != nil && c.Steps >= adamRound {
+		if a.HasClaim() && c.Steps >= adamRound {
 			norm = model.Norm{Squarings: 1, Unit: c.Worst / unit}
 		}
 		loss := a.adam.Step(c.net, a.points, norm) * unit * unit
-		if c.Steps++; c.Steps%adamPeriod == 0 || c.Steps == end || a.Eps == nil && loss < a.aim && c.TrainMSE >= a.aim {
+		if c.Steps++; c.Steps%adamPeriod == 0 || c.Steps == end || !a.HasClaim() && loss < a.aim && c.TrainMSE >= a.aim {
 			a.check()
 		}
 	}

@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -18,22 +19,33 @@ type candidate struct {
 	random *rand.Rand
 	Checkpoint
 	history []Checkpoint
-	// score is what must get under the aim: the larger loss or, with Eps, the largest error.
+	// score is what must get under the aim: the larger loss or, with a claim, the largest error.
 	score float64
 
 	found bool
-	proof *supnorm.Result // the certifier's answer on Eps, unless it refuted it
+	proof *supnorm.Result // the certifier's answer on the claim, unless it refuted it
 }
 
-// measure brings a candidate's checkpoint and score up to date.
+// measure brings a candidate's checkpoint and score up to date. Once training has ended, the last
+// figures stand, and a candidate without any gets some from a few points, and the worst score.
 func (p *problem) measure(c *candidate, tape *model.Tape) {
-	unit := p.scaling.unit()
+	unit := p.scaling.unit
 	mse, worst := tape.Measure(c.net, p.points)
 	heldMSE, _ := tape.Measure(c.net, p.heldBack)
-	c.Checkpoint = Checkpoint{c.Steps, c.net.Depth, mse * unit * unit, heldMSE * unit * unit, worst * unit}
+	isPartial := p.hasEnded()
+	if isPartial && c.Depth > 0 {
+		return
+	}
+	c.Checkpoint = Checkpoint{
+		Steps: c.Steps, Width: c.net.Width, Depth: c.net.Depth,
+		TrainMSE: mse * unit * unit, ValidationMSE: heldMSE * unit * unit, Worst: worst * unit,
+	}
 	c.score = max(c.TrainMSE, c.ValidationMSE)
-	if p.Eps != nil {
+	if p.HasClaim() {
 		c.score = c.Worst
+	}
+	if isPartial {
+		c.score = math.Inf(1)
 	}
 	if len(c.history) == mostHistory {
 		kept := c.history[:0]

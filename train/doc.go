@@ -12,5 +12,9 @@
 // stream and every choice is made between stages, so the thread count never changes the network.
 //
 // With Eps the norm rises from least squares towards the maximum, and the points where the
-// error peaks, the certifier's witnesses among them, join the training set.
+// error peaks, the certifier's witnesses among them, join the training set. A Budget does the
+// same with each error divided by what it allows that output at that point.
+//
+// Given ranges of widths and depths, the races go on at many shapes in turn, to find the one with
+// the fewest parameters.
 package train

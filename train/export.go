@@ -73,6 +73,5 @@ func Loss(net *network.Network, set dataset.Set) (float64, error) {
 			to.Row(i)[to.Inputs], _ = from.Bias[i].Float64()
 		}
 	}
-	mse, _ := model.NewTape(shape, net.Activations()[0]).Measure(rounded, scaling{}.points(set))
-	return mse, nil
+	return fitOn(model.NewTape(shape, net.Activations()[0]), rounded, set).mse, nil
 }

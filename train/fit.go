@@ -7,8 +7,8 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/internal/proof/defined"
-	"github.com/minwidth/minwidth/network"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -28,54 +28,88 @@ func Fit(ctx context.Context, request Request) (*Result, error) {
 		return nil, err
 	}
 	ctx = cutoff.Graced(ctx)
-	checking, cancel := withGrace(ctx)
-	defer cancel()
-	if err := defined.Check(checking, request.Target, request.Domain); err != nil {
-		// The certifier has the last word on a target that is shown neither defined nor undefined.
-		if _, unknown := errors.AsType[*defined.UnknownError](err); !unknown {
-			return nil, err
-		}
-	}
-	p, err := newProblem(ctx, request)
-	if err != nil {
+	if err := checkDefined(ctx, request); err != nil {
 		return nil, err
 	}
 	training, cancel := withReserve(ctx)
 	defer cancel()
+	p, err := newProblem(training, request)
+	if err != nil {
+		return nil, err
+	}
 	s := &search{problem: p, proving: ctx}
 	best, err := s.run(training)
 	if err != nil {
 		return nil, err
 	}
-	reason := whyStopped(training, request.Optimizer)
+	stopped := whyStopped(training, request.Optimizer)
 
-	result := p.report(best)
-	proof, err := p.enclose(ctx, best, result.Network)
+	ctx, cancel = withGrace(ctx)
+	defer cancel()
+	// The losses and the bounds share what time is left.
+	var result *Result
+	var proof *supnorm.Result
+	parallel.For(2, 2, func(_, task int) {
+		if task == 0 {
+			result = p.report(ctx, best)
+		} else {
+			proof, err = p.enclose(ctx, best)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	result.Result, result.Attempts = *proof, s.attempts()
-	if !result.Found {
-		// The request has two parts: the goal, which is open, and the bounds.
-		result.Verdict, result.Reason = certificate.Overall(supnorm.Undecided, proof.Verdict), reason
+	best.found = best.found || proof.Verdict == supnorm.Proved
+	result.Result, result.Found, result.Attempts = *proof, best.found, s.attempts()
+	// The request has two parts: the network's bounds, and the goal, which is open until it is met.
+	parts := []supnorm.Verdict{proof.Verdict}
+	if result.Reason = proof.Reason; !result.Found {
+		parts, result.Reason = append(parts, supnorm.Undecided), stopped
 	}
+	result.Verdict = certificate.Overall(parts...)
 	return result, nil
 }
 
-// enclose bounds the sup error of a candidate's network, to the tolerance if one is due.
-func (p *problem) enclose(ctx context.Context, c *candidate, net *network.Network) (*supnorm.Result, error) {
-	if c.proof != nil && (!c.found || p.Tol == nil) {
-		return c.proof, nil
-	}
+// checkDefined leaves to the certifier a target that is shown neither defined nor undefined.
+func checkDefined(ctx context.Context, r Request) error {
 	ctx, cancel := withGrace(ctx)
 	defer cancel()
-	options := supnorm.Options{Tol: p.Tol, Threads: p.Threads}
-	if c.found {
-		options.Eps = p.Eps
+	if r.Budget != nil {
+		return r.Budget.CheckDefined(ctx)
 	}
-	closer, err := p.certify(ctx, net, options)
-	if err == nil && c.proof != nil && closer.Verdict != supnorm.Proved {
-		return c.proof, nil
+	err := defined.Check(ctx, r.Target, r.Domain)
+	if _, unknown := errors.AsType[*defined.UnknownError](err); unknown {
+		return nil
+	}
+	return err
+}
+
+// enclose bounds the sup error of a candidate's network, to the tolerance if one is due. It refutes nothing,
+// since one network says nothing against the request.
+func (p *problem) enclose(ctx context.Context, c *candidate) (*supnorm.Result, error) {
+	net, _ := p.export(c)
+	proof := c.proof
+	if proof == nil && p.HasClaim() && c.score <= p.limit() {
+		// It missed the aim, but may still meet the claim.
+		last, err := p.certify(ctx, net, p.claim(ctx, net), true)
+		if err != nil {
+			return nil, err
+		}
+		if last.Verdict == supnorm.Proved {
+			proof = last
+		}
+	}
+	options := supnorm.Options{Tol: p.Tol, Threads: p.Threads}
+	switch {
+	case proof == nil:
+		return p.certify(ctx, net, options, false)
+	case proof.Verdict != supnorm.Proved || p.Tol == nil:
+		return proof, nil
+	}
+	options.Eps, options.Float32 = p.Eps, proof.Allowance != nil
+	closer, err := p.certify(ctx, net, options, true)
+	if err == nil && closer.Verdict != supnorm.Proved {
+		return proof, nil
 	}
 	return closer, err
 }

@@ -18,7 +18,7 @@ const climbers = 256
 // audit keeps the score of a candidate above the aim honest: where its error hides between
 // the points, they gain more, up to thrice their number.
 func (p *problem) audit(ctx context.Context, c *candidate) {
-	if p.Eps != nil && p.pool.Len() < 3*p.training.Len() {
+	if p.HasClaim() && p.pool.Len() < 3*p.training.Len() {
 		p.feedPeaks(ctx, c, nil, 1.1*c.score)
 	}
 }
@@ -26,7 +26,7 @@ func (p *problem) audit(ctx context.Context, c *candidate) {
 // feedPeaks climbs the error from the given points or, without any, from the worst known. It adds
 // to the pool the peaks that are above a level, if one is clearly so, and reports whether it did.
 func (p *problem) feedPeaks(ctx context.Context, c *candidate, from [][]float64, level float64) bool {
-	tape := model.NewTape(c.net.Shape, p.Act)
+	tape := p.newTape(c.net.Shape)
 	if from == nil {
 		known := slices.Concat(p.pool.Inputs, p.validation.Inputs)
 		errors := pointErrors(tape, c.net, slices.Concat(p.points, p.heldBack))
@@ -64,11 +64,12 @@ func (p *problem) heights(tape *model.Tape, net model.Net, inputs [][]float64) [
 		return make([]float64, len(inputs))
 	}
 	heights := pointErrors(tape, net, p.scaling.points(set))
-	floats.Scale(p.scaling.unit(), heights)
+	floats.Scale(p.scaling.unit, heights)
 	return heights
 }
 
-// pointErrors returns the largest error among the outputs at each point.
+// pointErrors returns the largest error among the outputs at each point, and 0 at any that
+// the tape was stopped before.
 func pointErrors(tape *model.Tape, net model.Net, points model.Points) []float64 {
 	worst := make([]float64, 0, len(points)*model.Lanes)
 	tape.Errors(net, points, func(errors []float64) {
@@ -78,7 +79,7 @@ func pointErrors(tape *model.Tape, net model.Net, points model.Points) []float64
 		}
 		worst = append(worst, size)
 	})
-	return worst
+	return worst[:points.Len()]
 }
 
 // largest returns the indices of up to count values, from the largest down.

@@ -4,13 +4,9 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"time"
 
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/supnorm"
+	"github.com/minwidth/minwidth/internal/estimate"
 	"github.com/minwidth/minwidth/train/dataset"
 	"github.com/minwidth/minwidth/train/internal/model"
 )
@@ -31,22 +27,42 @@ type problem struct {
 	// aim is the score under which a candidate is worth judging.
 	aim      float64
 	reported time.Time
+	// hasEnded reports whether training is to stop.
+	hasEnded func() bool
 }
 
 func newProblem(ctx context.Context, r Request) (p *problem, err error) {
-	p = &problem{Request: r, aim: r.Goal}
-	if r.Eps != nil {
+	p = &problem{Request: r, aim: r.Goal, hasEnded: func() bool { return ctx.Err() != nil }}
+	if r.HasClaim() {
 		// A proof is quicker for a little slack.
-		eps, _ := r.Eps.Float64()
-		p.aim = 0.97 * min(eps, math.MaxFloat64)
+		p.aim = 0.97 * p.limit()
 	}
 	if p.training, p.validation, err = dataset.New(ctx, r.Target, r.Domain); err != nil {
 		return nil, err
 	}
-	p.scaling = scalingOf(p.training)
+	if r.Budget.HasClaim() {
+		if err := r.Budget.CheckRoom(p.training.Targets); err != nil {
+			return nil, err
+		}
+	}
+	p.scaling = scalingOf(p.training, r.Budget)
 	p.heldBack = p.scaling.points(p.validation)
 	p.addPoints(p.training)
 	return p, nil
+}
+
+// limit is the greatest score that the claim allows.
+func (p *problem) limit() float64 {
+	if p.Eps == nil {
+		return 1
+	}
+	return min(estimate.Rat(p.Eps), math.MaxFloat64)
+}
+
+func (p *problem) newTape(shape model.Shape) *model.Tape {
+	tape := model.NewTape(shape, p.Act)
+	tape.Stop = p.hasEnded
+	return tape
 }
 
 func (p *problem) addPoints(set dataset.Set) {
@@ -55,8 +71,8 @@ func (p *problem) addPoints(set dataset.Set) {
 }
 
 // stream returns the random numbers of one start.
-func (p *problem) stream(depth, start int) *rand.Rand {
-	seeds := rand.NewPCG(p.Seed, uint64(depth)<<40|uint64(start))
+func (p *problem) stream(shape model.Shape, start int) *rand.Rand {
+	seeds := rand.NewPCG(p.Seed+uint64(shape.Width-p.Width)<<40, uint64(shape.Depth)<<40|uint64(start))
 	return rand.New(rand.NewPCG(seeds.Uint64(), seeds.Uint64()))
 }
 
@@ -65,27 +81,4 @@ func (p *problem) progress(best *candidate, starts int) {
 		p.Progress(Progress{best.Checkpoint, starts})
 		p.reported = time.Now()
 	}
-}
-
-func (p *problem) certify(ctx context.Context, net *network.Network, options supnorm.Options) (*supnorm.Result, error) {
-	if options.Progress = p.Certifying; p.Record {
-		options.Record = new(supnorm.Recording)
-	}
-	return supnorm.Certify(ctx, supnorm.Problem{Network: net, Target: p.Target, Domain: p.Domain}, options)
-}
-
-// report returns all of a candidate's result that needs no proof.
-func (p *problem) report(c *candidate) *Result {
-	r := &Result{Found: c.found, Training: p.training, Validation: p.validation, History: c.history}
-	exact, net := p.export(c)
-	tape, training := model.NewTape(net.Shape, p.Act), scaling{}.points(p.training)
-	r.Network = exact
-	r.TrainMSE, r.Worst = tape.Measure(net, training)
-	r.ValidationMSE, _ = tape.Measure(net, scaling{}.points(p.validation))
-	tape.Errors(net, training, func(errors []float64) {
-		output := slices.Clone(p.training.Targets[len(r.Outputs)])
-		floats.Add(output, errors)
-		r.Outputs = append(r.Outputs, output)
-	})
-	return r
 }

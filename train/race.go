@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/minwidth/minwidth/internal/parallel"
+	"github.com/minwidth/minwidth/train/internal/model"
 	"github.com/minwidth/minwidth/train/internal/start"
 	"github.com/minwidth/minwidth/train/internal/stepper"
 )
@@ -18,16 +19,18 @@ const (
 	firstSteps, stepsPerRace, mostSteps = 16, 4, 48
 	// A line is given up after patience races that each leave more than gain of its score.
 	patience, gain = 4, 0.95
+	// mostPasses is the most layers that are evaluated to make one start.
+	mostPasses = 20_000
 )
 
-// crew holds an optimizer for each thread, for the depth in hand.
+// crew holds an optimizer for each thread, for the shape in hand.
 type crew []*stepper.LM
 
-// lmCourse runs races of Levenberg-Marquardt starts at one depth.
+// lmCourse runs races of Levenberg-Marquardt starts of one shape.
 type lmCourse struct {
 	*problem
 	crew  *crew
-	depth int
+	shape model.Shape
 
 	starts, races int
 	leader        *runner    // the head of the present line
@@ -47,8 +50,9 @@ func (l *lmCourse) standing() (*candidate, int) { return l.best, l.starts }
 
 func (l *lmCourse) optimizer(thread int) *stepper.LM {
 	o := &(*l.crew)[thread]
-	if *o == nil || (*o).Depth != l.depth {
-		*o = stepper.NewLM(l.shape(l.depth), l.Act)
+	if *o == nil || (*o).Shape != l.shape {
+		*o = stepper.NewLM(l.shape, l.Act)
+		(*o).Stop = l.hasEnded
 	}
 	return *o
 }
@@ -59,7 +63,7 @@ func (l *lmCourse) round(ctx context.Context, neighbour *candidate) *candidate {
 	if *l.crew == nil {
 		*l.crew = make(crew, field+1)
 	}
-	if l.best != nil && l.Eps != nil {
+	if l.best != nil && l.HasClaim() {
 		// The pool may have grown.
 		l.measure(l.best, l.optimizer(0).Tape)
 		l.measure(&l.leader.candidate, l.optimizer(0).Tape)
@@ -94,26 +98,40 @@ func (l *lmCourse) enter(ctx context.Context, parent, neighbour *candidate) []*r
 	if l.Starts > 0 {
 		count = min(count, l.Starts-l.starts)
 	}
+	// Each layer that is added or taken out costs a pass through the whole network.
+	if neighbour != nil && max(l.shape.Depth-neighbour.Depth, neighbour.Depth-l.shape.Depth)*l.shape.Depth > mostPasses {
+		neighbour = nil
+	}
 	runners := make([]*runner, count)
 	parallel.For(l.Threads, count, func(_, k int) {
 		if k > 0 && ctx.Err() != nil {
 			return
 		}
-		from, random := parent, l.stream(l.depth, l.starts+k)
+		from, random := parent, l.stream(l.shape, l.starts+k)
 		if neighbour != nil && k%2 == 0 && (parent == nil || k%4 == 0 && neighbour.score < parent.score) {
 			from = neighbour
 		}
 		c, maker := candidate{random: random}, start.NewMaker(l.Act, &l.points[0], random)
 		if from == nil {
-			c.net = maker.Fresh(l.shape(l.depth))
+			c.net = maker.Fresh(l.shape)
 		} else {
-			c.net, c.Steps, c.history = maker.Vary(from.net, l.depth), from.Steps, slices.Clone(from.history)
+			c.net, c.Steps, c.history = l.variant(maker, from.net), from.Steps, slices.Clone(from.history)
 		}
 		runners[k] = l.newRunner(c, from)
 	})
 	runners = slices.DeleteFunc(runners, func(r *runner) bool { return r == nil })
 	l.starts += len(runners)
 	return runners
+}
+
+// variant returns a variant of a network, in the course's shape.
+func (l *lmCourse) variant(maker *start.Maker, net model.Net) model.Net {
+	if net.Width != l.shape.Width {
+		if net = maker.Resize(net, l.shape.Width); net.Depth == l.shape.Depth {
+			return net
+		}
+	}
+	return maker.Vary(net, l.shape.Depth)
 }
 
 // race trains the runners in stages, and returns the best. Each stage keeps the better half

@@ -9,6 +9,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/claims/budget"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/train/internal/model"
@@ -30,7 +31,7 @@ func (o Optimizer) String() string { return [...]string{LM: "lm", Adam: "adam"}[
 // Defaults and limits.
 const (
 	DefaultGoal = 1e-4
-	// DefaultStarts is spent on a depth below one that has succeeded, before giving it up.
+	// DefaultStarts is spent on a shape smaller than one that has succeeded, before giving it up.
 	DefaultStarts = 400
 	// MaxSteps ends the paper's schedule.
 	MaxSteps = 20_000_000
@@ -49,6 +50,8 @@ type Request struct {
 	// MinDepth and MaxDepth are the depths to search for the least that succeeds.
 	// A MaxDepth of 0 means MinDepth.
 	MinDepth, MaxDepth int
+	// MaxWidth, if above Width, widens that search to the shape with the fewest parameters.
+	MaxWidth int
 	// AnyDepth ends that search at its first success, which is much sooner.
 	AnyDepth bool
 
@@ -56,19 +59,21 @@ type Request struct {
 	Goal float64
 	// Eps, if set, replaces Goal: the sup error must be proved to be at most Eps.
 	Eps *big.Rat
+	// Budget, if set, replaces Target and Domain. If it has a claim, that replaces Goal and must be proved.
+	Budget *budget.Budget
 	// Tol is as in supnorm.Options.
 	Tol *big.Rat
-	// Float32 keeps the weights to values that a float32 holds, and leaves room under Eps for
-	// the rounding of an evaluation in float32, if that takes less than half.
+	// Float32 keeps the weights to values that a float32 holds, and leaves room under Eps or
+	// Budget for the rounding of an evaluation in float32, if that takes less than half.
 	Float32 bool
 	// Arithmetic is that evaluation.
 	Arithmetic certificate.Arithmetic
 
 	Optimizer Optimizer
-	// Starts limits LM at each depth. With 0 it goes on until it succeeds or the context ends,
-	// and then spends DefaultStarts on each lesser depth.
+	// Starts limits LM at each shape. With 0 it goes on until it succeeds or the context ends,
+	// and then spends up to DefaultStarts on each smaller shape.
 	Starts int
-	// Steps limits Adam at each depth; 0 means MaxSteps.
+	// Steps limits Adam at each shape; 0 means MaxSteps.
 	Steps int
 	Seed  uint64
 	// Threads limits the goroutines at work; 0 means one for each core.
@@ -82,18 +87,27 @@ type Request struct {
 	Certifying func(supnorm.Progress)
 }
 
-// Progress is a snapshot of training: the best network so far at the depth in hand.
+// Progress is a snapshot of training: the best network so far of the shape in hand.
 type Progress struct {
 	Checkpoint
 	Starts int
 }
 
-func (r *Request) shape(depth int) model.Shape {
-	return model.Shape{Inputs: len(r.Domain.Sides), Width: r.Width, Depth: depth, Outputs: len(r.Target.Outputs)}
+// HasClaim reports whether the request is for a proved error, and not for a Goal.
+func (r *Request) HasClaim() bool { return r.Eps != nil || r.Budget.HasClaim() }
+
+func (r *Request) shape(width, depth int) model.Shape {
+	return model.Shape{Inputs: len(r.Domain.Sides), Width: width, Depth: depth, Outputs: len(r.Target.Outputs)}
 }
 
 // complete fills in the defaults and checks the rest.
-func (r *Request) complete() error {
+func (r *Request) complete() (err error) {
+	if r.Budget != nil {
+		if r.Target, r.Domain, err = r.Budget.Programs(); err != nil {
+			return err
+		}
+	}
+	r.MaxWidth = cmp.Or(r.MaxWidth, r.Width)
 	r.MaxDepth, r.Goal = cmp.Or(r.MaxDepth, r.MinDepth), cmp.Or(r.Goal, DefaultGoal)
 	r.Steps, r.Threads = cmp.Or(r.Steps, MaxSteps), cmp.Or(max(r.Threads, 0), runtime.GOMAXPROCS(0))
 	switch {
@@ -105,11 +119,15 @@ func (r *Request) complete() error {
 		return errors.New("training needs a width and a depth of at least 1")
 	case r.MaxDepth < r.MinDepth:
 		return fmt.Errorf("the depths %d..%d run backwards; give the lesser first", r.MinDepth, r.MaxDepth)
+	case r.MaxWidth < r.Width:
+		return fmt.Errorf("the widths %d..%d run backwards; give the lesser first", r.Width, r.MaxWidth)
+	case r.Budget != nil && r.Eps != nil:
+		return errors.New("a budget has its own eps; give one of the two")
 	case max(r.Target.Inputs, len(r.Target.Outputs)) > MaxCoordinates:
 		return fmt.Errorf("training takes at most %d inputs and as many outputs; give fewer", MaxCoordinates)
-	case r.Width > MaxNeurons/r.MaxDepth || r.shape(r.MaxDepth).Size() > MaxParameters:
+	case r.MaxWidth > MaxNeurons/r.MaxDepth || r.shape(r.MaxWidth, r.MaxDepth).Size() > MaxParameters:
 		return fmt.Errorf("width %d and depth %d pass the limits of training, %d neurons and %d parameters; ask for less",
-			r.Width, r.MaxDepth, MaxNeurons, MaxParameters)
+			r.MaxWidth, r.MaxDepth, MaxNeurons, MaxParameters)
 	case !(r.Goal > 0):
 		return errors.New("no loss can get under that goal; give a positive one, such as 1e-4")
 	case r.Eps != nil && r.Eps.Sign() <= 0:

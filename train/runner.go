@@ -19,7 +19,7 @@ const (
 	// limit the accuracy. The higher norms have smaller terms, and less decay.
 	decay, supDecay = 5e-3, 2e-5
 
-	// With Eps, the norm rises when a period leaves more than slow of the score, up to p = 18.
+	// With a claim, the norm rises when a period leaves more than slow of the score, up to p = 18.
 	slow, firstSquarings, mostSquarings = 0.8, 2, 4
 	// A hard point yields its place only to one whose error is tenure times as large.
 	tenure = 4
@@ -30,7 +30,7 @@ type runner struct {
 	candidate
 	damping float64
 	blocks  int // of the subsample
-	// With Eps, the norm rises as progress slows, and the pool's worst points join the subsample.
+	// With a claim, the norm rises as progress slows, and the pool's worst points join the subsample.
 	squarings int
 	hard      []int
 }
@@ -52,7 +52,6 @@ func (p *problem) newRunner(c candidate, parent *candidate) *runner {
 
 // advance takes about that many steps, and stops sooner under the aim or when told to.
 func (p *problem) advance(r *runner, o *stepper.LM, steps int, stop func() bool) {
-	o.Stop = stop
 	if math.IsInf(r.score, 1) {
 		p.measure(&r.candidate, o.Tape)
 	}
@@ -60,17 +59,19 @@ func (p *problem) advance(r *runner, o *stepper.LM, steps int, stop func() bool)
 		before := r.score
 		f := p.objective(r, o.Tape)
 		moving := true
+		o.Stop = stop
 		// Hard points go out of date sooner than a subsample does.
 		for left := period >> min(r.squarings, 1); left > 0 && moving; left-- {
 			r.Steps++
 			moving = o.Step(r.net, &r.damping, f, r.random) && !stop()
 		}
+		o.Stop = p.hasEnded
 		if p.measure(&r.candidate, o.Tape); stop() {
 			return
 		}
 		if seen, _ := o.Measure(r.net, f.Points); r.squarings == 0 && r.blocks < len(p.points) && p.scaling.loss(r.TrainMSE) > overfit*seen {
 			r.blocks = min(2*r.blocks, len(p.points))
-		} else if p.Eps != nil && r.squarings < mostSquarings && r.score > slow*before {
+		} else if p.HasClaim() && r.squarings < mostSquarings && r.score > slow*before {
 			r.squarings = max(firstSquarings, r.squarings+1)
 		} else if !moving {
 			return
@@ -91,7 +92,7 @@ func (p *problem) objective(r *runner, tape *model.Tape) stepper.Objective {
 		hard.Inputs, hard.Targets = append(hard.Inputs, p.pool.Inputs[k]), append(hard.Targets, p.pool.Targets[k])
 	}
 	points := slices.Concat(even, p.scaling.points(hard))
-	norm := model.Norm{Squarings: r.squarings, Unit: r.Worst / p.scaling.unit()}
+	norm := model.Norm{Squarings: r.squarings, Unit: r.Worst / p.scaling.unit}
 	return stepper.Objective{Points: points, Curved: len(points), Norm: norm, Decay: supDecay * loss}
 }
 

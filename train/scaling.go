@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/minwidth/minwidth/claims/budget"
 	"github.com/minwidth/minwidth/train/dataset"
 	"github.com/minwidth/minwidth/train/internal/model"
 )
@@ -13,17 +14,27 @@ import (
 type axis struct{ centre, scale float64 }
 
 // scaling brings inputs and targets to about [-1,1], where the optimizers' constants apply.
-// All outputs have one scale, so the losses only change by a factor. It leaves DISK as it is.
-type scaling struct{ inputs, outputs []axis }
+// It leaves DISK as it is.
+//
+// Without a budget all outputs have one scale, so the losses only change by a factor. With one, each
+// error counts as a share of what the budget allows that output at that point.
+type scaling struct {
+	inputs, outputs []axis
+	budget          *budget.Budget
+	// unit is the size, among the targets or as such a share, of an error of 1 in training.
+	unit float64
+}
 
-func scalingOf(s dataset.Set) scaling {
+func scalingOf(s dataset.Set, b *budget.Budget) scaling {
 	inputs, outputs := axesOf(s.Inputs), axesOf(s.Targets)
 	common := 0.0
 	for _, a := range outputs {
 		common = max(common, a.scale)
 	}
 	for k := range outputs {
-		outputs[k].scale = common
+		if !b.HasClaim() {
+			outputs[k].scale = common
+		}
 	}
 	for _, axes := range [][]axis{inputs, outputs} {
 		for i := range axes {
@@ -32,7 +43,19 @@ func scalingOf(s dataset.Set) scaling {
 			}
 		}
 	}
-	return scaling{inputs, outputs}
+	if !b.HasClaim() {
+		return scaling{inputs: inputs, outputs: outputs, unit: outputs[0].scale}
+	}
+	// The unit leaves the strictest output a geometric mean factor of 1.
+	unit := 0.0
+	for k, a := range outputs {
+		logarithms := 0.0
+		for _, y := range s.Targets {
+			logarithms += math.Log(b.Allowed(k, y[k]))
+		}
+		unit = max(unit, a.scale/math.Exp(logarithms/float64(s.Len())))
+	}
+	return scaling{inputs: inputs, outputs: outputs, budget: b, unit: unit}
 }
 
 // axesOf uses powers of two and short centres, which cost few digits when they are undone.
@@ -52,18 +75,21 @@ func axesOf(points [][]float64) []axis {
 	return axes
 }
 
-// unit is the size, among the targets, of an error of 1 in training.
-func (s scaling) unit() float64 { return s.outputs[0].scale }
-
 // loss scales a mean squared error.
-func (s scaling) loss(mse float64) float64 { return mse / s.unit() / s.unit() }
+func (s scaling) loss(mse float64) float64 { return mse / s.unit / s.unit }
 
 // add appends the points of a set, scaled. The zero scaling changes nothing.
 func (s scaling) add(points *model.Points, set dataset.Set) {
 	var x, y []float64
+	factors := make([]float64, len(s.outputs))
 	for k := range set.Inputs {
 		x, y = scaled(x, set.Inputs[k], s.inputs), scaled(y, set.Targets[k], s.outputs)
-		points.Append(x, y)
+		if points.Append(x, y); s.budget != nil {
+			for i, a := range s.outputs {
+				factors[i] = a.scale / s.unit / s.budget.Allowed(i, set.Targets[k][i])
+			}
+			points.Weigh(factors)
+		}
 	}
 }
 

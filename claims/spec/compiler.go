@@ -184,9 +184,13 @@ func (c *compiler) claim(text string, wanted bool) error {
 	if err != nil || !wanted {
 		return err
 	}
-	c.logic = append(c.logic, logic)
-	c.spec.Claims = append(c.spec.Claims, Claim{Text: oneLine(text), Holds: c.condition(logic)})
+	c.addClaim(oneLine(text), logic)
 	return c.checkQuestions()
+}
+
+func (c *compiler) addClaim(text string, logic expr.Logic) {
+	c.logic = append(c.logic, logic)
+	c.spec.Claims = append(c.spec.Claims, Claim{Text: text, Holds: c.condition(logic)})
 }
 
 func (c *compiler) rangeOf(text string) error {
@@ -200,12 +204,16 @@ func (c *compiler) rangeOf(text string) error {
 		if err != nil {
 			return at(span{part, offset}, err)
 		}
-		r := Range{Text: oneLine(part)}
-		r.Ends[Min] = c.below(c.spreader.spread(nodes[0], true), false)
-		r.Ends[Max] = c.below(c.spreader.spread(nodes[0], false), false)
-		c.ranges[nodes[0]], c.spec.Ranges = len(c.spec.Ranges), append(c.spec.Ranges, r)
+		c.addRange(oneLine(part), nodes[0])
 	}
 	return c.checkQuestions()
+}
+
+func (c *compiler) addRange(text string, node int) {
+	r := Range{Text: text}
+	r.Ends[Min] = c.below(c.spreader.spread(node, true), false)
+	r.Ends[Max] = c.below(c.spreader.spread(node, false), false)
+	c.ranges[node], c.spec.Ranges = len(c.spec.Ranges), append(c.spec.Ranges, r)
 }
 
 func (c *compiler) checkQuestions() error {

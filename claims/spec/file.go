@@ -31,6 +31,9 @@ func compileFile(ctx context.Context, source *Source, files Files, rounded *roun
 	}
 	list := statements(source.Text)
 	r := fileReader{newCompiler(ctx, countInputs(list), rounded), source, files, name, linesOf(source.Text)}
+	if source.Budget != nil {
+		r.rounding = nil // the target is in real arithmetic
+	}
 	for _, statement := range list {
 		if err := cmp.Or(ctx.Err(), r.statement(statement)); err != nil {
 			offset := statement.offset
@@ -42,6 +45,11 @@ func compileFile(ctx context.Context, source *Source, files Files, rounded *roun
 	}
 	if len(r.spec.Inputs) == 0 {
 		return nil, fmt.Errorf("%s: it has no input; declare one with a line such as: input x in [0, 1]", name)
+	}
+	if source.Budget != nil {
+		if err := r.fileBudget(rounded); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
 	}
 	spec, err := r.finish()
 	if err != nil {
@@ -83,7 +91,11 @@ func countInputs(list []span) (count int) {
 
 func (r fileReader) statement(statement span) error {
 	keyword, rest := classify(statement)
-	if slices.Contains([]string{"=", "network", "table", "where"}, keyword) {
+	hasBudget := r.source.Budget != nil
+	if hasBudget && (keyword == "claim" || keyword == "range") {
+		return nil
+	}
+	if slices.Contains([]string{"=", "network", "table", "where"}, keyword) || hasBudget && keyword == "target" {
 		r.spec.Premises = append(r.spec.Premises, oneLine(statement.text))
 	}
 	r.beginAt(rest)
@@ -188,6 +200,9 @@ func unquote(text string) (path string, ok bool) {
 }
 
 func (r fileReader) network(name, path string) (expr.Callable, error) {
+	if r.source.Budget != nil && path == Net {
+		return nil, errors.New("that path is kept for the network that is compared: write ./" + Net)
+	}
 	net, err := r.source.network(path, r.files)
 	if err != nil {
 		return nil, err

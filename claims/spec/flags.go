@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/number"
 )
 
@@ -15,21 +16,13 @@ import (
 func OutputName(index int) string { return "y" + strconv.Itoa(index+1) }
 
 func compileFlags(ctx context.Context, source *Source, rounded *rounding) (*Spec, error) {
-	net, err := source.network(Net, nil)
-	if err != nil {
-		return nil, fmt.Errorf("the network: %w", err)
-	}
 	domain, err := expr.ParseDomain(source.Domain)
 	if err != nil {
 		return nil, err
 	}
-	if len(domain.Sides) != net.Inputs() {
-		const format = "the domain has dimension %d, but the network's input has dimension %d"
-		return nil, fmt.Errorf(format, len(domain.Sides), net.Inputs())
-	}
-	c := newCompiler(ctx, net.Inputs(), rounded)
+	c := newCompiler(ctx, len(domain.Sides), rounded)
 	c.scope.IgnoreCase = true
-	inputs := make([]int, net.Inputs())
+	inputs := make([]int, len(domain.Sides))
 	for i, side := range domain.Sides {
 		inputs[i] = c.addInput(expr.VariableName(i, len(inputs)), side)
 		err = errors.Join(err, c.scope.Define("x"+strconv.Itoa(i+1), inputs[i]))
@@ -37,11 +30,10 @@ func compileFlags(ctx context.Context, source *Source, rounded *rounding) (*Spec
 			err = errors.Join(err, c.scope.Define("xyz"[i:i+1], inputs[i]))
 		}
 	}
-	outputs, callErr := c.networkFunction("the network", net)(inputs)
-	for k, output := range outputs {
-		err = errors.Join(err, c.scope.Define(OutputName(k), output))
+	if err == nil && source.Budget == nil {
+		err = c.nameOutputs(source)
 	}
-	if err := errors.Join(err, callErr); err != nil {
+	if err != nil {
 		return nil, err
 	}
 
@@ -69,5 +61,42 @@ func compileFlags(ctx context.Context, source *Source, rounded *rounding) (*Spec
 			}
 		}
 	}
+	if source.Budget != nil {
+		if err := c.typedBudget(source); err != nil {
+			return nil, err
+		}
+	}
 	return c.finish()
+}
+
+// nameOutputs calls the network on the inputs.
+func (c *compiler) nameOutputs(source *Source) error {
+	net, err := c.networkOn(source, Net)
+	if err != nil {
+		return err
+	}
+	outputs, err := c.networkFunction("the network", net)(c.inputNodes())
+	for k, output := range outputs {
+		err = errors.Join(err, c.scope.Define(OutputName(k), output))
+	}
+	return err
+}
+
+// networkOn returns a network of the command line, which must take the inputs.
+func (c *compiler) networkOn(source *Source, key string) (graph.Function, error) {
+	net, err := source.network(key, nil)
+	if err != nil {
+		return nil, fmt.Errorf("the network: %w", err)
+	}
+	if net.Inputs() != c.inputs {
+		return nil, fmt.Errorf("the domain has dimension %d, but the network's input has dimension %d", c.inputs, net.Inputs())
+	}
+	return net, nil
+}
+
+func (c *compiler) inputNodes() (nodes []int) {
+	for i := range c.inputs {
+		nodes = append(nodes, c.variable(graph.Entry{Node: c.builder.Input(), Index: i}))
+	}
+	return nodes
 }

@@ -52,6 +52,9 @@ type Source struct {
 	Claims []string `json:"claims,omitempty"`
 	Ranges []string `json:"ranges,omitempty"`
 
+	// Budget, if set, makes the claims and the ranges.
+	Budget *Budget `json:"budget,omitzero"`
+
 	// Networks and Tables, which is CSV, go by their paths as the text has them.
 	Networks map[string]graph.Function `json:"-"`
 	Tables   map[string]string         `json:"tables,omitempty"`
@@ -100,7 +103,7 @@ func (s *Source) ReadsLike(other *Source) bool {
 	return s.Language == other.Language && sameText && s.OnlyRanges == other.OnlyRanges &&
 		alike(s.Domain, other.Domain) &&
 		slices.EqualFunc(s.Where, other.Where, alike) && slices.EqualFunc(s.Claims, other.Claims, alike) &&
-		slices.EqualFunc(s.Ranges, other.Ranges, alike)
+		slices.EqualFunc(s.Ranges, other.Ranges, alike) && s.Budget.equal(other.Budget)
 }
 
 var errNotHeld = errors.New("its contents are missing")

@@ -20,8 +20,10 @@ type Spec struct {
 	Where  []graph.Condition
 	Claims []Claim
 	Ranges []Range
-	// Target lists the outputs on the target line, if there is one.
+	// Target lists the outputs of the target line, or of a [Budget]'s target.
 	Target []int
+	// Errors lists, under a [Budget] that asks something, the outputs that are network - target.
+	Errors []int
 	// Premises are the lines that give the claims their meaning, as they were written: the networks,
 	// tables, definitions and where conditions.
 	Premises []string

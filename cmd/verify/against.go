@@ -20,14 +20,21 @@ type subject struct {
 	name string // of the target or the other network, as typed
 }
 
-func readSubject(c *cli.Context) (s *subject, err error) {
+// checkComparison demands just one thing to compare with.
+func checkComparison(c *cli.Context) error {
 	switch {
 	case c.IsSet("target") && c.IsSet("against"):
-		return nil, errors.New("--target and --against both name what to compare with; keep one")
+		return errors.New("--target and --against both name what to compare with; keep one")
 	case !c.IsSet("target") && !c.IsSet("against"):
-		return nil, fmt.Errorf("missing --target or --against; usage: %s", c.Command.UsageText)
+		return fmt.Errorf("missing --target or --against; usage: %s", c.Command.UsageText)
 	}
-	s = &subject{name: cmp.Or(c.String("target"), "the network in "+printable(c.String("against")))}
+	return nil
+}
+
+func againstName(c *cli.Context) string { return "the network in " + printable(c.String("against")) }
+
+func readSubject(c *cli.Context) (s *subject, err error) {
+	s = &subject{name: cmp.Or(c.String("target"), againstName(c))}
 	if s.Domain, err = readDomain(c); err != nil {
 		return nil, err
 	}

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -20,7 +22,7 @@ func approximateCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "approximate",
 		Usage:     "build a minimum-width network for a function and certify its error",
-		UsageText: "verify approximate --target T --domain D [--where C]... --act A --eps E [--width W] [--out FILE]",
+		UsageText: "verify approximate --target T --domain D [--where C]... --act A --eps E [--rel R] [--width W] [--out FILE]",
 		Description: `Builds a network within E of T on D, names the route that it took, and certifies
 the very network that it writes. Unless that is proved, it writes nothing, and
 gives the reason and the nearest request that works.
@@ -28,17 +30,17 @@ gives the reason and the nearest request that works.
 Example:
   verify approximate --target 'sin(5*x)' --domain -1,1 --act relu --eps 0.01 --out sine.json`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{
-				Name: "target", Required: true,
-				Usage: "the function `T`: an activation, rot:K, or expressions joined by ';'",
-			},
-			domainFlag("the bounded domain `D`, such as -1,1 or '[-1,1]x[0,2]' or disk"),
+			&cli.StringFlag{Name: "target", Required: true, Usage: targetUsage},
+			targetDomainFlag("the bounded domain `D`, such as -1,1 or '[-1,1]x[0,2]' or disk"),
 			whereFlag(),
 			&cli.StringFlag{
 				Name: "act", Required: true,
 				Usage: "the activation `A`; without its parameter, each layer chooses a positive one",
 			},
-			&cli.StringFlag{Name: "eps", Required: true, Usage: "build for, and claim, an error of at most `E`"},
+			&neededFlag{&cli.StringFlag{
+				Name: "eps", Usage: "build for, and claim, an error of at most `E`; 'E1;E2' gives one for each output",
+			}, "rel="},
+			relFlag(),
 			&cli.StringFlag{
 				Name: "width", Usage: "use `W` neurons in each hidden layer",
 				DefaultText: "the least with a route for every target",
@@ -73,10 +75,10 @@ func approximateTarget(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	asked := question{c.String("target"), request.Domain.String(), request.Eps, nil}
+	asked := askedOf(c, request.Domain, request.Eps, nil, request.Budget)
 	net, bounds := result.Network, &result.Result
 	if net == nil {
-		return reportUnbuilt(c, asked, result, plot, rec)
+		return reportUnbuilt(c, asked, len(request.Target.Outputs), result, plot, rec)
 	}
 	if out != "" && bounds.Verdict == supnorm.Proved {
 		if net, bounds, err = deliver(c, out, result.Problem, asked, bounds, nil); err != nil {
@@ -93,15 +95,28 @@ func approximateTarget(c *cli.Context) error {
 	}
 	rec.finishApproximation(c, asked, result, bounds, a.supAnswer)
 	drawn := supnorm.Problem{Network: net, Target: request.Target, Domain: request.Domain}
+	a.showWorst(drawn.WorstOutput(c.Context, bounds), net.Outputs())
 	plot.comparison(c.Context, picture.Comparison{Problem: drawn, Eps: request.Eps}, bounds, a.supAnswer)
 	return printAnswer(c, a, statusOf(bounds.Verdict))
 }
 
 // reportUnbuilt answers a request that ended without a network.
-func reportUnbuilt(c *cli.Context, asked question, result *approximate.Result, plot plotFile, rec *recorder) error {
+func reportUnbuilt(
+	c *cli.Context, asked question, outputs int, result *approximate.Result, plot plotFile, rec *recorder,
+) error {
 	plot.skip(c)
+	// A margin refutes a budget by exceeding the most that it allows.
+	asked.eps = cmp.Or(result.Exceeded, asked.eps)
 	a := newUnbuiltAnswer(asked, result)
 	rec.finishApproximation(c, asked, result, &result.Result, a.supAnswer)
+	if a.showBudget(asked.budget); asked.budget != nil {
+		// Of several outputs, a margin does not say which fails.
+		each := outputAnswer{Verdict: supnorm.Undecided, enclosure: enclosure{Lower: "0", Upper: "inf"}, Witness: []string{}}
+		if outputs == 1 {
+			each.Verdict, each.enclosure = a.Verdict, a.enclosure
+		}
+		a.Outputs = slices.Repeat([]outputAnswer{each}, outputs)
+	}
 	return printAnswer(c, a, statusOf(result.Verdict))
 }
 
@@ -110,16 +125,11 @@ func readApproximateRequest(c *cli.Context) (r approximate.Request, err error) {
 	if r.Act, err = parseFlag(c, "act", activation.ParseFamily); err != nil {
 		return r, err
 	}
-	if r.Eps, err = parseFlag(c, "eps", parseEps); err != nil {
-		return r, err
-	}
 	if r.Width, err = parseFlag(c, "width", parseCount); err != nil {
 		return r, err
 	}
-	if r.Domain, err = readDomain(c); err != nil {
-		return r, err
-	}
-	r.Target, err = readTarget(c, len(r.Domain.Sides))
+	aim, err := readAim(c)
+	r.Target, r.Domain, r.Eps, r.Budget = aim.target, aim.domain, aim.eps, aim.budget
 	return r, err
 }
 
@@ -150,8 +160,11 @@ type unbuiltAnswer struct {
 func newUnbuiltAnswer(q question, result *approximate.Result) *unbuiltAnswer {
 	a := &unbuiltAnswer{Advice: result.Advice, Class: result.Class, supAnswer: &supAnswer{
 		Verdict: result.Verdict, enclosure: enclosure{Lower: "0", Upper: "inf"}, Witness: []string{}, Width: result.Width,
-		Target: oneLine(q.target), Domain: q.domain, Eps: number.FormatDecimal(q.eps), Method: result.Method, Reason: string(result.Reason),
+		Target: oneLine(q.target), Domain: q.domain, Method: result.Method, Reason: string(result.Reason),
 	}}
+	if q.eps != nil {
+		a.Eps = number.FormatDecimal(q.eps)
+	}
 	if result.Margin != nil {
 		a.Margin = number.FormatRat(result.Margin)
 		a.Lower = a.Margin
@@ -173,7 +186,7 @@ func writeShortfall(w io.Writer, a *supAnswer, class, advice, label, distance st
 	if a.Verdict == supnorm.Refuted {
 		verb, reason = "exists for "+class, a.Method
 	}
-	fmt.Fprintf(w, "%s: no network of width %d within %s of the target on %s %s\n", a.Verdict, a.Width, a.Eps, a.Domain, verb)
+	fmt.Fprintf(w, "%s: no network of width %d within %s of the target on %s %s\n", a.Verdict, a.Width, a.allowed(), a.Domain, verb)
 	writeRow(w, "target", a.Target)
 	writeRow(w, label, distance)
 	writeRow(w, "reason", reason)

@@ -67,7 +67,7 @@ func arrangeCommand(command *cli.Command, args []string) ([]string, error) {
 			flags = append(flags, arg)
 		}
 	}
-	if err := checkComplete(command, seen, files); err != nil {
+	if err := checkComplete(command, seen, flags, files); err != nil {
 		return nil, err
 	}
 	return slices.Concat([]string{command.Name}, flags, []string{"--"}, files), nil
@@ -75,14 +75,14 @@ func arrangeCommand(command *cli.Command, args []string) ([]string, error) {
 
 // checkComplete demands every required flag, and one file for each word of ArgsUsage. A last
 // word that ends in "..." takes any more, and one in brackets may be left out.
-func checkComplete(command *cli.Command, seen map[cli.Flag]bool, files []string) error {
+func checkComplete(command *cli.Command, seen map[cli.Flag]bool, flags, files []string) error {
 	wanted := strings.Fields(command.ArgsUsage)
 	if len(files) > len(wanted) && !strings.HasSuffix(command.ArgsUsage, "...") {
 		return fmt.Errorf("unexpected argument %q; remove it, or quote a value that holds spaces", files[len(wanted)])
 	}
 	missing := slices.DeleteFunc(wanted[min(len(files), len(wanted)):], func(word string) bool { return word[0] == '[' })
 	for _, flag := range command.Flags {
-		if required, ok := flag.(cli.RequiredFlag); ok && required.IsRequired() && !seen[flag] {
+		if isNeeded(flag, flags) && !seen[flag] {
 			missing = append(missing, "--"+flag.Names()[0])
 		}
 	}
@@ -90,6 +90,22 @@ func checkComplete(command *cli.Command, seen map[cli.Flag]bool, files []string)
 		return fmt.Errorf("missing %s; usage: %s", strings.Join(missing, ", "), command.UsageText)
 	}
 	return nil
+}
+
+// neededFlag is required, unless another flag starts as in unless, such as "rel=".
+type neededFlag struct {
+	*cli.StringFlag
+	unless string
+}
+
+func isNeeded(flag cli.Flag, given []string) bool {
+	if needed, ok := flag.(*neededFlag); ok {
+		return !slices.ContainsFunc(given, func(arg string) bool {
+			return strings.HasPrefix(strings.TrimLeft(arg, "-"), needed.unless)
+		})
+	}
+	required, ok := flag.(cli.RequiredFlag)
+	return ok && required.IsRequired()
 }
 
 // looksLikeFlag tells a flag from a file name or a stray negative number.

@@ -80,7 +80,7 @@ func bound(c *cli.Context) error {
 		out = ""
 	}
 	target := cmp.Or(c.String("target"), result.Target.String())
-	asked := question{target, request.Domain.String(), request.Eps, request.Tol}
+	asked := question{target: target, domain: request.Domain.String(), eps: request.Eps, tol: request.Tol}
 	net, certified := result.Network, &result.Result
 	if out != "" {
 		problem := supnorm.Problem{Network: net, Target: result.Target, Domain: request.Domain}

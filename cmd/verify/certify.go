@@ -13,25 +13,24 @@ func certifyCommand() *cli.Command {
 	return limited(&cli.Command{
 		Name:      "certify",
 		Usage:     "enclose the largest error of a network against a target or another network",
-		UsageText: "verify certify NET (--target T | --against NET2) --domain D [--where C]... [--eps E] [--tol R] [--float32]",
+		UsageText: "verify certify NET (--target T | --against NET2) --domain D [--where C]... [--eps E] [--rel R] [--tol R] [--float32]",
 		ArgsUsage: "NET",
 		Description: `Encloses the sup over D of the largest |NET - T| among the outputs, and gives a
 point where the error is at least the lower bound. With --eps it stops once
 the claim is decided, unless --tol is given too. With --against, T is another
 network. With --float32, an allowance for rounding is added to the upper bound.
+With --rel, or an E for each output, each output gets its own verdict.
 
 Example:
   ` + networkExample + `
   verify certify net.json --target leakyrelu:0.1 --domain -12,inf --eps 0.3`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{
-				Name:  "target",
-				Usage: "the function `T`: an activation, rot:K, or expressions joined by ';'",
-			},
+			&cli.StringFlag{Name: "target", Usage: targetUsage},
 			againstFlag(),
-			domainFlag("the domain `D`, such as -9,inf or '[-1,1]x[0,2]' or '[-1,1]^3' or disk"),
+			targetDomainFlag("the domain `D`, such as -9,inf or '[-1,1]x[0,2]' or '[-1,1]^3' or disk"),
 			whereFlag(),
-			&cli.StringFlag{Name: "eps", Usage: "prove or refute that the error is at most `E`"},
+			&cli.StringFlag{Name: "eps", Usage: "prove or refute that the error is at most `E`; 'E1;E2' gives one for each output"},
+			relFlag(),
 			tolFlag("1e-3"),
 			float32Flag(),
 			certificateFlag(),
@@ -45,6 +44,12 @@ Example:
 }
 
 func certify(c *cli.Context) (err error) {
+	if err := checkComparison(c); err != nil {
+		return err
+	}
+	if asksForBudget(c) {
+		return certifyBudget(c)
+	}
 	options := supnorm.Options{Threads: threads(), Float32: c.Bool("float32")}
 	if options.Eps, err = parseFlag(c, "eps", parseEps); err != nil {
 		return err
@@ -80,8 +85,9 @@ func certify(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	asked := question{s.name, s.Domain.String(), options.Eps, options.Tol}
+	asked := question{target: s.name, domain: s.Domain.String(), eps: options.Eps, tol: options.Tol}
 	a := newSupAnswer(asked, s.Network, found)
+	a.showWorst(s.WorstOutput(c.Context, found), s.Network.Outputs())
 	rec.finish(c.Context, found, a)
 	plot.comparison(c.Context, picture.Comparison{Problem: s.Problem, Other: s.Against, Eps: options.Eps}, found, a)
 	return printAnswer(c, a, statusOf(found.Verdict))

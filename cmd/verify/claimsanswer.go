@@ -11,6 +11,8 @@ import (
 
 const float32Claims = "Proofs and outer bounds cover float32; witnesses and inner bounds are for real arithmetic."
 
+const cClaims = "Proofs and outer bounds cover the C code; witnesses and inner bounds are for real arithmetic."
+
 // claimsAnswer is the answer of prove and range, and of check and merge on their certificates.
 type claimsAnswer struct {
 	*certificate.ClaimsReport
@@ -62,7 +64,9 @@ func (a *claimsAnswer) writeText(w io.Writer) {
 	}
 	writeRow(w, "stopped", string(a.Reason))
 	writeRow(w, "checked", a.Checked)
-	if a.Float32 {
+	if a.Arithmetic == certificate.C99 {
+		fmt.Fprintln(w, cClaims)
+	} else if a.Float32 {
 		fmt.Fprintln(w, float32Claims)
 	} else {
 		fmt.Fprintln(w, realArithmetic)
@@ -124,10 +128,12 @@ func (a *claimsAnswer) end(name string, e certificate.EndAnswer) string {
 	return text
 }
 
-func (a *claimsAnswer) point(coordinates []string) string {
+func (a *claimsAnswer) point(coordinates []string) string { return namedPoint(a.Inputs, coordinates) }
+
+func namedPoint(names, coordinates []string) string {
 	shown, remark := readablePoint(coordinates)
 	for i := range min(len(coordinates), readableCount) {
-		shown[i] = a.Inputs[i] + " = " + oneLine(shown[i])
+		shown[i] = names[i] + " = " + oneLine(shown[i])
 	}
 	return strings.Join(shown, ", ") + remark
 }

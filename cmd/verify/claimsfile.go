@@ -20,12 +20,7 @@ type compiledSource struct {
 // readClaimsFile compiles a claims file, and makes it an input with every file that it names.
 func readClaimsFile(ctx context.Context, path string, onlyRanges bool) (compiledSource, error) {
 	return readInTime(ctx, func(path string) (compiledSource, error) {
-		tooLarge := fmt.Errorf("it is larger than the limit of %d MiB", spec.MaxTextBytes>>20)
-		data, err := network.ReadAtMost(path, spec.MaxTextBytes, tooLarge)
-		if err != nil {
-			return compiledSource{}, err
-		}
-		source, err := spec.FromFile(path, data)
+		source, err := readClaimsText(path)
 		if err != nil {
 			return compiledSource{}, err
 		}
@@ -34,6 +29,15 @@ func readClaimsFile(ctx context.Context, path string, onlyRanges bool) (compiled
 		s, err := source.Compile(context.WithoutCancel(ctx), namedFiles{ctx, filepath.Dir(path)})
 		return compiledSource{source, s}, err
 	}, path)
+}
+
+func readClaimsText(path string) (*spec.Source, error) {
+	tooLarge := fmt.Errorf("it is larger than the limit of %d MiB", spec.MaxTextBytes>>20)
+	data, err := network.ReadAtMost(path, spec.MaxTextBytes, tooLarge)
+	if err != nil {
+		return nil, err
+	}
+	return spec.FromFile(path, data)
 }
 
 // namedFiles reads what a claims file names.

@@ -13,8 +13,8 @@ import (
 )
 
 // deliver writes problem.Network, whose error result encloses, and returns the network that
-// the file denotes with the result for that very network. A non-nil q.eps is a promise, which
-// for ONNX and C covers the file as float32 runs it; if that is not proved, nothing is written.
+// the file denotes with the result for that very network. A non-nil q.eps, or a proved budget, is a
+// promise, which for ONNX and C covers the file as float32 runs it; if that is not proved, nothing is written.
 // A certificate in the result becomes one about that network. problem.Target may be nil
 // if the target is no expression, and rule if no earlier file can be better.
 func deliver(
@@ -24,8 +24,11 @@ func deliver(
 	if err != nil {
 		return nil, nil, err
 	}
+	if q.budget != nil && runsInFloat32(path) {
+		return deliverBudget(c, path, net, q, result, rule)
+	}
 	if isC(path) {
-		result, err = deliverC(c, path, q, problem, result)
+		result, err = deliverC(c, path, q, problem, result, rule != nil)
 		return net, result, err
 	}
 	if !isONNX(path) {

@@ -23,8 +23,9 @@ func isC(path string) bool { return hasExtension(path, ".c") }
 func runsInFloat32(path string) bool { return isONNX(path) || isC(path) }
 
 // deliverC is [deliver] for C, which takes any graph. The result has an allowance even without an eps.
+// missed says that the run fell short of a goal which the known bounds do not show.
 func deliverC(
-	c *cli.Context, path string, q question, problem supnorm.Problem, known *supnorm.Result,
+	c *cli.Context, path string, q question, problem supnorm.Problem, known *supnorm.Result, missed bool,
 ) (*supnorm.Result, error) {
 	options, erase := deliveryOptions(c, q.eps)
 	defer erase()
@@ -32,13 +33,18 @@ func deliverC(
 	if err != nil {
 		return nil, undelivered(path, err, known, q.eps)
 	}
-	var keep reasonToKeep
-	if statusOf(result.Verdict) != statusOK {
-		keep = func(string) string {
-			return "this run did not reach its goal, and C is not read back to compare the two"
-		}
-	}
+	keep := keepC(missed || statusOf(result.Verdict) != statusOK)
 	return result, writeC(c, path, problem.Network, keep, statementInC(q, result)...)
+}
+
+// keepC keeps any earlier file if the run missed its goal.
+func keepC(missed bool) reasonToKeep {
+	if !missed {
+		return nil
+	}
+	return func(string) string {
+		return "this run did not reach its goal, and C is not read back to compare the two"
+	}
 }
 
 // statementInC says what is proved of the code.
@@ -91,7 +97,7 @@ func (r conversionRequest) copyToC(c *cli.Context, net graph.Function) error {
 	if err != nil {
 		return err
 	}
-	if result, err = deliverC(c, r.out, r.question(), problem, result); err != nil {
+	if result, err = deliverC(c, r.out, r.question(), problem, result, false); err != nil {
 		return err
 	}
 	a := newSupAnswer(r.question(), net, result)

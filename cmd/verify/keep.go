@@ -6,6 +6,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/claims/budget"
 	"github.com/minwidth/minwidth/construct"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/cutoff"
@@ -23,6 +24,8 @@ type certificateFile struct {
 	unfinished bool
 	// builtFrom is set if the run made the network, so that a certificate of another one is a rival too.
 	builtFrom *activation.Kind
+	// missed is set if the run did not meet this budget, so that a certificate that does is better.
+	missed *budget.Budget
 }
 
 func supFile(sup *certificate.Sup) certificateFile {
@@ -46,6 +49,9 @@ func (f certificateFile) reasonToKeep(path string) string {
 	if err != nil {
 		return ""
 	}
+	if proof, err := earlier.Claims(); err == nil && f.missed.IsMetIn(proof) {
+		return "its network meets the budget"
+	}
 	later, err := certificate.NewFile(f.kind, f.claim, f.proof)
 	if err == nil && (earlier.Outranks(later) || f.builtFrom != nil && earlier.HasCloserNetwork(later, *f.builtFrom)) {
 		return "it holds a better certificate for the same problem"
@@ -54,7 +60,7 @@ func (f certificateFile) reasonToKeep(path string) string {
 }
 
 // A networkRule says why an earlier network is better than the one that a run made, or returns "".
-// A run that finished has none. The two have the same inputs, outputs and width.
+// A run that finished has none. The two have the same inputs and outputs.
 type networkRule func(earlier, made *network.Network) string
 
 func (rule networkRule) against(written graph.Function) reasonToKeep {
@@ -68,8 +74,7 @@ func (rule networkRule) against(written graph.Function) reasonToKeep {
 		}
 		earlier, errEarlier := network.Chain(stored)
 		made, errMade := network.Chain(written)
-		if errEarlier != nil || errMade != nil || earlier.Inputs() != made.Inputs() ||
-			earlier.Outputs() != made.Outputs() || earlier.Width() != made.Width() {
+		if errEarlier != nil || errMade != nil || earlier.Inputs() != made.Inputs() || earlier.Outputs() != made.Outputs() {
 			return ""
 		}
 		return rule(earlier, made)
@@ -96,10 +101,10 @@ func builtRule(ctx context.Context, request construct.BoundRequest, result *cons
 	if result.Verdict != supnorm.Undecided {
 		return nil
 	}
-	return func(earlier, _ *network.Network) string {
+	return func(earlier, made *network.Network) string {
 		ctx, cancel := cutoff.Grace(ctx)
 		defer cancel()
-		if result.MayBeBeatenBy(ctx, earlier, request) {
+		if earlier.Width() == made.Width() && result.MayBeBeatenBy(ctx, earlier, request) {
 			return "its network may be within eps, which is not proved of the new one"
 		}
 		return ""
@@ -111,7 +116,8 @@ func fittedRule(ctx context.Context, result *lemmas.Result) networkRule {
 		return nil
 	}
 	return func(earlier, made *network.Network) string {
-		if sameActivations(earlier, made) && result.IsBeatenBy(context.WithoutCancel(ctx), earlier) {
+		alike := earlier.Width() == made.Width() && sameActivations(earlier, made)
+		if alike && result.IsBeatenBy(context.WithoutCancel(ctx), earlier) {
 			return "its network is closer to the target"
 		}
 		return ""

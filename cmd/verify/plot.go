@@ -50,7 +50,17 @@ func (f plotFile) comparison(ctx context.Context, c picture.Comparison, result *
 }
 
 func (f plotFile) training(ctx context.Context, request train.Request, result *train.Result, a *trainAnswer) {
-	draw := func() (*picture.Picture, error) { return picture.Training(result, request.Goal), nil }
+	draw := func() (*picture.Picture, error) {
+		if a.searchedWidths {
+			measure, limit := measuredBy(request)
+			return picture.Sizes(result, measure, limit), nil
+		}
+		p := picture.Training(result, request.Goal)
+		if request.Budget.HasClaim() {
+			p.Notes = append(p.Notes, "The losses count each error as a share of the budget.")
+		}
+		return p, nil
+	}
 	f.write(ctx, draw, a, a.statement("sup error"), a.subject())
 }
 

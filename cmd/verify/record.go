@@ -10,6 +10,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/certificate"
+	"github.com/minwidth/minwidth/claims/budget"
 	"github.com/minwidth/minwidth/internal/atomicfile"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
@@ -38,6 +39,8 @@ type recorder struct {
 	// builtFrom is set if the command makes the network, and out if it writes that too.
 	builtFrom *activation.Kind
 	out       string
+	// budget is set if the network is made for one.
+	budget *budget.Budget
 }
 
 // readRecorder reads --certificate, and --resume and --shard if the command has them.
@@ -131,8 +134,20 @@ func (r *recorder) file(ctx context.Context, sup *certificate.Sup) certificateFi
 	return file
 }
 
+// budgetFile is file for a network that was made for a budget.
+func (r *recorder) budgetFile(ctx context.Context, proof *certificate.Claims, verdict supnorm.Verdict) certificateFile {
+	file := claimsFile(proof)
+	if verdict == supnorm.Undecided && filesOf(ctx).ifWritten(r.out) == "" {
+		file.unfinished, file.missed = true, r.budget
+	}
+	return file
+}
+
 // finish writes the result's certificate, if it has one, with the bounds that the answer prints.
 func (r *recorder) finish(ctx context.Context, result *supnorm.Result, a *supAnswer) {
+	if result.Claims != nil {
+		a.Certificate = r.budgetFile(ctx, result.Claims, a.Verdict).write(ctx, r.path)
+	}
 	sup := result.Certificate
 	if sup == nil {
 		return

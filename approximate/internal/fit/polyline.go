@@ -28,6 +28,11 @@ func (e Edge) At(t float64) []float64 {
 // long as it can be. The error swings from one side to the other, which takes √2 times fewer
 // edges than interpolation.
 func Polyline(trace []sample.Point, tol, least float64) []Edge {
+	return UnevenPolyline(trace, func(int, float64) float64 { return tol }, least)
+}
+
+// UnevenPolyline is [Polyline] with a tolerance that depends on the output and on its value.
+func UnevenPolyline(trace []sample.Point, tolAt func(output int, y float64) float64, least float64) []Edge {
 	n := len(trace[0].Y)
 	var edges []Edge
 	for i, start := 0, trace[0].Y; i == 0 || i < len(trace)-1; {
@@ -39,6 +44,7 @@ func Polyline(trace []sample.Point, tol, least float64) []Edge {
 			p := trace[end+1]
 			run := p.U[0] - e.T
 			for k, y := range p.Y {
+				tol := tolAt(k, y)
 				lo[k], hi[k] = max(lo[k], (y-tol-start[k])/run), min(hi[k], (y+tol-start[k])/run)
 				open = open && lo[k] <= hi[k]
 			}

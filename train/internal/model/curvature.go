@@ -46,6 +46,7 @@ func (t *Tape) Curvature(c *Curvature, net Net, free []int, points Points, norm 
 		} else {
 			norm.weigh(t.vector, t.weights, t.errors)
 		}
+		t.applyFactors(t.weights, points[i].factors)
 		for k := range t.Outputs {
 			if t.stopped() {
 				return

@@ -29,11 +29,13 @@ func normals(random *rand.Rand, n int, scale float64) []float64 {
 	return v
 }
 
-// randomProblem has sizes that fill neither tiles nor blocks.
+// randomProblem has sizes that fill neither tiles nor blocks. The errors of its first block have factors.
 func randomProblem() (net Net, points Points) {
 	random, s := rand.New(rand.NewPCG(1, 2)), Shape{Inputs: 2, Width: 5, Depth: 3, Outputs: 3}
-	for range Lanes + 9 {
-		points.Append(normals(random, s.Inputs, 1), normals(random, s.Outputs, 1))
+	for i := range Lanes + 9 {
+		if points.Append(normals(random, s.Inputs, 1), normals(random, s.Outputs, 1)); i < Lanes {
+			points.Weigh(normals(random, s.Outputs, 0.5))
+		}
 	}
 	return Net{s, normals(random, s.Size(), 0.5)}, points
 }

@@ -7,6 +7,8 @@ const Lanes = 128
 type Block struct {
 	inputs  []float64 // ends with a row of ones, which meets the biases
 	targets []float64
+	// factors, if set, multiply the errors.
+	factors []float64
 	count   int
 }
 
@@ -26,6 +28,17 @@ func (p *Points) Append(input, target []float64) {
 		b.targets[i*Lanes+b.count] = y
 	}
 	b.count++
+}
+
+// Weigh gives a factor to each error of the last point. In a block, all points have factors or none has.
+func (p Points) Weigh(factors []float64) {
+	b := &p[len(p)-1]
+	if b.factors == nil {
+		b.factors = make([]float64, len(b.targets))
+	}
+	for i, factor := range factors {
+		b.factors[i*Lanes+b.count-1] = factor
+	}
 }
 
 // Len returns the number of points.

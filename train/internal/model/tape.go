@@ -14,7 +14,8 @@ import (
 type Tape struct {
 	Shape
 	// Stop, if set, is asked before each pass of Gradient and Curvature. Once it is true, the loss
-	// is infinite, so that no step is taken, and the derivatives mean nothing.
+	// is infinite, so that no step is taken, and the derivatives mean nothing. Errors and Measure then
+	// end too, but pass at least one block.
 	Stop func() bool
 
 	vector   *vector.Arithmetic
@@ -25,7 +26,7 @@ type Tape struct {
 	values     [][]float64 // each layer's inputs, with a row of ones
 	slopes     [][]float64
 	deltas     [][]float64 // derivatives by each layer's affine outputs, in whole tiles
-	errors     []float64   // output - target, and zero past the last point
+	errors     []float64   // output - target, times any factor, and zero past the last point
 	weights    []float64   // see Norm.weigh
 	sums       [][]float64 // each layer's gradient, transposed
 }
@@ -61,7 +62,15 @@ func (t *Tape) forward(net Net, b *Block) {
 	}
 	t.vector.MatMul(t.errors, net.Layer(t.Depth).Params, t.values[t.Depth], t.Outputs, t.Width+1, Lanes)
 	t.vector.Sub(t.errors, t.errors, b.targets)
+	t.applyFactors(t.errors, b.factors)
 	clearPast(t.errors, b.count)
+}
+
+// applyFactors does nothing without factors. It serves the errors, and by the chain rule their derivatives.
+func (t *Tape) applyFactors(rows, factors []float64) {
+	if factors != nil {
+		t.vector.Mul(rows, rows, factors)
+	}
 }
 
 func clearPast(rows []float64, count int) {
@@ -107,6 +116,9 @@ func (t *Tape) Errors(net Net, points Points, visit func(errors []float64)) {
 			}
 			visit(errors)
 		}
+		if t.stopped() {
+			return
+		}
 	}
 }
 
@@ -119,6 +131,10 @@ func (t *Tape) Measure(net Net, points Points) (mse, worst float64) {
 		mse += floats.Dot(t.errors, t.errors)
 		t.vector.Abs(t.errors, t.errors)
 		t.vector.Max(peaks, peaks, t.errors)
+		if t.stopped() {
+			points = points[:i+1]
+			break
+		}
 	}
 	if math.IsNaN(mse) {
 		return math.Inf(1), math.Inf(1)
@@ -152,6 +168,7 @@ func (t *Tape) Gradient(gradient []float64, net Net, points Points, norm Norm) (
 		}
 		t.forward(net, &points[i])
 		loss += t.blockLoss(norm)
+		t.applyFactors(t.seed(), points[i].factors)
 		t.backward()
 		for index, sums := range t.sums {
 			rows, cols := len(t.deltas[index])/Lanes, len(t.values[index])/Lanes

@@ -27,6 +27,26 @@ func (m *Maker) Vary(net model.Net, depth int) model.Net {
 	return m.changeNeuron(net, m.redraw)
 }
 
+// Resize returns a variant of net with that width. Each layer keeps as many of its neurons as there is
+// room for, refitted to the layer before, and any others are new.
+func (m *Maker) Resize(net model.Net, width int) model.Net {
+	shape := net.Shape
+	shape.Width = width
+	out, before, after := model.NewNet(shape), m.inputs, m.inputs
+	for index := range net.Depth {
+		l, wanted := out.Layer(index), affine(net.Layer(index), before)
+		m.random.Shuffle(len(wanted), func(i, j int) { wanted[i], wanted[j] = wanted[j], wanted[i] })
+		kept := min(width, net.Width)
+		refit(model.Layer{Outputs: kept, Inputs: l.Inputs, Params: l.Params[:kept*(l.Inputs+1)]}, after, wanted[:kept])
+		for neuron := kept; neuron < width; neuron++ {
+			m.redraw(model.Layer{Outputs: 1, Inputs: l.Inputs, Params: l.Row(neuron)}, after)
+		}
+		before, after = m.pass(net.Layer(index), before), m.pass(l, after)
+	}
+	refit(out.Layer(net.Depth), after, affine(net.Layer(net.Depth), before))
+	return out
+}
+
 // reaching returns the signal that enters a layer.
 func (m *Maker) reaching(net model.Net, layer int) signal {
 	in := m.inputs

@@ -21,6 +21,8 @@ func Rate(steps int) float64 { return 1e-4 - 5e-6*float64(steps/2_000_000) }
 // Adam takes full-batch steps of Kingma and Ba's method, with their constants.
 type Adam struct {
 	Steps int
+	// Stop, if set, cuts a step short, which then changes nothing. Several threads call it.
+	Stop func() bool
 
 	tapes        []*model.Tape // one for each thread
 	gradients    [adamParts][]float64
@@ -45,8 +47,12 @@ func (o *Adam) Step(net model.Net, points model.Points, norm model.Norm) float64
 	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
 	parallel.For(len(o.tapes), adamParts, func(thread, part int) {
 		share := points[part*len(points)/adamParts : (part+1)*len(points)/adamParts]
+		o.tapes[thread].Stop = o.Stop
 		o.losses[part] = o.tapes[thread].Gradient(o.gradients[part], net, share, norm)
 	})
+	if o.Stop != nil && o.Stop() {
+		return math.Inf(1)
+	}
 	for _, gradient := range o.gradients[1:] {
 		floats.Add(o.gradients[0], gradient)
 	}
