@@ -39,6 +39,8 @@ func (b *box) canAffordDirect() bool {
 	share := Work(directShare)
 	if b.patience.looksTied || b.needsPoints() {
 		share = directShareInTie
+	} else if b.relaxed {
+		return false // short of a tie, a direct bound rarely beats the relaxation, and its rationals grow long
 	}
 	return b.directWork+b.shape.directWork <= share*(b.work-b.firstWork)
 }
