@@ -27,8 +27,9 @@ type script struct {
 	theorem Theorem
 	// foreseen, if set, is a reason why the checker could not cover the domain.
 	foreseen error
-	// obstacle is the first reason for which a proposition was left out.
-	obstacle error
+	// obstacle is the first reason for which a proposition was left out, and uncovered the first for one
+	// about a whole region.
+	obstacle, uncovered error
 }
 
 // proposition holds on an interval or, if it has a Point, there.
@@ -64,8 +65,8 @@ func (s *script) finish(verdict certificate.Verdict) (*Theorem, error) {
 		return nil, s.Err()
 	case len(s.Propositions) == 0:
 		return nil, cmp.Or(s.obstacle, errors.New("the certificate has no bound or witness to state"))
-	case verdict == certificate.Proved && s.obstacle != nil:
-		return nil, s.obstacle
+	case verdict == certificate.Proved && s.uncovered != nil:
+		return nil, s.uncovered
 	}
 	return s.theorem.render("bounds.v", s)
 }
@@ -74,8 +75,8 @@ func (s *script) finish(verdict certificate.Verdict) (*Theorem, error) {
 // wherever those before it hold. The part says in words what the goals are.
 func (s *script) everywhere(part, name, comment string, r region, goals []*term) {
 	if err := s.obstacleOn(r); err != nil {
-		s.obstacle = cmp.Or(s.obstacle, err)
-		s.theorem.Omits = append(s.theorem.Omits, fmt.Sprintf("%s (%v)", part, err))
+		s.uncovered = cmp.Or(s.uncovered, err)
+		s.omit(part, err)
 		return
 	}
 	p, side := proposition{Name: name, Comment: comment, Body: all(goals...)}, r.sides[0]
@@ -94,6 +95,11 @@ func (s *script) everywhere(part, name, comment string, r region, goals []*term)
 		}
 	}
 	s.Propositions, s.theorem.States = append(s.Propositions, p), append(s.theorem.States, part)
+}
+
+func (s *script) omit(part string, why error) {
+	s.obstacle = cmp.Or(s.obstacle, why)
+	s.theorem.Omits = append(s.theorem.Omits, fmt.Sprintf("%s (%v)", part, why))
 }
 
 // obstacleOn says why the checker could not cover a region, as far as that can be foreseen.
@@ -128,12 +134,19 @@ func (s *script) checkBases(g *graph.Graph, domain *expr.Domain) {
 	}
 }
 
-// at states that a point is in the region, and that the goals hold there.
-func (s *script) at(part, name, comment string, r region, point []expr.Const, goals []*term) {
+// witness is a point or, if it has an end, the unnamed solution of an equation between the two.
+type witness struct{ point, end []expr.Const }
+
+// at states that a witness is in the region, and that the goals hold there.
+func (s *script) at(part, name, comment string, r region, w witness, goals []*term) {
 	if s.Err() != nil {
 		return
 	}
-	p := proposition{Name: name, Comment: comment}
+	if w.end != nil {
+		s.omit(part, errors.New("the witness solves an equation, and is known only to lie between two points"))
+		return
+	}
+	p, point := proposition{Name: name, Comment: comment}, w.point
 	var conditions []*term
 	for i, side := range r.sides {
 		p.Point = append(p.Point, s.Constant(point[i]))

@@ -16,8 +16,7 @@ import (
 // claimsScript writes the answers to a spec.
 type claimsScript struct {
 	*script
-	spec  *spec.Spec
-	where []constraint
+	spec *spec.Spec
 }
 
 func exportClaims(ctx context.Context, file *certificate.File, report *certificate.ClaimsReport) (*Theorem, error) {
@@ -41,10 +40,6 @@ func exportClaims(ctx context.Context, file *certificate.File, report *certifica
 	}
 	s := &claimsScript{script: newScript(ctx, len(asked.Sides)), spec: asked}
 	s.About = append([]string{"Inputs, in order: " + strings.Join(asked.Inputs, ", ")}, asked.Premises...)
-	for _, condition := range asked.Where {
-		outputs, needs := s.outputs(condition)
-		s.where = append(s.where, constraint{needs, holds(condition, outputs)})
-	}
 	for i, finding := range found.Claims {
 		s.addClaim(i, finding)
 	}
@@ -57,35 +52,47 @@ func exportClaims(ctx context.Context, file *certificate.File, report *certifica
 	return s.finish(report.Verdict)
 }
 
+// addClaim states the problem that the checker has decided, which for a case of a property has its own graph.
 func (s *claimsScript) addClaim(i int, finding certificate.ClaimFinding) {
-	claim, name := s.spec.Claims[i], fmt.Sprint("claim ", i+1)
-	r := region{s.spec.Sides, s.where}
-	if claim.Sides != nil {
-		r.sides = claim.Sides
+	text, part, name := s.spec.Claims[i].Text, fmt.Sprint("claim ", i+1), fmt.Sprint("claim_", i+1)
+	if finding.Witness == nil && !finding.Holds {
+		s.theorem.Omits = append(s.theorem.Omits, part+", which is undecided")
+		return
 	}
-	switch {
-	case finding.Witness != nil:
-		outputs, needs := s.outputs(claim.Holds)
-		goals := append(needs, holds(claim.Holds.Not(), outputs))
-		s.at("that "+name+" fails", fmt.Sprintf("claim_%d_fails", i+1), "False here: "+claim.Text, r, finding.Witness, goals)
-	case finding.Holds:
-		outputs, needs := s.outputs(claim.Holds)
-		s.everywhere(name, fmt.Sprint("claim_", i+1), claim.Text, r, append(needs, holds(claim.Holds, outputs)))
-	default:
-		s.theorem.Omits = append(s.theorem.Omits, name+", which is undecided")
+	if s.Err() != nil {
+		return
 	}
+	problem := s.spec.ClaimProblem(i)
+	r := s.regionOf(problem)
+	outputs, needs := s.outputs(problem, problem.Goal)
+	if finding.Witness == nil {
+		s.everywhere(part, name, text, r, append(needs, holds(problem.Goal, outputs)))
+		return
+	}
+	goals, w := append(needs, holds(problem.Goal.Not(), outputs)), witness{finding.Witness, finding.WitnessEnd}
+	s.at("that "+part+" fails", name+"_fails", "False here: "+text, r, w, goals)
+}
+
+func (s *claimsScript) regionOf(problem *graph.Problem) region {
+	r := region{sides: problem.Sides}
+	for _, condition := range problem.Constraints {
+		outputs, needs := s.outputs(problem, condition)
+		r.constraints = append(r.constraints, constraint{needs, holds(condition, outputs)})
+	}
+	return r
 }
 
 func (s *claimsScript) addRange(i int, ends [2]certificate.EndFinding) {
-	asked, r := s.spec.Ranges[i], region{s.spec.Sides, s.where}
-	outputs, needs := s.outputs(asked.Ends[spec.Max])
+	text, problem := s.spec.Ranges[i].Text, s.spec.RangeProblem(i, spec.Max)
+	r := s.regionOf(problem)
+	outputs, needs := s.outputs(problem, problem.Goal)
 	signed := func(atom graph.Condition) *term {
 		if atom.Negated {
 			return negated(outputs[atom.Output])
 		}
 		return outputs[atom.Output]
 	}
-	value := s.define(fmt.Sprint("value_", i+1), graph.Fold(asked.Ends[spec.Max], signed, greater, lesser))
+	value := s.define(fmt.Sprint("value_", i+1), graph.Fold(problem.Goal, signed, greater, lesser))
 	for _, end := range []spec.End{spec.Min, spec.Max} {
 		// inside says that the value is on the inner side of a bound on the end's excess, or the outer.
 		inside := func(bound *big.Rat, inner bool) []*term {
@@ -99,23 +106,23 @@ func (s *claimsScript) addRange(i int, ends [2]certificate.EndFinding) {
 		}
 		part, name := fmt.Sprintf("bound on the %v of range %d", end, i+1), fmt.Sprintf("%v_%d", end, i+1)
 		if e := ends[end]; e.Upper != nil {
-			s.everywhere("the outer "+part, name+"_outer", asked.Text, r, inside(e.Upper, true))
+			s.everywhere("the outer "+part, name+"_outer", text, r, inside(e.Upper, true))
 		}
 		if e := ends[end]; e.Lower != nil {
-			s.at("the inner "+part, name+"_inner", asked.Text, r, e.Witness, inside(e.Lower, false))
+			s.at("the inner "+part, name+"_inner", text, r, witness{e.Witness, e.WitnessEnd}, inside(e.Lower, false))
 		}
 	}
 }
 
 // outputs writes those that a condition reads, by their numbers, with what they need to be defined.
-func (s *claimsScript) outputs(c graph.Condition) (map[int]*term, []*term) {
+func (s *claimsScript) outputs(problem *graph.Problem, c graph.Condition) (map[int]*term, []*term) {
 	var entries []graph.Entry
 	atoms := slices.Collect(c.Atoms())
 	for _, atom := range atoms {
-		entries = append(entries, s.spec.Graph.Results[atom.Output])
+		entries = append(entries, problem.Graph.Results[atom.Output])
 	}
-	selected := s.spec.Graph.Select(entries...)
-	s.checkBases(selected, &expr.Domain{Sides: s.spec.Sides})
+	selected := problem.Graph.Select(entries...)
+	s.checkBases(selected, &expr.Domain{Sides: problem.Sides})
 	terms, needs := s.walk(selected, true)
 	outputs := map[int]*term{}
 	for k, atom := range atoms {

@@ -40,8 +40,8 @@ func exportSup(ctx context.Context, report *certificate.SupReport) (*Theorem, er
 		}
 		const comment = "The witness is in the domain, and the error there is at least this."
 		goals := append(slices.Clone(needs), some(reached...))
-		s.at("the lower bound at the witness", "lower_bound", comment, domain, claim.Witness, goals)
-		if verdict == certificate.Refuted {
+		s.at("the lower bound at the witness", "lower_bound", comment, domain, witness{claim.Witness, claim.WitnessEnd}, goals)
+		if verdict == certificate.Refuted && claim.WitnessEnd == nil {
 			s.Comparison = below(literal(claim.Eps), lower)
 		}
 	}
