@@ -17,7 +17,10 @@ import (
 // Obstructed returns the refutation of a request by a margin of package counterexample, and builds
 // nothing. It returns nil if there is none, or if [Build] would refuse the request.
 func Obstructed(ctx context.Context, r Request) *Result {
-	if r.complete(ctx) != nil || r.Eps == nil || r.Width > counterexample.Widest(r.Target.Inputs, len(r.Target.Outputs)) {
+	if r.complete(ctx) != nil || r.Eps == nil {
+		return nil
+	}
+	if r.Width > counterexample.Widest(r.Target.Inputs, len(r.Target.Outputs)) {
 		return nil
 	}
 	j, err := newJob(ctx, r)
@@ -36,7 +39,8 @@ func Obstructed(ctx context.Context, r Request) *Result {
 // closer to the target than they are.
 func (j *job) refute(ctx context.Context) (*Result, error) {
 	scalar := j.inputs == 1 && j.outputs == 1 && j.Width == 1
-	if j.Eps == nil || !scalar && j.Width > counterexample.Widest(j.inputs, j.outputs) || !j.dialect.Member().Monotone() {
+	tooWide := !scalar && j.Width > counterexample.Widest(j.inputs, j.outputs)
+	if j.Eps == nil || tooWide || !j.dialect.Member().Monotone() {
 		return nil, nil
 	}
 	r := &Result{Width: j.Width, Advice: j.advice(nil), Class: j.Act.Class(), Exceeded: j.Eps}

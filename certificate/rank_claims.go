@@ -24,7 +24,8 @@ func (c *ClaimsClaim) Difference(other *ClaimsClaim) string {
 		return "table"
 	case !maps.EqualFunc(c.Networks, other.Networks, sameText):
 		return "network"
-	case (c.Float32 == nil) != (other.Float32 == nil), c.Float32 != nil && c.Float32.Arithmetic != other.Float32.Arithmetic:
+	case (c.Float32 == nil) != (other.Float32 == nil),
+		c.Float32 != nil && c.Float32.Arithmetic != other.Float32.Arithmetic:
 		return "arithmetic"
 	}
 	return ""

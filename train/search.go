@@ -141,7 +141,8 @@ func (s *search) attempts() (list []Attempt) {
 	for _, best := range s.bests() {
 		_, starts := s.courses[best.net.Shape].standing()
 		list = append(list, Attempt{
-			Checkpoint: best.Checkpoint, Score: best.score, Parameters: best.net.Size(), Starts: starts, Found: best.found,
+			Checkpoint: best.Checkpoint, Score: best.score,
+			Parameters: best.net.Size(), Starts: starts, Found: best.found,
 		})
 	}
 	return list

@@ -19,7 +19,9 @@ const leastStarts = 2 * field
 func (s *search) fewestParameters(ctx context.Context) (*candidate, error) {
 	var winner *candidate
 	for contenders := s.grid(); len(s.courses) == 0 || ctx.Err() == nil; {
-		contenders = slices.DeleteFunc(contenders, func(shape model.Shape) bool { return s.isGivenUp(shape, winner != nil) })
+		contenders = slices.DeleteFunc(contenders, func(shape model.Shape) bool {
+			return s.isGivenUp(shape, winner != nil)
+		})
 		if len(contenders) == 0 {
 			break
 		}
@@ -52,7 +54,9 @@ func (s *search) grid() (shapes []model.Shape) {
 // widestUnder returns, for each depth that has one, the widest shape with fewer parameters than that.
 func (s *search) widestUnder(size int) (shapes []model.Shape) {
 	for depth := s.MinDepth; depth <= s.MaxDepth; depth++ {
-		fitting := sort.Search(s.MaxWidth-s.Width+1, func(i int) bool { return s.shape(s.Width+i, depth).Size() >= size })
+		fitting := sort.Search(s.MaxWidth-s.Width+1, func(i int) bool {
+			return s.shape(s.Width+i, depth).Size() >= size
+		})
 		if fitting == 0 {
 			break
 		}

@@ -89,7 +89,8 @@ func (c *compiler) networkOn(source *Source, key string) (graph.Function, error)
 		return nil, fmt.Errorf("the network: %w", err)
 	}
 	if net.Inputs() != c.inputs {
-		return nil, fmt.Errorf("the domain has dimension %d, but the network's input has dimension %d", c.inputs, net.Inputs())
+		const format = "the domain has dimension %d, but the network's input has dimension %d"
+		return nil, fmt.Errorf(format, c.inputs, net.Inputs())
 	}
 	return net, nil
 }

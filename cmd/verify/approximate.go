@@ -111,7 +111,8 @@ func reportUnbuilt(
 	rec.finishApproximation(c, asked, result, &result.Result, a.supAnswer)
 	if a.showBudget(asked.budget); asked.budget != nil {
 		// Of several outputs, a margin does not say which fails.
-		each := outputAnswer{Verdict: supnorm.Undecided, enclosure: enclosure{Lower: "0", Upper: "inf"}, Witness: []string{}}
+		each := outputAnswer{Verdict: supnorm.Undecided, Witness: []string{}}
+		each.Lower, each.Upper = "0", "inf"
 		if outputs == 1 {
 			each.Verdict, each.enclosure = a.Verdict, a.enclosure
 		}
@@ -186,7 +187,8 @@ func writeShortfall(w io.Writer, a *supAnswer, class, advice, label, distance st
 	if a.Verdict == supnorm.Refuted {
 		verb, reason = "exists for "+class, a.Method
 	}
-	fmt.Fprintf(w, "%s: no network of width %d within %s of the target on %s %s\n", a.Verdict, a.Width, a.allowed(), a.Domain, verb)
+	fmt.Fprintf(w, "%s: no network of width %d within %s of the target on %s %s\n",
+		a.Verdict, a.Width, a.allowed(), a.Domain, verb)
 	writeRow(w, "target", a.Target)
 	writeRow(w, label, distance)
 	writeRow(w, "reason", reason)

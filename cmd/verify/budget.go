@@ -25,7 +25,9 @@ func targetDomainFlag(usage string) cli.Flag {
 }
 
 func relFlag() cli.Flag {
-	return &cli.StringFlag{Name: "rel", Usage: "allow a further error of `R` times the target; 'R1;R2' gives one for each output"}
+	return &cli.StringFlag{
+		Name: "rel", Usage: "allow a further error of `R` times the target; 'R1;R2' gives one for each output",
+	}
 }
 
 // asksForBudget reports whether the flags ask for more than one eps on a typed target.

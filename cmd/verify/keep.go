@@ -74,7 +74,8 @@ func (rule networkRule) against(written graph.Function) reasonToKeep {
 		}
 		earlier, errEarlier := network.Chain(stored)
 		made, errMade := network.Chain(written)
-		if errEarlier != nil || errMade != nil || earlier.Inputs() != made.Inputs() || earlier.Outputs() != made.Outputs() {
+		if errEarlier != nil || errMade != nil || earlier.Inputs() != made.Inputs() ||
+			earlier.Outputs() != made.Outputs() {
 			return ""
 		}
 		return rule(earlier, made)

@@ -79,8 +79,8 @@ func trainNetwork(c *cli.Context) error {
 
 	asked := askedOf(c, request.Domain, request.Eps, request.Tol, request.Budget)
 	if refuted := approximate.Obstructed(c.Context, approximate.Request{
-		Target: request.Target, Domain: request.Domain, Eps: request.Eps, Budget: request.Budget, Width: request.MaxWidth,
-		Act: activation.Family{Kind: request.Act.Kind(), Fixed: &request.Act},
+		Target: request.Target, Domain: request.Domain, Eps: request.Eps, Budget: request.Budget,
+		Width: request.MaxWidth, Act: activation.Family{Kind: request.Act.Kind(), Fixed: &request.Act},
 	}); refuted != nil {
 		return reportUnbuilt(c, asked, len(request.Target.Outputs), refuted, plot, rec)
 	}

@@ -88,7 +88,8 @@ func newTrainAnswer(sup *supAnswer, request train.Request, result *train.Result)
 		if a.searchedWidths || request.MaxDepth > request.MinDepth {
 			a.Tried = append(a.Tried, attemptAnswer{
 				Parameters: attempt.Parameters, Width: attempt.Width, Depth: attempt.Depth,
-				Error: number.FormatUp(big.NewFloat(attempt.Score), attemptDigits), Found: attempt.Found, Starts: attempt.Starts,
+				Error: number.FormatUp(big.NewFloat(attempt.Score), attemptDigits),
+				Found: attempt.Found, Starts: attempt.Starts,
 			})
 		}
 	}
@@ -114,7 +115,8 @@ func (a *trainAnswer) writeText(w io.Writer) {
 	writeRow(w, "validation", fmt.Sprintf("mean squared error %s on %d points", a.ValidationMSE, a.ValidationPoints))
 	a.writeErrors(w)
 	writeRow(w, "target", a.Target)
-	writeRow(w, "network", fmt.Sprintf("width %d, depth %d, %s, %d parameters", a.Width, a.Depth, a.Activation, a.Parameters))
+	writeRow(w, "network",
+		fmt.Sprintf("width %d, depth %d, %s, %d parameters", a.Width, a.Depth, a.Activation, a.Parameters))
 	writeRow(w, "trained by", fmt.Sprintf("%s from seed %d, in %s; this one took %s",
 		a.Optimizer, a.Seed, counted(a.Starts, "start", "starts"), counted(a.Steps, "step", "steps")))
 	if a.searchedWidths {

@@ -2,7 +2,6 @@ package picture
 
 import (
 	"fmt"
-	"image/color"
 	"maps"
 	"math"
 	"math/big"
@@ -35,7 +34,8 @@ func Sizes(result *train.Result, measure string, limit float64) *Picture {
 	}
 	depths := slices.Sorted(maps.Keys(byDepth))
 	for i, depth := range depths {
-		var colour color.Color = palette.HSVA{H: 0.62 * (1 - float64(i)/float64(max(len(depths)-1, 1))), S: 0.8, V: 0.75, A: 1}
+		share := float64(i) / float64(max(len(depths)-1, 1))
+		colour := palette.HSVA{H: 0.62 * (1 - share), S: 0.8, V: 0.75, A: 1}
 		line := sizes.line(byDepth[depth], solid(colour, 1.2))
 		sizes.dots(byDepth[depth], dot(colour, 2.3))
 		if len(depths) <= mostNamed || i == 0 || i == len(depths)-1 {
