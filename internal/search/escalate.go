@@ -39,7 +39,16 @@ func (b *box) floatTier() tier {
 			method, b.relaxed = new(relaxation.Method(relaxationLanes)), true
 		}
 	}
-	return newTier(b, b.shape.floatOrder(b.variables), method, b.floatProblem, newNumbers)
+	t := newTier(b, b.shape.floatOrder(b.variables), method, b.floatProblem, newNumbers)
+	if method == nil && b.isBrief() {
+		t.shorten(b.shape, b.variables, t.numbers.Block())
+	}
+	return t
+}
+
+// isBrief leaves out a shard, whose own cells may not hold the witness, and one variable, which is quick as it is.
+func (b *box) isBrief() bool {
+	return b.options.Brisk && !b.partial && 1 < b.variables && b.variables <= maxBriefVariables
 }
 
 // bigTier returns a tier that meets the need as far as the limits allow. It needs the lock.

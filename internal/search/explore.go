@@ -45,9 +45,9 @@ func (b *box) explorationGap() int64 {
 	return gap
 }
 
-// explore samples the box and, if asked, climbs from the best points. It may go on to extra batches
+// explore samples the box and climbs that many steps from the best points. It may go on to extra batches
 // of samples. It reports whether the excess seemed the same at all of them.
-func (w *worker[T]) explore(widely, climbs bool, extra int) (level bool) {
+func (w *worker[T]) explore(widely bool, steps, extra int) (level bool) {
 	w.prepare()
 	n, lanes := w.tier.variables, w.tier.sampleLanes
 	var starts []start
@@ -78,7 +78,7 @@ func (w *worker[T]) explore(widely, climbs bool, extra int) (level bool) {
 		}
 	}
 	level = !(most-least > max(math.Exp2(noise+4), 0x1p-40*math.Abs(most)))
-	if floats, ok := any(w).(*worker[float64]); ok && n > 1 && len(starts) > 0 && climbs {
+	if floats, ok := any(w).(*worker[float64]); ok && n > 1 && len(starts) > 0 && steps > 0 {
 		slices.SortFunc(starts, func(a, b start) int { return cmp.Compare(b.lower, a.lower) })
 		bounder, climbers := floats.bounder, w.Block()
 		if t := floats.tier; widely && t.order > 0 {
@@ -88,7 +88,7 @@ func (w *worker[T]) explore(widely, climbs bool, extra int) (level bool) {
 		} else if t.options.Brisk && t.order > briskOrder {
 			bounder = taylor.NewBounder(floats.arithmetic(), t.compiled(), t.sides, briskOrder)
 		}
-		climb(floats, bounder, starts, climbers)
+		climb(floats, bounder, starts, climbers, steps)
 	}
 	return level
 }
@@ -112,7 +112,7 @@ func (w *worker[T]) fromFloats(x []float64) []T {
 
 // climb is a trust-region ascent from the first starts, one in each lane: it moves to the
 // peak of a model of a small cell round the point, or else shrinks the cell.
-func climb(w *worker[float64], bounder taylor.Bounder[float64], starts []start, lanes int) {
+func climb(w *worker[float64], bounder taylor.Bounder[float64], starts []start, lanes, steps int) {
 	n := w.tier.variables
 	at, lower, reach := make([]float64, n*lanes), make([]float64, lanes), make([]float64, lanes)
 	for i := range lanes {
@@ -121,7 +121,7 @@ func climb(w *worker[float64], bounder taylor.Bounder[float64], starts []start, 
 		lower[i], reach[i] = s.lower, 1.0/16
 	}
 	cells := taylor.Cells[float64]{Lanes: lanes, Center: make([]float64, n*lanes), Radius: make([]float64, n*lanes)}
-	for step := 0; step < climbSteps && w.tier.ctx.Err() == nil; step++ {
+	for step := 0; step < steps && w.tier.ctx.Err() == nil; step++ {
 		for k, x := range at {
 			r := reach[k%lanes]
 			cells.Center[k], cells.Radius[k] = max(r-1, min(1-r, x)), r

@@ -70,6 +70,7 @@ func newTier[T any](
 	} else {
 		t.method, t.order, t.reuseLanes = *method, 0, 0
 		t.lanes = cmp.Or(method.Lanes, t.lanes)
+		t.earlyLanes = t.lanes
 		t.cellWork = cmp.Or(Work(method.Cost), t.cellWork)
 	}
 	if t.method.Refines {
@@ -152,6 +153,8 @@ func (t *tierOf[T]) step(thread int) {
 	room := t.lanes
 	if q == &t.inheriting {
 		room = t.reuseLanes
+	} else if t.cells < explorationPeriod {
+		room = t.earlyLanes
 	}
 	for room >= 2 && q.len() > 0 {
 		// Taking the cells first and reading them afterwards lets the cache misses overlap.
@@ -299,11 +302,17 @@ func (t *tierOf[T]) explore(thread int) bool {
 		worst = append(worst, slices.Clone(e.cell.place))
 	}
 	dives := t.cells >= diveAfter && len(worst) > 0
-	// A relaxed cell is dear, and most claims are decided by a few of them.
-	climbs := !t.isRelaxed() || t.goal.Margin != nil || t.cells >= relaxedCellsBeforeClimbing
+	steps := climbSteps
+	switch {
+	case t.isRelaxed() && t.goal.Margin == nil && t.cells < relaxedCellsBeforeClimbing:
+		// A relaxed cell is dear, and most claims are decided by a few of them.
+		steps = 0
+	case t.cells == 0:
+		steps = t.firstClimbSteps
+	}
 	extra := t.extraBatches()
 	t.mu.Unlock()
-	level := w.explore(widely, climbs, extra)
+	level := w.explore(widely, steps, extra)
 	if floats, ok := any(w).(*worker[float64]); ok && dives {
 		dive(floats, any(worst).([][]float64))
 	}

@@ -36,8 +36,12 @@ type tuning struct {
 	order int
 	// lanes and reuseLanes are the sizes of batches; the second is 0 if no model is inherited.
 	lanes, reuseLanes int
+	// earlyLanes takes the place of lanes until the search is seen not to be short.
+	earlyLanes int
 	// An exploration samples so many batches of so many points.
 	sampleBatches, sampleLanes int
+	// firstClimbSteps is the length of the climbs that come before any cell is bounded.
+	firstClimbSteps int
 	// The work of a cell with a new model, of one with an inherited model, and of a point.
 	cellWork, reuseWork, pointWork Work
 }
@@ -182,6 +186,7 @@ func (s shape) tune(variables, order, block int, bits uint) tuning {
 		t.sampleLanes = t.lanes
 		t.sampleBatches = (min(64*variables, 256) + t.lanes - 1) / t.lanes
 	}
+	t.earlyLanes, t.firstClimbSteps = t.lanes, climbSteps
 	if variables > maxReuseVariables {
 		t.reuseLanes = 0
 	}
@@ -197,4 +202,18 @@ func (s shape) tune(variables, order, block int, bits uint) tuning {
 	t.reuseWork = overhead + operation*Work(s.outputs*terms*(variables*(order+2)/2+20))
 	t.pointWork = overhead/8 + operation*Work(2*s.parameters+20*s.entries+60*s.curves)
 	return t
+}
+
+// A brisk search in at most maxBriefVariables is likely to end within a few thousand cells, whose peaks
+// soon turn up the witness.
+const maxBriefVariables = 3
+
+// shorten cuts the fixed costs of a brief search: its first witness, and the fresh memory of long batches.
+func (t *tuning) shorten(s shape, variables, block int) {
+	const samples, steps, batchNumbers = 64, 3, 4 << 10
+	fitting := batchNumbers / (s.width * monomials(variables, t.order)) / block * block
+	t.earlyLanes = min(t.lanes, max(2*block, fitting))
+	t.sampleLanes = min(t.earlyLanes, samples)
+	t.sampleBatches = (samples + t.sampleLanes - 1) / t.sampleLanes
+	t.firstClimbSteps = steps
 }
