@@ -18,7 +18,7 @@ import (
 
 func TestCheckersImportNoSearch(t *testing.T) {
 	const module = "github.com/minwidth/minwidth/"
-	const trusted = `interval|number|piecewise|activation|expr|graph|network|taylor|` +
+	const trusted = `interval|number|piecewise|activation|expr|graph|network|taylor|c99|` +
 		`certificate(/\w+)?|claims/spec(/internal/\w+)?|internal/(proof/\w+|atomicfile|cutoff|parallel|spelling)`
 	listing, err := exec.Command("go", "list", "-deps", "-f", "{{.ImportPath}} {{len .SFiles}}", "./...").Output()
 	require.NoError(t, err)

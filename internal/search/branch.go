@@ -72,7 +72,7 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 			continue
 		}
 		c := w.newCell()
-		c.axis, c.trace = w.axis(s, i), trace{node, node}
+		c.axis, c.trace = w.axis(s, i, parent.stalls), trace{node, node}
 		w.move(c.place, 1, w.place[i:], w.lanes, len(c.place))
 		priority, constraintRem := w.nearest(upper), math.Inf(-1)
 		if s.constraintRem != nil {
@@ -142,7 +142,7 @@ func (w *worker[T]) inherits(s magnitudes, lane int) bool {
 
 // axis is the variable with the most blame. The widest gets some for being so, which keeps
 // any from being neglected.
-func (w *worker[T]) axis(s magnitudes, lane int) int32 {
+func (w *worker[T]) axis(s magnitudes, lane int, stalls int32) int32 {
 	if s.blame == nil {
 		return 0
 	}
@@ -160,6 +160,11 @@ func (w *worker[T]) axis(s magnitudes, lane int) int32 {
 		if blame := s.blame[v*w.lanes+lane]; blame > most && !math.IsInf(blame, 1) {
 			axis, most = v, blame
 		}
+	}
+	// Blame can miss the true cause. Once halving a thin side has stopped helping, the widest has a turn.
+	isThin := s.radius[axis*w.lanes+lane] < s.radius[widest*w.lanes+lane]-thinSide
+	if isThin && stalls >= int32(w.tier.variables) {
+		return int32(widest)
 	}
 	return int32(axis)
 }

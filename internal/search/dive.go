@@ -30,7 +30,7 @@ func dive(w *worker[float64], boxes [][]float64) {
 			if s.excess[i+1] > s.excess[i] && !s.isOutside(i+1) || s.isOutside(i) {
 				better++
 			}
-			if v := int(w.axis(s, better)); s.radius[v*w.lanes+better] > 2-floatPrecision && !math.IsInf(s.excess[better], -1) {
+			if v := int(w.axis(s, better, 0)); s.radius[v*w.lanes+better] > 2-floatPrecision && !math.IsInf(s.excess[better], -1) {
 				w.move(box[2*i+1-better:], w.lanes, box[better:], w.lanes, 2*n)
 				w.halve(&box[v*w.lanes+i], &box[(n+v)*w.lanes+i], false)
 				w.halve(&box[v*w.lanes+i+1], &box[(n+v)*w.lanes+i+1], true)

@@ -13,6 +13,8 @@ const (
 	inheritVariation = 4
 	// The widest side's blame is at least the excess, less this.
 	widestShare = 5
+	// A side is thin if it is this much narrower than the widest.
+	thinSide = 3
 	// A cell whose spread is within suspicion of the usual noise has its own measured. It is
 	// stuck if its spread and its slack are both close to that.
 	suspicion   = 8
