@@ -2,8 +2,10 @@ package taylor_test
 
 import (
 	"context"
+	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -82,6 +84,23 @@ func tightRelaxationsHold[T any](r *rig[T]) {
 
 func TestRoundingOfRelaxations(t *testing.T) {
 	inEveryArithmetic(t, tightRelaxationsHold[float64], tightRelaxationsHold[big.Float])
+}
+
+// The last neuron is active by less than the rounding of its sum, so a sum taken as exact can call it dead.
+// The sum is long, so that its rounding outweighs what it inherits, and has no bias, whose charge would cover it.
+func barelyActiveNeuronsHold[T any](r *rig[T]) {
+	const width = 128
+	for range 4 {
+		center := float64(1<<17+r.IntN(1<<17)) / (1 << 19)
+		weight := float64(1<<17+r.IntN(1<<17)) / (1 << 17)
+		layers := fmt.Sprintf("relu%s 1,0.999999999 | relu %s%.17f,0 | identity 1,0", strings.Repeat(" 1,1", width),
+			strings.Repeat(fmt.Sprintf("%.17f,", weight), width), -width*weight)
+		r.checkRelaxation(&graph.Problem{Graph: nettest.Parse(r, layers).Graph()}, r.copies(center, 0x1p-40))
+	}
+}
+
+func TestBarelyActiveNeurons(t *testing.T) {
+	inEveryArithmetic(t, barelyActiveNeuronsHold[float64], barelyActiveNeuronsHold[big.Float])
 }
 
 // The second layer's sum is z - ReLU(z), which is never positive, though its zonotope is.
