@@ -66,6 +66,9 @@ func (t *task) margin(lower *big.Float) *big.Float {
 }
 
 func (t *task) hopeless(lower *big.Float) (cutoff.Reason, search.Work) {
+	if t.other.reached.Load() == nil {
+		return cutoff.NoPoint, 3 * search.Patience
+	}
 	length := t.length(lower)
 	if length.Sign() == 0 || lower.Sign() != 0 && length.MantExp(nil) < lower.MantExp(nil)+search.Resolution {
 		return cutoff.TooNarrow, search.Patience / 4

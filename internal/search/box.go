@@ -36,8 +36,7 @@ type box struct {
 	directWork, firstWork Work
 
 	seeded bool
-	// busy counts the workers that hold cells.
-	busy int
+	schedule
 	// bytes is about what the waiting cells take.
 	bytes int
 	// nextExploration is the count of cells at which to look for a better witness again.
@@ -60,12 +59,20 @@ func newBox(s *Search, sides []expr.Side, start Start) *box {
 	return b
 }
 
+// rereadGoal needs the lock. Between turns the goal may be changed, and so may what its functions return.
+func (b *box) rereadGoal() {
+	b.patience.judged = false
+	for _, t := range b.tiers {
+		t.rereadGoal()
+	}
+}
+
 // closesAtOnce bounds one batch, and reports whether that has settled the search.
 func (b *box) closesAtOnce() bool {
 	b.mu.Lock()
 	b.refill()
 	if t := b.mostUrgent(); t != nil {
-		t.step(0)
+		b.runAlone(t.batch())
 	}
 	settled := b.stopped || b.isDone()
 	b.mu.Unlock()
@@ -74,9 +81,9 @@ func (b *box) closesAtOnce() bool {
 
 // seed finds a first witness, so that cells can be closed from the start.
 func (b *box) seed() (level bool) {
-	level = b.tiers[0].explore(0)
-	b.seeded = true
 	b.mu.Lock()
+	b.runAlone(b.tiers[0].exploration(&level))
+	b.seeded = true
 	best := b.best
 	b.mu.Unlock()
 	// The excess may be too small for the tier to see, and yet not zero.
@@ -89,57 +96,13 @@ func (b *box) seed() (level bool) {
 		}
 		// Samples miss what is close to a corner, and rounding may hide the corner itself.
 		if b.shape.directWork <= quickWork && b.Lower().Sign() == 0 {
-			b.tryNotablePoints(direct.Cell{Sides: b.sides, Place: b.wholePlace()}, direct.Bound{})
+			found, _ := b.tryNotablePoints(direct.Cell{Sides: b.sides, Place: b.wholePlace()}, direct.Bound{})
+			for _, w := range found {
+				b.offer(w)
+			}
 		}
 	}
 	return level
-}
-
-// run works on one thread until the turn ends or nothing is open.
-func (b *box) run(thread int) {
-	b.mu.Lock()
-	for !b.stopped && b.ctx.Err() == nil && b.work < b.allowed && !b.closesWhole() {
-		b.refill()
-		job := b.nextJob()
-		if job == nil && b.backlog.count > 0 && b.busy == 0 {
-			continue
-		}
-		if job == nil && b.busy == 0 {
-			break
-		}
-		if job == nil {
-			b.wake.Wait()
-			continue
-		}
-		b.busy++
-		job(thread)
-		b.busy--
-		b.spendPatience()
-		b.wake.Broadcast()
-	}
-	// Not deferred: a panic mostly comes while the lock is released, and to unlock it then is fatal.
-	b.mu.Unlock()
-}
-
-// nextJob returns nil if there is nothing to do. A job needs the lock, and lets go of it while it computes.
-func (b *box) nextJob() func(thread int) {
-	if job := b.directJob(); job != nil {
-		return job
-	}
-	t := b.mostUrgent()
-	if t == nil {
-		return nil
-	}
-	if b.cells < b.nextExploration || b.variables == 1 {
-		return t.step
-	}
-	b.nextExploration = b.cells + b.explorationGap()
-	first := b.tiers[0]
-	return func(thread int) {
-		b.mu.Unlock()
-		first.explore(thread)
-		b.mu.Lock()
-	}
 }
 
 // mostUrgent breaks a tie for the higher precision. Cells only ever move up, so once the
@@ -155,7 +118,7 @@ func (b *box) mostUrgent() (best tier) {
 	return best
 }
 
-func (b *box) isDone() bool { return b.closedWhole || b.busy == 0 && b.openCells() == 0 }
+func (b *box) isDone() bool { return b.closedWhole || len(b.jobs) == 0 && b.openCells() == 0 }
 
 // closedUpper bounds all the cells that are done with.
 func (b *box) closedUpper() *big.Float {

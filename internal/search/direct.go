@@ -53,10 +53,10 @@ func (b *box) needsPoints() bool {
 // directJob bounds directly the whole box, once the search is seen not to be short, and then the
 // cells that rounding keeps open. A claim may be a tie along a whole ridge, whose cells never get
 // that small, so now and then the most urgent cell is tried too.
-func (b *box) directJob() func(int) {
+func (b *box) directJob() *job {
 	if b.whole == nil && !b.partial && b.prover != nil && (len(b.stalled) > 0 || b.canAffordDirect()) {
 		b.whole = &direct.Bound{Upper: infinity()}
-		return func(int) { b.whole = new(b.boundDirectly(b.wholePlace())) }
+		return b.boundDirectly(b.wholePlace(), func(bound direct.Bound, _ Work) { b.whole = &bound })
 	}
 	if (b.goal.hasClaim() || b.needsPoints()) && len(b.stalled) == 0 && b.canAffordDirect() {
 		if t := b.mostUrgent(); t != nil {
@@ -66,7 +66,7 @@ func (b *box) directJob() func(int) {
 	for _, c := range b.stalled {
 		if resume := c.resume; resume != nil {
 			c.resume = nil
-			return func(int) { b.boundStalled(c, resume) }
+			return b.boundDirectly(c.place, func(bound direct.Bound, work Work) { b.settle(c, resume, bound, work) })
 		}
 	}
 	return nil
@@ -79,7 +79,7 @@ func (b *box) wholePlace() place {
 
 // closesWhole reports whether the direct bound of the whole box is good enough by now.
 func (b *box) closesWhole() bool {
-	if b.whole == nil || b.closedWhole || !b.suffices(*b.whole) {
+	if b.whole == nil || b.closedWhole || !b.goal.suffices(b.best, *b.whole) {
 		return b.closedWhole
 	}
 	b.closed, b.tied, b.closedWhole = negativeInfinity(), false, true
@@ -87,41 +87,40 @@ func (b *box) closesWhole() bool {
 	return true
 }
 
-func (b *box) boundStalled(c *stalledCell, resume func()) {
-	before := b.directWork
-	bound := b.boundDirectly(c.place)
+// settle closes a stalled cell by its direct bound, which took that much work, or else resumes it.
+func (b *box) settle(c *stalledCell, resume func(), bound direct.Bound, work Work) {
 	b.stalled = slices.DeleteFunc(b.stalled, func(other *stalledCell) bool { return other == c })
 	if b.closedWhole {
 		return
 	}
-	if !b.suffices(bound) {
+	if !b.goal.suffices(b.best, bound) {
 		resume()
 		return
 	}
 	// A success earns another try, as the cell's neighbours are likely to be like it.
-	b.directWork = before - (b.directWork - before)
+	b.directWork -= 2 * work
 	b.closeDirectly(bound, c.node)
 }
 
 // suffices reports whether a direct bound closes its cell.
-func (b *box) suffices(bound direct.Bound) bool {
-	return bound.Outside || !bound.Upper.IsInf() && b.accepts(bound.Upper) || b.closesInTie(bound)
+func (g *Goal) suffices(best *witness, bound direct.Bound) bool {
+	return bound.Outside || !bound.Upper.IsInf() && g.accepts(best, bound.Upper) || g.closesInTie(best, bound)
 }
 
 // closesInTie reports whether a bound shows the claim, and nothing more is asked of its cell.
-func (b *box) closesInTie(bound direct.Bound) bool {
-	g := &b.goal
-	isWithin := g.AtMost != nil && b.best != nil && bound.Exact != nil && bound.Exact.Cmp(g.AtMost) <= 0
+func (g *Goal) closesInTie(best *witness, bound direct.Bound) bool {
+	isWithin := g.AtMost != nil && best != nil && bound.Exact != nil && bound.Exact.Cmp(g.AtMost) <= 0
 	if holds := g.Holds && bound.Holds; !holds && !isWithin {
 		return false
 	}
-	return g.Margin == nil || b.best != nil && bound.Upper.Cmp((&Goal{Margin: g.Margin}).threshold(b.best, bound.Upper.Prec())) <= 0
+	marginAlone := Goal{Margin: g.Margin}
+	return g.Margin == nil || best != nil && bound.Upper.Cmp(marginAlone.threshold(best, bound.Upper.Prec())) <= 0
 }
 
 func (b *box) closeDirectly(bound direct.Bound, node nodeID) {
 	switch {
 	case bound.Outside:
-	case b.closesInTie(bound) && !b.goal.allows(bound.Upper):
+	case b.goal.closesInTie(b.best, bound) && !b.goal.allows(bound.Upper):
 		b.tied = true
 	default:
 		b.closed = number.Max(b.closed, bound.Upper)
@@ -129,59 +128,63 @@ func (b *box) closeDirectly(bound direct.Bound, node nodeID) {
 	b.record.close(node)
 }
 
-// boundDirectly also tries the cell's notable points, if it stays open. It lets go of the lock while
-// it computes.
-func (b *box) boundDirectly(at place) direct.Bound {
-	suffices := func(bound direct.Bound) bool {
-		b.mu.Lock()
-		defer b.mu.Unlock()
-		return b.suffices(bound)
-	}
+// boundDirectly also tries the cell's notable points, if it stays open.
+func (b *box) boundDirectly(at place, use func(direct.Bound, Work)) *job {
 	// A margin needs no exact bound, and a linear program is dear.
 	wantsExact := b.goal.hasClaim() || b.needsPoints()
 	triesPoints := wantsExact || len(b.stalled) > 0 || !b.options.Brisk
-	b.mu.Unlock()
-	cell := direct.Cell{Sides: b.sides, Place: at}
-	bound := b.prover().Bound(b.ctx, cell, func(plain direct.Bound) bool { return !wantsExact || suffices(plain) })
-	work := Work(bound.Operations * operationWork)
-	if triesPoints && !suffices(bound) {
-		work += b.tryNotablePoints(cell, bound)
+	best, cell := b.best, direct.Cell{Sides: b.sides, Place: at}
+	var bound direct.Bound
+	var found []*witness
+	var work Work
+	compute := func(int) {
+		bound = b.prover().Bound(b.ctx, cell, func(plain direct.Bound) bool {
+			return !wantsExact || b.goal.suffices(best, plain)
+		})
+		if triesPoints && !b.goal.suffices(best, bound) {
+			found, work = b.tryNotablePoints(cell, bound)
+		}
+		work += Work(bound.Operations * operationWork)
 	}
-	b.mu.Lock()
-	b.work += work
-	b.directWork += work
-	return bound
+	commit := func() {
+		for _, w := range found {
+			b.commitWitness(w)
+		}
+		b.work += work
+		b.directWork += work
+		use(bound, work)
+	}
+	return &job{compute: compute, commit: commit, load: 1}
 }
 
-// tryNotablePoints looks for a witness that is exact, or that lies on an equation.
-func (b *box) tryNotablePoints(cell direct.Cell, bound direct.Bound) (work Work) {
-	try := func(points ...[]expr.Const) (found bool) {
+// tryNotablePoints looks for witnesses that are exact, or that lie on an equation.
+func (b *box) tryNotablePoints(cell direct.Cell, bound direct.Bound) (found []*witness, work Work) {
+	try := func(points ...[]expr.Const) {
 		for _, point := range points {
-			if point != nil && b.prover().Admits(b.ctx, point) {
-				b.Try(b.ctx, point)
-				work, found = work+b.shape.directWork, true
+			if point != nil && !slices.ContainsFunc(found, b.goal.isEndedBy) && b.prover().Admits(b.ctx, point) {
+				found = append(found, b.witnessAt(b.ctx, point).known())
+				work += b.shape.directWork
 			}
 		}
-		return found
 	}
-	if try(bound.Peak, bound.Counterexample) {
-		return work
+	if try(bound.Peak, bound.Counterexample); len(found) > 0 {
+		return found, work
 	}
 	points := b.notablePoints(cell)
 	if try(points...); b.options.PointsOnly || !b.prover().HasEquation() {
-		return work
+		return found, work
 	}
 	steps := 3 * (int(b.goal.bits()) + 16) / 2
 	from, to := b.prover().Bracket(b.ctx, points, steps, b.goal.bits()+256)
 	if from == nil {
-		return work
+		return found, work
 	}
 	if e, ok := b.prover().Between(b.ctx, from, to); ok && b.holds(from) && b.holds(to) {
 		witness := b.witnessOf(from, e)
 		witness.End = to
-		b.Offer(witness)
+		found = append(found, witness.known())
 	}
-	return work + Work(steps)*b.shape.directWork/4
+	return found, work + Work(steps)*b.shape.directWork/4
 }
 
 func (b *box) holds(point []expr.Const) bool {

@@ -20,7 +20,7 @@ func dive(w *worker[float64], boxes [][]float64) {
 		w.move(box[i:], w.lanes, boxes[i/2%len(boxes)], 1, 2*n)
 	}
 	cells := taylor.Cells[float64]{Lanes: w.lanes, Center: box[:n*w.lanes], Radius: box[n*w.lanes:]}
-	for step := 0; step < floatPrecision*min(n, 4) && w.tier.ctx.Err() == nil; step++ {
+	for step := 0; step < floatPrecision*min(n, 4) && w.goesOn(); step++ {
 		bounds := w.bounder.Bound(cells, nil)
 		w.work += w.tier.cellWork * Work(w.lanes)
 		s := w.magnitudes(bounds)

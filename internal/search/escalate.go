@@ -46,11 +46,9 @@ func (b *box) floatTier() tier {
 	return t
 }
 
-// isBrief leaves out a shard, whose own cells may not hold the witness, a constrained domain, which few samples
-// may miss, and one variable, which is quick as it is.
+// isBrief leaves out a shard, whose own cells may not hold the witness, and one variable, which is quick as it is.
 func (b *box) isBrief() bool {
-	return b.options.Brisk && !b.partial && len(b.problem.Constraints) == 0 &&
-		1 < b.variables && b.variables <= maxBriefVariables
+	return b.options.Brisk && !b.partial && 1 < b.variables && b.variables <= maxBriefVariables
 }
 
 // bigTier returns a tier that meets the need as far as the limits allow. It needs the lock.

@@ -45,10 +45,36 @@ func (b *box) explorationGap() int64 {
 	return gap
 }
 
+func (t *tierOf[T]) exploration(level *bool) *job {
+	w := t.hire()
+	widely := t.partial && t.cells == 0
+	var worst [][]T
+	for _, e := range t.fresh.heap[:min(len(t.fresh.heap), 4)] {
+		worst = append(worst, slices.Clone(e.cell.place))
+	}
+	dives := t.cells >= diveAfter && len(worst) > 0
+	steps := climbSteps
+	switch {
+	case t.isRelaxed() && t.goal.Margin == nil && t.cells < relaxedCellsBeforeClimbing:
+		// A relaxed cell is dear, and most claims are decided by a few of them.
+		steps = 0
+	case t.cells == 0:
+		steps = t.firstClimbSteps
+	}
+	extra := t.extraBatches()
+	compute := func(thread int) {
+		w.useEngine(thread)
+		*level = w.explore(widely, steps, extra)
+		if floats, ok := any(w).(*worker[float64]); ok && dives {
+			dive(floats, any(worst).([][]float64))
+		}
+	}
+	return &job{compute: compute, commit: func() { t.release(w) }, load: 1}
+}
+
 // explore samples the box and climbs that many steps from the best points. It may go on to extra batches
 // of samples. It reports whether the excess seemed the same at all of them.
 func (w *worker[T]) explore(widely bool, steps, extra int) (level bool) {
-	w.prepare()
 	n, lanes := w.tier.variables, w.tier.sampleLanes
 	var starts []start
 	least, most, noise := math.Inf(1), math.Inf(-1), math.Inf(-1)
@@ -59,7 +85,7 @@ func (w *worker[T]) explore(widely bool, steps, extra int) (level bool) {
 	}
 	// More is worth sampling if the claim is no further above the samples than they are apart.
 	threshold := w.nearest(&w.threshold[0])
-	for batch := 0; batch < batches || batch < extra && threshold-most < most-least && w.tier.ctx.Err() == nil; batch++ {
+	for batch := 0; batch < batches || batch < extra && threshold-most < most-least && w.goesOn(); batch++ {
 		points := make([]float64, n*lanes)
 		for i := range points {
 			// Beside a plateau, a claim may fail only along an edge, so every other point leans outward.
@@ -121,7 +147,7 @@ func climb(w *worker[float64], bounder taylor.Bounder[float64], starts []start, 
 		lower[i], reach[i] = s.lower, 1.0/16
 	}
 	cells := taylor.Cells[float64]{Lanes: lanes, Center: make([]float64, n*lanes), Radius: make([]float64, n*lanes)}
-	for step := 0; step < steps && w.tier.ctx.Err() == nil; step++ {
+	for step := 0; step < steps && w.goesOn(); step++ {
 		for k, x := range at {
 			r := reach[k%lanes]
 			cells.Center[k], cells.Radius[k] = max(r-1, min(1-r, x)), r

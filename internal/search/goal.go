@@ -7,8 +7,8 @@ import (
 	"github.com/minwidth/minwidth/interval"
 )
 
-// Goal says when a search is done. It has a claim, a Margin or both. Its functions are called under
-// the search's lock, so they must not call the search.
+// Goal says when a search is done. It has a claim, a Margin or both. Its functions may be called under
+// the search's lock, so they must not call the search, and their answers may change only between turns.
 type Goal struct {
 	// AtMost, if set, claims that the sup is at most this.
 	AtMost *big.Rat
@@ -49,6 +49,18 @@ func (g *Goal) isRefutedBy(w *witness) bool {
 		return w.exact.Cmp(g.AtMost) > 0
 	}
 	return g.exceeds(w.lower)
+}
+
+// isEndedBy reports whether a witness, which may be nil, leaves nothing to search for.
+func (g *Goal) isEndedBy(w *witness) bool { return g.Margin == nil && g.isRefutedBy(w) }
+
+// accepts reports whether an upper bound is good enough, given the best witness.
+func (g *Goal) accepts(best *witness, upper *big.Float) bool {
+	prec := upper.Prec()
+	if best != nil {
+		prec = max(prec, best.lower.Prec())
+	}
+	return upper.Cmp(g.threshold(best, prec+64)) <= 0
 }
 
 // limit is the greatest bound of that precision that is taken to show the claim.

@@ -26,7 +26,8 @@ type patience struct {
 	since, allowance Work
 }
 
-// spendPatience gives up if the goal has looked out of reach for long enough. It needs the lock.
+// spendPatience gives up if the goal has looked out of reach for long enough, and no job that is under way
+// can change that. It needs the lock.
 func (b *box) spendPatience() {
 	p := &b.patience
 	if !p.judged || p.best != b.best {
@@ -36,9 +37,14 @@ func (b *box) spendPatience() {
 		p.judged, p.best, p.looksTied = true, b.best, b.looksTied()
 		p.reason, p.allowance = b.obstacle()
 	}
-	if p.allowance > 0 && b.work-p.since >= p.allowance && !b.isDone() && !cutoff.IsUnhurried(b.ctx) {
+	if b.isOutOfPatience() && len(b.jobs) == 0 && !b.closesWhole() && !b.isDone() {
 		b.stop(p.reason)
 	}
+}
+
+func (b *box) isOutOfPatience() bool {
+	p := &b.patience
+	return p.judged && p.allowance > 0 && b.work-p.since >= p.allowance && !cutoff.IsUnhurried(b.ctx)
 }
 
 func (b *box) obstacle() (cutoff.Reason, Work) {

@@ -157,7 +157,9 @@ func (w *worker[T]) evaluate(points []T) readings {
 		}
 		// Only exact arithmetic can tell whether a point on the boundary is in the domain.
 		if i == best || w.tier.pointOf(w.tier.ctx, found, 0) != nil {
-			w.tier.offer(found)
+			if w.found = found; w.isAlone {
+				w.tier.offer(found)
+			}
 			w.follow(found)
 			w.noise = r.noise[i]
 		}

@@ -157,6 +157,10 @@ func (s *Search) Run(ctx context.Context, work Work) (done bool) {
 		if !b.seeded && (!s.options.BoundsFirst || !b.closesAtOnce()) {
 			b.seed()
 		}
+		s.mu.Lock()
+		b.rereadGoal()
+		b.issue()
+		s.mu.Unlock()
 		parallel.Threads(s.options.Threads, b.run)
 	})
 	s.mu.Lock()
@@ -165,7 +169,7 @@ func (s *Search) Run(ctx context.Context, work Work) (done bool) {
 }
 
 // takeTurn does a job, but returns as soon as ctx ends or the search stops. The job may then go on
-// for a batch.
+// for a few batches.
 func (s *Search) takeTurn(ctx context.Context, work Work, job func()) {
 	if !s.awaitIdle(ctx) {
 		return
@@ -204,9 +208,6 @@ func (s *Search) SetGoal(goal Goal) {
 	closed := b.closedUpper()
 	s.goal, s.stopped, s.reason, s.patience = goal, false, "", patience{}
 	if !b.tied && s.accepts(closed) {
-		for _, t := range b.tiers {
-			t.forgetGoal()
-		}
 		return
 	}
 	start := Start{Upper: s.bounds().Upper}
@@ -223,14 +224,12 @@ func (s *Search) stop(reason cutoff.Reason) {
 	if !s.stopped {
 		s.stopped, s.reason = true, reason
 		s.cancel()
-		s.wake.Broadcast()
 	}
 }
 
 // stopIfSettled ends the search if its goal is met whatever the open cells hold. It needs the lock.
 func (s *Search) stopIfSettled() {
-	refuted := s.goal.Margin == nil && s.goal.isRefutedBy(s.best)
-	if refuted || !s.ceiling.IsInf() && s.accepts(s.ceiling) {
+	if s.goal.isEndedBy(s.best) || !s.ceiling.IsInf() && s.accepts(s.ceiling) {
 		s.stop("")
 	}
 }
@@ -259,10 +258,4 @@ func (s *Search) Accepts(upper *big.Float) bool {
 	return s.accepts(upper)
 }
 
-func (s *Search) accepts(upper *big.Float) bool {
-	prec := upper.Prec()
-	if s.best != nil {
-		prec = max(prec, s.best.lower.Prec())
-	}
-	return upper.Cmp(s.goal.threshold(s.best, prec+64)) <= 0
-}
+func (s *Search) accepts(upper *big.Float) bool { return s.goal.accepts(s.best, upper) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"math/big"
-	"slices"
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/expr"
@@ -13,7 +12,7 @@ import (
 	"github.com/minwidth/minwidth/taylor"
 )
 
-// tier holds the open cells of one precision. Its methods need the search's lock, except explore.
+// tier holds the open cells of one precision. Its methods need the search's lock.
 type tier interface {
 	bits() uint
 	degree() int
@@ -21,17 +20,17 @@ type tier interface {
 	admit(c place, upper *big.Float, t trace)
 	// urgency ranks the tier's best work, if it has any.
 	urgency() (priority float64, ok bool)
-	// step does one batch on the numbered thread. It lets go of the lock while it computes.
-	step(thread int)
+	// batch takes the most urgent cells, to be bounded.
+	batch() *job
+	fillsBatch() bool
 	// withdraw takes the most urgent cell out of its queue.
 	withdraw() *stalledCell
-	// forgetGoal makes the workers read the goal again.
-	forgetGoal()
+	rereadGoal()
 	open() int64
 	// sources is as in [box]. The cells in the workers' hands count too.
 	sources(yield func(nodeID)) *big.Float
-	// explore looks for a witness, and reports whether the excess seemed the same everywhere.
-	explore(thread int) (level bool)
+	// exploration looks for a witness, and sets level if the excess seemed the same everywhere.
+	exploration(level *bool) *job
 }
 
 // place is a cell in a form that any tier can read: its centres, and then its radii.
@@ -48,7 +47,10 @@ type tierOf[T any] struct {
 
 	// fresh has the cells that have no state, and inheriting those that have one.
 	fresh, inheriting queue[T]
-	workers           []*worker[T]
+	loadSinceFresh    float64
+	// Of the workers, those that are idle have no job. There is an engine for each thread, or nil.
+	workers, idle []*worker[T]
+	engines       []*engine[T]
 	// noise is the log2 of the rounding error at the best witness that the tier has seen.
 	noise float64
 }
@@ -61,7 +63,7 @@ func newTier[T any](
 	t := &tierOf[T]{
 		box: b, numbers: n, newNumbers: newNumbers, compiled: compiled,
 		tuning:  b.shape.tune(b.variables, order, n.Block(), n.Precision()),
-		workers: make([]*worker[T], b.options.Threads), noise: math.Inf(-1),
+		engines: make([]*engine[T], b.options.Threads), noise: math.Inf(-1),
 	}
 	if method == nil {
 		t.method.New = func(arithmetic taylor.Arithmetic[T], sides []expr.Side) taylor.Bounder[T] {
@@ -120,14 +122,24 @@ func (q *queue[T]) urgency() float64 {
 	return math.Inf(-1)
 }
 
+// maxOvertakingLoad is how long, in full batches, inheriting cells may keep a more urgent fresh one waiting.
+const maxOvertakingLoad = 16
+
 // next is the queue to work on. Cells that inherit are cheap to bound and dear to keep, so they
-// do not wait once they fill a batch. Each queue feeds the other, so depth first it must be the
-// longer stack, or that one could grow without end.
+// go first once they fill a batch; but not for long, as under a poor witness they multiply without end.
+// Each queue feeds the other, so depth first it must be the longer stack, or that one could grow without end.
 func (t *tierOf[T]) next() *queue[T] {
-	if len(t.fresh.stack) > len(t.inheriting.stack) {
+	switch {
+	case len(t.fresh.stack) > len(t.inheriting.stack):
 		return &t.fresh
+	case t.inheriting.len() >= max(t.reuseLanes, 1) && t.loadSinceFresh < maxOvertakingLoad:
+		return &t.inheriting
 	}
-	if t.inheriting.len() > 0 && (t.inheriting.len() >= t.reuseLanes || t.inheriting.urgency() >= t.fresh.urgency()) {
+	return t.urgentQueue()
+}
+
+func (t *tierOf[T]) urgentQueue() *queue[T] {
+	if t.inheriting.len() > 0 && t.inheriting.urgency() >= t.fresh.urgency() || t.fresh.len() == 0 {
 		return &t.inheriting
 	}
 	return &t.fresh
@@ -137,24 +149,50 @@ func (t *tierOf[T]) urgency() (float64, bool) {
 	return max(t.fresh.urgency(), t.inheriting.urgency()), t.open() > 0
 }
 
-// worker needs the lock.
-func (t *tierOf[T]) worker(thread int) *worker[T] {
-	if t.workers[thread] == nil {
-		t.workers[thread] = newWorker(t)
+// hire returns a worker for a job that is about to be issued.
+func (t *tierOf[T]) hire() *worker[T] {
+	if len(t.idle) == 0 {
+		w := newWorker(t)
+		t.workers, t.idle = append(t.workers, w), append(t.idle, w)
 	}
-	w := t.workers[thread]
+	w := t.idle[len(t.idle)-1]
+	t.idle = t.idle[:len(t.idle)-1]
 	w.follow(t.best)
-	w.noise = t.noise
+	w.noise, w.isAlone = t.noise, !t.seeded || t.options.Threads == 1
 	return w
 }
 
-func (t *tierOf[T]) step(thread int) {
-	w, q := t.worker(thread), t.next()
-	room := t.lanes
-	if q == &t.inheriting {
-		room = t.reuseLanes
-	} else if t.cells < explorationPeriod {
-		room = t.earlyLanes
+// release takes in a worker's witness and its work.
+func (t *tierOf[T]) release(w *worker[T]) {
+	t.commitWitness(w.found)
+	t.noise, t.work = w.noise, t.work+w.work
+	w.found, w.work = nil, 0
+	t.idle = append(t.idle, w)
+}
+
+// room returns the lanes of a batch from that queue, and the work of each.
+func (t *tierOf[T]) room(q *queue[T]) (lanes int, work Work) {
+	switch {
+	case q == &t.inheriting:
+		return t.reuseLanes, t.reuseWork
+	case t.cells < explorationPeriod:
+		return t.earlyLanes, t.cellWork
+	}
+	return t.lanes, t.cellWork
+}
+
+func (t *tierOf[T]) fillsBatch() bool {
+	q := t.next()
+	lanes, _ := t.room(q)
+	return 2*q.len() >= lanes
+}
+
+func (t *tierOf[T]) batch() *job {
+	w, q := t.hire(), t.next()
+	room, work := t.room(q)
+	load := float64(min(1, Work(room)*work/(Work(t.lanes)*t.cellWork)))
+	if t.loadSinceFresh += load; q == &t.fresh {
+		t.loadSinceFresh = 0
 	}
 	for room >= 2 && q.len() > 0 {
 		// Taking the cells first and reading them afterwards lets the cache misses overlap.
@@ -177,18 +215,10 @@ func (t *tierOf[T]) step(thread int) {
 			}
 		}
 	}
-	if len(w.held) > 0 {
-		if t.record != nil {
-			t.branch(w)
-		}
-		t.mu.Unlock()
-		w.process()
-		t.mu.Lock()
-		t.cells += int64(len(w.parents))
-		t.work += w.takeWork()
-		t.precision = max(t.precision, t.bits())
+	if len(w.held) > 0 && t.record != nil {
+		t.branch(w)
 	}
-	t.collect(w)
+	return &job{compute: w.process, commit: func() { t.collect(w) }, load: load}
 }
 
 // branch gives a node to each lane that the worker is about to bound.
@@ -208,6 +238,11 @@ func (t *tierOf[T]) branch(w *worker[T]) {
 
 // collect takes in what a worker has made of its cells.
 func (t *tierOf[T]) collect(w *worker[T]) {
+	if len(w.held) > 0 {
+		t.cells += int64(len(w.parents))
+		t.precision = max(t.precision, t.bits())
+	}
+	t.release(w)
 	if w.hasClosed && !t.closedWhole {
 		t.closed = number.Max(t.closed, t.toBig(&w.closedUpper))
 	}
@@ -221,7 +256,6 @@ func (t *tierOf[T]) collect(w *worker[T]) {
 	for _, s := range w.stuck {
 		t.unstick(t.placeOf(s.cell), t.toBig(&s.cell.upper), s.cell.trace, t.bits(), s.need)
 	}
-	t.noise = w.noise
 	w.recycle(w.held)
 	w.held, w.opened, w.stuck, w.closedNodes = w.held[:0], w.opened[:0], w.stuck[:0], w.closedNodes[:0]
 }
@@ -235,20 +269,14 @@ func (t *tierOf[T]) placeOf(c *cell[T]) place {
 }
 
 func (t *tierOf[T]) withdraw() *stalledCell {
-	q := t.next()
-	if q.len() == 0 {
-		q = &t.inheriting
-	}
-	e := q.pop()
+	e := t.urgentQueue().pop()
 	t.bytes -= t.cellBytes(e.cell)
 	return &stalledCell{t.placeOf(e.cell), t.toBig(&e.cell.upper), e.cell.trace, func() { t.push(e) }}
 }
 
-func (t *tierOf[T]) forgetGoal() {
+func (t *tierOf[T]) rereadGoal() {
 	for _, w := range t.workers {
-		if w != nil {
-			w.adopt(t.best)
-		}
+		w.adopt(t.best)
 	}
 }
 
@@ -280,9 +308,6 @@ func (t *tierOf[T]) sources(yield func(nodeID)) *big.Float {
 		}
 	}
 	for _, w := range t.workers {
-		if w == nil {
-			continue
-		}
 		for _, c := range w.held {
 			include(c)
 		}
@@ -291,33 +316,4 @@ func (t *tierOf[T]) sources(yield func(nodeID)) *big.Float {
 		return negativeInfinity()
 	}
 	return t.toBig(greatest)
-}
-
-func (t *tierOf[T]) explore(thread int) bool {
-	t.mu.Lock()
-	w := t.worker(thread)
-	widely := t.partial && t.cells == 0
-	var worst [][]T
-	for _, e := range t.fresh.heap[:min(len(t.fresh.heap), 4)] {
-		worst = append(worst, slices.Clone(e.cell.place))
-	}
-	dives := t.cells >= diveAfter && len(worst) > 0
-	steps := climbSteps
-	switch {
-	case t.isRelaxed() && t.goal.Margin == nil && t.cells < relaxedCellsBeforeClimbing:
-		// A relaxed cell is dear, and most claims are decided by a few of them.
-		steps = 0
-	case t.cells == 0:
-		steps = t.firstClimbSteps
-	}
-	extra := t.extraBatches()
-	t.mu.Unlock()
-	level := w.explore(widely, steps, extra)
-	if floats, ok := any(w).(*worker[float64]); ok && dives {
-		dive(floats, any(worst).([][]float64))
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.noise, t.work = w.noise, t.work+w.takeWork()
-	return level
 }

@@ -51,14 +51,27 @@ type witness struct {
 }
 
 // Offer gives the search a witness that the caller has proved.
-func (s *Search) Offer(w Witness) {
-	s.offer(&witness{lower: w.Lower, exact: w.Exact, fails: w.Fails, noise: math.Inf(-1), point: w.Point, end: w.End})
+func (s *Search) Offer(w Witness) { s.offer(w.known()) }
+
+func (w Witness) known() *witness {
+	return &witness{lower: w.Lower, exact: w.Exact, fails: w.Fails, noise: math.Inf(-1), point: w.Point, end: w.End}
 }
 
-// offer keeps the witness if it is the best so far.
 func (s *Search) offer(w *witness) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.keepIfBest(w)
+}
+
+// commitWitness ignores what a job finds after the search has stopped, as the caller may not wait for it.
+func (s *Search) commitWitness(w *witness) {
+	if w != nil && !s.stopped {
+		s.keepIfBest(w)
+	}
+}
+
+// keepIfBest needs the lock.
+func (s *Search) keepIfBest(w *witness) {
 	if s.best != nil {
 		refutes, refuted := s.goal.isRefutedBy(w), s.goal.isRefutedBy(s.best)
 		if refuted && !refutes || refuted == refutes && s.best.lower.Cmp(w.lower) >= 0 {
@@ -70,7 +83,9 @@ func (s *Search) offer(w *witness) {
 }
 
 // Try evaluates a point of the domain by plain intervals, and offers it as a witness.
-func (s *Search) Try(ctx context.Context, point []expr.Const) {
+func (s *Search) Try(ctx context.Context, point []expr.Const) { s.Offer(s.witnessAt(ctx, point)) }
+
+func (s *Search) witnessAt(ctx context.Context, point []expr.Const) Witness {
 	// An excess of zero is never enclosed tightly, so that needs a limit of its own.
 	const negligible = -1100
 	e := s.prover().At(ctx, point, s.goal.bits(), func(e direct.Excess) bool {
@@ -80,7 +95,7 @@ func (s *Search) Try(ctx context.Context, point []expr.Const) {
 		width := log2(interval.SubRounded(up(64), e.Upper, e.Lower))
 		return width < negligible || e.Lower.Sign() == e.Upper.Sign() && width <= log2(s.goal.margin(e.Lower))-6
 	})
-	s.Offer(s.witnessOf(point, e))
+	return s.witnessOf(point, e)
 }
 
 // TryWitness is like [Search.Try] for a witness of an earlier search, whose end may be nil.

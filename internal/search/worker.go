@@ -10,13 +10,22 @@ import (
 	"github.com/minwidth/minwidth/taylor"
 )
 
-// worker bounds batches of cells for one tier on one goroutine.
+// engine has the large buffers of one thread.
+type engine[T any] struct {
+	bounder taylor.Bounder[T]
+	points  taylor.Evaluator[T]
+}
+
+// worker does one job at a time for one tier.
 type worker[T any] struct {
 	tier *tierOf[T]
 	numbers[T]
-	// bounder and points are made on first use, away from the lock.
-	bounder taylor.Bounder[T]
-	points  taylor.Evaluator[T]
+	// engine is that of the thread that has taken the job.
+	*engine[T]
+	// found is the job's best witness. If the job is the only one, that is also offered at once, in
+	// case the caller does not wait for the end.
+	found   *witness
+	isAlone bool
 	// work is yet to be added to that of the search.
 	work   Work
 	random *rand.Rand
@@ -80,18 +89,24 @@ func newWorker[T any](t *tierOf[T]) *worker[T] {
 	return w
 }
 
-func (w *worker[T]) prepare() {
-	if w.bounder != nil {
+// useEngine makes the engine on first use, away from the lock.
+func (w *worker[T]) useEngine(thread int) {
+	t := w.tier
+	if w.engine = t.engines[thread]; w.engine != nil {
 		return
 	}
-	t := w.tier
-	w.bounder = t.method.New(w.arithmetic(), t.sides)
+	arithmetic := t.newNumbers().arithmetic()
+	w.engine = &engine[T]{bounder: t.method.New(arithmetic, t.sides)}
+	t.engines[thread] = w.engine
 	if t.isRelaxed() {
-		w.points = taylor.NewCoarseEvaluator(w.arithmetic(), t.compiled(), t.sides)
+		w.points = taylor.NewCoarseEvaluator(arithmetic, t.compiled(), t.sides)
 	} else if w.points, _ = w.bounder.(taylor.Evaluator[T]); w.points == nil || t.order > 0 {
-		w.points = taylor.NewEncloser(w.arithmetic(), t.compiled(), t.sides, 0)
+		w.points = taylor.NewEncloser(arithmetic, t.compiled(), t.sides, 0)
 	}
 }
+
+// goesOn reports whether a long job is still of use.
+func (w *worker[T]) goesOn() bool { return w.tier.ctx.Err() == nil && !w.tier.goal.isEndedBy(w.best) }
 
 // recycle keeps about as many cells as the next batch can need.
 func (w *worker[T]) recycle(cells []*cell[T]) {
@@ -109,11 +124,6 @@ func (w *worker[T]) newCell() *cell[T] {
 	c := w.spare[last]
 	c.state, w.spare = nil, w.spare[:last]
 	return c
-}
-
-func (w *worker[T]) takeWork() (work Work) {
-	work, w.work = w.work, 0
-	return work
 }
 
 // follow catches up with the search's best witness.
@@ -155,8 +165,11 @@ func (w *worker[T]) close(upper *T) {
 func (w *worker[T]) padded(n int) int { return (n + w.Block() - 1) / w.Block() * w.Block() }
 
 // process bounds the held cells, or their halves.
-func (w *worker[T]) process() {
-	w.prepare()
+func (w *worker[T]) process(thread int) {
+	if len(w.held) == 0 {
+		return
+	}
+	w.useEngine(thread)
 	cells := w.fill()
 	states, work := w.states[:0], w.tier.cellWork
 	if w.held[0].state == nil {
