@@ -24,6 +24,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	_ "github.com/minwidth/minwidth/cmd/verify/internal/hugepages" // for its effect on the heap
 	"github.com/minwidth/minwidth/internal/parallel"
 )
 
