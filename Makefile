@@ -1,7 +1,7 @@
-# The benchmark's files, its cases (default: all) and the folder of the peers' scripts (empty: no peers).
-SUITE ?= bench/cases.json bench/claims/cases.json
+# The benchmark's files, its cases (default: all) and the folder of the peers' drivers (empty: no peers).
+SUITE ?= bench/cases.json bench/held-out.json bench/claims/cases.json bench/claims/held-out/cases.json
 CASES ?=
-PEERS ?= ../shared/bench
+PEERS ?= bench/peers
 # Of the case acasxu, every n-th instance is taken.
 EVERY ?= 1
 

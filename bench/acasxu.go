@@ -15,9 +15,11 @@ import (
 	"time"
 )
 
-// acasXu is the name of the case, and instanceLimit the competition's time for one instance.
+// acasXu is the name of the case, acasXuGoal the speed-up to reach, and instanceLimit the
+// competition's time for one instance.
 const (
 	acasXu        = "acasxu"
+	acasXuGoal    = 150
 	instanceLimit = "116"
 )
 
@@ -72,7 +74,8 @@ func (c competition) compare(w io.Writer, program, peersFolder string) error {
 	if err != nil {
 		return fmt.Errorf("nnenum: %w", err)
 	}
-	fmt.Fprintf(w, "nnenum %v\nverify is %.0f times as fast.\n", theirs, theirs.total.Seconds()/ours.total.Seconds())
+	fmt.Fprintf(w, "nnenum %v\nverify is %.0f times as fast, and the goal is %d.\n",
+		theirs, theirs.total.Seconds()/ours.total.Seconds(), acasXuGoal)
 	return nil
 }
 
@@ -96,13 +99,13 @@ func (c competition) timeVerify(program string, rows [][]string) (t tally, err e
 		if answer, _, _ := strings.Cut(string(text), "\n"); answer != published {
 			return t, fmt.Errorf("%s on %s is %s, but the published answer is %s", property, net, answer, published)
 		}
-		t.add(net, property, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
+		t.add(net, property, cpuTime(command.ProcessState))
 	}
 	return t, nil
 }
 
 func (c competition) timeNNEnum(peersFolder string) (t tally, err error) {
-	command := exec.Command("python3", filepath.Join(peersFolder, "time_nnenum.py"), c.instances,
+	command := exec.Command("python3", "-B", filepath.Join(peersFolder, "time_nnenum.py"), c.instances,
 		"--timeout", instanceLimit, "--every", strconv.Itoa(c.every))
 	command.Stderr = os.Stderr
 	output, err := command.Output()

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/minwidth/minwidth/number"
 )
@@ -24,8 +25,30 @@ type problem struct {
 	File   string
 	Claims []string
 	Ranges []referenceRange
+	// Goal is the speed-up to reach over the fastest peer; 0 if there is none. Claims files have theirs by a rule.
+	Goal float64
 	// Slow cases are timed, but left out of the tests.
 	Slow bool
+}
+
+// peerLimit ends a peer's run, and is the time that such a run counts for.
+func (p problem) peerLimit() time.Duration {
+	if p.File != "" {
+		return timeLimit / 2
+	}
+	return timeLimit
+}
+
+// goal returns the speed-up to reach over a peer that takes so many seconds; 0 if there is none.
+func (p problem) goal(peerSeconds float64) float64 {
+	switch {
+	case p.File == "":
+		return p.Goal
+	case peerSeconds > 2:
+		return 100
+	default:
+		return 5
+	}
 }
 
 // suite is the chosen cases of one file.

@@ -43,20 +43,24 @@ func answer(t testing.TB, p problem, onlyRanges bool) []byte {
 	return output
 }
 
-func TestEveryClaimsCaseGivesItsVerdictsAndRange(t *testing.T) {
+func claimsCases(t testing.TB) []problem {
 	problems, err := readProblems("claims/cases.json")
 	require.NoError(t, err)
+	heldOut, err := readProblems("claims/held-out/cases.json")
+	require.NoError(t, err)
 	require.NotEmpty(t, problems)
-	for _, p := range problems {
+	return append(problems, heldOut...)
+}
+
+func TestEveryClaimsCaseGivesItsVerdictsAndRange(t *testing.T) {
+	for _, p := range claimsCases(t) {
 		t.Run(p.Name, func(t *testing.T) { require.NoError(t, p.checkClaims(answer(t, p, false), p.Claims)) })
 	}
 }
 
 // BenchmarkRange is for profiles. Unlike `make bench` it leaves out the start of a process.
 func BenchmarkRange(b *testing.B) {
-	problems, err := readProblems("claims/cases.json")
-	require.NoError(b, err)
-	for _, p := range problems {
+	for _, p := range claimsCases(b) {
 		b.Run(p.Name, func(b *testing.B) {
 			for b.Loop() {
 				answer(b, p, true)

@@ -1,5 +1,5 @@
-// Bench times whole runs of `verify certify --threads 1` on the cases of cases.json, checks
-// every enclosure against its reference, and prints the peers' times from the same run.
+// Bench takes the CPU time of whole runs of `verify certify --threads 1`, checks every enclosure against
+// its reference, and prints the peers' times from the same run, with the speed-up and its goal.
 // `make bench` builds verify and runs it; `make bench CASES="wave-tanh five-tanh"` picks cases.
 // The case acasxu is `verify prove` on that benchmark, against nnenum; EVERY=10 takes a tenth of it.
 // For the cases of claims/cases.json it times `verify range`, and checks the verdicts of `verify prove` too.
@@ -7,7 +7,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -20,7 +19,7 @@ import (
 func main() {
 	program := flag.String("verify", "bin/verify", "the `program` to time")
 	casesFiles := flag.String("cases", "bench/cases.json", "the `files` of cases, with spaces between them")
-	peersFolder := flag.String("peers", "../shared/bench", "the `folder` of the peers' scripts; empty for none")
+	peersFolder := flag.String("peers", "bench/peers", "the `folder` of the peers' drivers; empty for none")
 	allPaths := flag.Bool("paths", false, "time two threads and each kernel level, and no peer")
 	instances := flag.String("instances", "../shared/samples/acasxu/instances.csv", "the `file` that lists ACAS Xu")
 	every := flag.Int("every", 1, "take every `n`-th instance of ACAS Xu")
@@ -48,12 +47,10 @@ func main() {
 }
 
 func compare(w io.Writer, program, casesFile, peersFolder string, problems []problem) error {
-	var scripts []peerScript
-	if peersFolder != "" {
-		scripts = findPeers(peersFolder, casesFile, problems[0].File != "", w)
-	}
-	fmt.Fprintf(w, "verify: median wall time of the whole process. Peers: CPU time, a time-out counting as %.0f s.\n\n",
-		timeLimit.Seconds())
+	fmt.Fprintf(w, "\n%s, in CPU seconds: the median of whole processes for verify, and the solver alone for a peer.\n",
+		casesFile)
+	fmt.Fprintf(w, "A peer's time-out counts as %.0f s.\n", problems[0].peerLimit().Seconds())
+	peers := findPeers(peersFolder, problems[0].File != "", w)
 	fmt.Fprintln(w, heading())
 	var failed []string
 	for _, p := range problems {
@@ -63,17 +60,13 @@ func compare(w io.Writer, program, casesFile, peersFolder string, problems []pro
 			failed = append(failed, p.Name)
 			continue
 		}
-		peers := map[string]peerResult{}
-		for _, script := range scripts {
-			results, err := script.run(p)
-			if err != nil {
-				fmt.Fprintf(w, "Skipping a peer: %v\n", err)
-			}
-			for _, result := range results {
-				peers[cmp.Or(result.Peer, "crown")] = result
+		results := map[string]peerResult{}
+		for _, peer := range peers {
+			if results[peer.name], err = peer.run(casesFile, p); err != nil {
+				fmt.Fprintf(w, "Skipping %s: %v\n", peer.name, err)
 			}
 		}
-		fmt.Fprintln(w, row(p.Name, m, peers))
+		fmt.Fprintln(w, row(p, m, results))
 	}
 	if len(failed) > 0 {
 		return errors.New("failed on " + strings.Join(failed, ", "))

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// timeLimit ends a run of any program, and is the time that such a run counts for.
+	// timeLimit ends a run of verify.
 	timeLimit   = 60 * time.Second
 	memoryLimit = 1 << 30
 	// A case is repeated until it has had maxRuns runs or used repeatBudget.
@@ -24,10 +24,16 @@ const (
 
 // measurement describes whole runs of verify.
 type measurement struct {
-	wall  time.Duration // the median
-	peak  int64         // the most resident bytes of any run; 0 if the system does not say
-	runs  int
-	boxes int64
+	cpu, wall time.Duration // the medians
+	peak      int64         // the most resident bytes of any run; 0 if the system does not say
+	runs      int
+	boxes     int64
+}
+
+func cpuTime(ended *os.ProcessState) time.Duration { return ended.UserTime() + ended.SystemTime() }
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
 // arguments ask of a claims file only its ranges, as its peer is asked.
@@ -55,7 +61,7 @@ func measure(program string, p problem, way path) (m measurement, err error) {
 			return m, errors.Join(err, runErr)
 		}
 	}
-	var walls []time.Duration
+	var cpus, walls []time.Duration
 	for begin := time.Now(); len(walls) < maxRuns && time.Since(begin) < repeatBudget; {
 		command := exec.Command(program, p.arguments(way)...)
 		command.Env = append(os.Environ(), "GODEBUG="+way.disabled)
@@ -73,12 +79,12 @@ func measure(program string, p problem, way path) (m measurement, err error) {
 		if err := cmp.Or(p.checkOutput(r, output), runErr); err != nil {
 			return m, err
 		}
+		cpus = append(cpus, cpuTime(command.ProcessState))
 		m.peak, m.boxes = max(m.peak, peakMemory(command.ProcessState)), r.Boxes
 	}
 	if m.peak > memoryLimit {
 		return m, fmt.Errorf("verify used %d MiB, above the limit of %d", m.peak>>20, memoryLimit>>20)
 	}
-	slices.Sort(walls)
-	m.wall, m.runs = walls[len(walls)/2], len(walls)
+	m.cpu, m.wall, m.runs = median(cpus), median(walls), len(walls)
 	return m, nil
 }

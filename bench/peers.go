@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -13,74 +12,47 @@ import (
 	"strings"
 )
 
-// peerScript is a command that times other tools on a case and prints one JSON line for each.
-type peerScript struct {
-	command []string
-	// severalInputs is set if the script serves no case with one input.
-	severalInputs bool
-}
+// peer is another tool, with the Python script that times it on a case.
+type peer struct{ name, python, driver string }
 
-// peerResult is one line that a peerScript prints.
+// peerResult is the line that a driver prints. Status is empty if the driver does not serve the case.
 type peerResult struct {
-	Peer, Status string
-	CPU          float64
+	Status string
+	CPU    float64
 }
 
-// seconds counts a run that did not reach the tolerance as the time limit.
-func (r peerResult) seconds() float64 {
-	if r.Status != "ok" {
-		return timeLimit.Seconds()
-	}
-	return r.CPU
-}
-
-// findPeers returns the scripts in folder that can run, and says why the others are left out.
-func findPeers(folder, casesFile string, forClaims bool, notes io.Writer) []peerScript {
-	script := func(name string) []string {
-		return []string{"python3", filepath.Join(folder, name), "--json", "--cases", casesFile,
-			"--timeout", fmt.Sprint(timeLimit.Seconds())}
-	}
-	_, noScript := os.Stat(filepath.Join(folder, "peers"))
-	_, noPython := exec.LookPath("python3")
-	if err := cmp.Or(noScript, noPython); err != nil {
-		fmt.Fprintf(notes, "Skipping the peers: %v\n", err)
+// findPeers returns the peers for a kind of case, and says why one is left out.
+func findPeers(folder string, forClaims bool, notes io.Writer) (peers []peer) {
+	if folder == "" {
 		return nil
 	}
-	var scripts []peerScript
+	crownDriver := "time_crown_range.py"
 	if !forClaims {
-		scripts = []peerScript{{command: script("peers")}}
+		crownDriver = "time_crown_error.py"
+		peers = []peer{
+			{"Arb", "python3", filepath.Join(folder, "time_arb.py")},
+			{"Sollya", "python3", filepath.Join(folder, "time_sollya.py")},
+		}
 	}
 	if os.Getenv("AUTO_LIRPA") == "" {
 		fmt.Fprintln(notes, "Skipping CROWN: AUTO_LIRPA does not name a copy of auto_LiRPA")
-		return scripts
+		return peers
 	}
-	if forClaims {
-		// The script restates each range beside its own copy of the cases.
-		casesFile = filepath.Join(folder, "claims", "cases.json")
-		return []peerScript{{command: script(filepath.Join("claims", "crown.py"))}}
-	}
-	return append(scripts, peerScript{command: script("crown.py"), severalInputs: true})
+	python := cmp.Or(os.Getenv("CROWN_PYTHON"), "python3")
+	return append(peers, peer{"CROWN", python, filepath.Join(folder, crownDriver)})
 }
 
-// run returns the results that the script printed, and its complaint if a tool is missing.
-func (s peerScript) run(p problem) (results []peerResult, err error) {
-	if s.severalInputs && strings.Count(p.Domain, "[") == 1 {
-		return nil, nil
-	}
-	command := exec.Command(s.command[0], append(s.command[1:], p.Name)...)
+// run returns the peer's result on a case, or the driver's complaint.
+func (p peer) run(casesFile string, c problem) (result peerResult, err error) {
+	command := exec.Command(p.python, "-B", p.driver, casesFile, c.Name, "--timeout", fmt.Sprint(c.peerLimit().Seconds()))
 	var complaint strings.Builder
 	command.Stderr = &complaint
 	output, err := command.Output()
 	if err != nil {
-		firstLine, _, _ := strings.Cut(complaint.String(), "\n")
-		err = errors.New(cmp.Or(firstLine, err.Error()))
+		return result, errors.New(cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
 	}
-	for line := range bytes.Lines(output) {
-		var result peerResult
-		if err := json.Unmarshal(line, &result); err != nil {
-			return results, fmt.Errorf("%s: %w", s.command[1], err)
-		}
-		results = append(results, result)
+	if len(output) > 0 {
+		err = json.Unmarshal(output, &result)
 	}
-	return results, err
+	return result, err
 }

@@ -6,7 +6,7 @@ MUTANTS ?=
 .PHONY: soak mutants
 
 soak:
-	cd internal/soak && GOGC=400 GODEBUG=tracebacklabels=1 go test -timeout 0 -first $(FIRST) -problems $(PROBLEMS) -peers '$(if $(PEERS),$(abspath $(PEERS))/peers)'
+	cd internal/soak && GOGC=400 GODEBUG=tracebacklabels=1 go test -timeout 0 -first $(FIRST) -problems $(PROBLEMS)
 
 # Drops each rounding or remainder term in turn, and fails unless a test notices.
 mutants:

@@ -21,7 +21,7 @@ import (
 	"github.com/minwidth/minwidth/number"
 )
 
-var peers = flag.String("peers", "../../../shared/bench/peers", "the script that runs the Arb baseline; empty for none")
+var peers = flag.String("peers", "../../bench/peers/time_arb.py", "the script that runs the Arb baseline; empty for none")
 
 // What the baseline can read.
 var (
@@ -49,9 +49,7 @@ func compareWithArb(t *testing.T, trials []*trial) {
 	if *peers == "" {
 		t.Skip("-peers names no script")
 	}
-	_, noScript := os.Stat(*peers)
-	_, noPython := exec.LookPath("python3")
-	if err := cmp.Or(noScript, noPython); err != nil {
+	if _, err := exec.LookPath("python3"); err != nil {
 		skip(t, err)
 	}
 	if len(trials) == 0 {
@@ -69,7 +67,7 @@ func compareWithArb(t *testing.T, trials []*trial) {
 	path := filepath.Join(folder, "cases.json")
 	require.NoError(t, os.WriteFile(path, list, 0o600))
 
-	command := exec.CommandContext(t.Context(), "python3", *peers, "--json", "--cases", path, "--timeout", "0.005")
+	command := exec.CommandContext(t.Context(), "python3", "-B", *peers, path, "--timeout", "0.005")
 	var complaints strings.Builder
 	command.Stderr = &complaints
 	output, err := command.Output()
