@@ -12,6 +12,8 @@ type Source struct {
 	// Roundings, if not zero, says that a runtime computes some constants in float32, and that each
 	// is then off by at most that many times 2^-24 of itself. None of those is a float32.
 	Roundings int
+	// InputShapes and OutputShapes are those of its tensors, in order, for one sample of a batch.
+	InputShapes, OutputShapes [][]int
 }
 
 // Float32Error returns nil if an allowance for float32 covers the file.

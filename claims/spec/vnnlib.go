@@ -36,17 +36,28 @@ func compileProperty(ctx context.Context, source *Source) (*Spec, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the network: %w", err)
 	}
-	property, err := vnnlib.Read(ctx, source.Text, net.Inputs(), net.Outputs())
-	var division *vnnlib.Division
-	if err == nil {
-		division, err = property.Cases()
-	}
+	s, err := readProperty(ctx, source.Text, net.Graph())
 	if _, hasPlace := errors.AsType[*vnnlib.Error](err); hasPlace {
 		return nil, fmt.Errorf("%s:%w", source.Name, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Name, err)
 	}
-	return propertySpec(property, division, net.Graph()), nil
+	return s, nil
+}
+
+func readProperty(ctx context.Context, text string, net *graph.Graph) (*Spec, error) {
+	property, err := vnnlib.Read(ctx, text, net.Inputs(), net.Outputs())
+	if err != nil {
+		return nil, err
+	}
+	if err := property.CheckShapes(net.Source.InputShapes, net.Source.OutputShapes); err != nil {
+		return nil, err
+	}
+	division, err := property.Cases()
+	if err != nil {
+		return nil, err
+	}
+	return propertySpec(property, division, net), nil
 }
 
 // propertySpec has a claim for each case, that no input is unsafe there. Each claim has its own graph,

@@ -72,6 +72,18 @@ func writeResults(ctx context.Context, path, text string) string {
 	return filesOf(ctx).writeAside(path, nil, func(path string) error { return atomicfile.Write(path, []byte(text)) })
 }
 
+// answerDespite returns an error, and first writes the results if the format has a word for it. A vacuous
+// property is unsat by the standard, so a harness gets that answer, while the exit status is no proof's.
+func answerDespite(ctx context.Context, path string, err error) error {
+	switch {
+	case errors.Is(err, errStillReading):
+		writeResults(ctx, path, undecidedResults(ctx))
+	case errors.Is(err, spec.ErrVacuous):
+		writeResults(ctx, path, "unsat\n")
+	}
+	return err
+}
+
 // undecidedResults is the competition's word for a run that has no verdict.
 func undecidedResults(ctx context.Context) string {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {

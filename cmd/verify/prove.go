@@ -89,11 +89,8 @@ func prove(c *cli.Context) (err error) {
 		return err
 	}
 	asked, err := readSource(c)
-	if errors.Is(err, errStillReading) {
-		writeResults(c.Context, resultsPath, undecidedResults(c.Context))
-	}
 	if err != nil {
-		return err
+		return answerDespite(c.Context, resultsPath, err)
 	}
 	plot, err := readPlot(c, &expr.Domain{Sides: asked.spec.Sides})
 	if err != nil {
@@ -109,7 +106,7 @@ func prove(c *cli.Context) (err error) {
 	result, err := claims.Prove(c.Context, asked.source, asked.spec, options)
 	line.erase()
 	if errors.Is(err, claims.ErrEmptyDomain) && asked.spec.IsProperty() {
-		return fmt.Errorf("%s: %w", asked.source.Name, spec.ErrVacuous)
+		return answerDespite(c.Context, resultsPath, fmt.Errorf("%s: %w", asked.source.Name, spec.ErrVacuous))
 	}
 	if err != nil {
 		return err

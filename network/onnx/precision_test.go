@@ -31,6 +31,15 @@ func TestTypeIsTheLeastPreciseInUse(t *testing.T) {
 	}
 }
 
+func TestSourceHasTheShapesOfOneSample(t *testing.T) {
+	for _, batch := range []string{"0", "1", "5"} {
+		net, err := read(model(13, batch+",2", "y = Gemm x 2,3:1,2,3,4,5,6"), "")
+		require.NoError(t, err)
+		assert.Equal(t, [][]int{{1, 2}}, net.Graph().Source.InputShapes, batch)
+		assert.Equal(t, [][]int{{1, 3}}, net.Graph().Source.OutputShapes, batch)
+	}
+}
+
 func TestWeightsThatAreOnlyStoredIn16BitsAreCovered(t *testing.T) {
 	m := model(13, "0,2", "w = Cast :0 to=1; y = Mul x w")
 	m.Graph.Initializer[0].DataType = new(int32(onnxpb.TensorProto_FLOAT16))

@@ -181,7 +181,8 @@ func (f *file) read(inputs []input, batch int, mayBeBatch bool) (g *graph.Graph,
 	}
 	r.declare(inputs)
 	var results []graph.Entry
-	for _, output := range r.run(f.GetGraph()) {
+	outputs := r.run(f.GetGraph())
+	for _, output := range outputs {
 		r.spend(output.shape.size())
 		n := &node{reader: r, samples: batch}
 		results = append(results, n.sample(n.entries(output))...)
@@ -192,7 +193,17 @@ func (f *file) read(inputs []input, batch int, mayBeBatch bool) (g *graph.Graph,
 	check(r.size.AddEntries(len(results)))
 	g = r.Finish(results...)
 	g.Source = r.precision.source()
+	g.Source.InputShapes = mapped(inputs, func(in input) []int { return r.sampleShape(in.shape) })
+	g.Source.OutputShapes = mapped(outputs, func(output value) []int { return r.sampleShape(output.shape) })
 	return g, nil
+}
+
+// sampleShape returns the shape of the part of a tensor that belongs to the first sample.
+func (r *reader) sampleShape(s shape) []int {
+	if len(s) == 0 || s[0]%r.batch != 0 {
+		return []int{s.size() / r.batch}
+	}
+	return append([]int{s[0] / r.batch}, s[1:]...)
 }
 
 // declare numbers the inputs: tensor after tensor, each in row-major order.

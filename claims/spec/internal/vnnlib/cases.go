@@ -29,7 +29,7 @@ type Division struct {
 }
 
 // ErrVacuous reports assertions that no input meets, whatever the network does. The standard's answer is
-// unsat, but that would pass a slip in the file for a proof.
+// unsat, but as a verdict that would pass a slip in the file for a proof.
 var ErrVacuous = errors.New("no input meets the assertions, so any network would be unsat; correct the property")
 
 // Cases divides the property among boxes. Of the disjunctions that bound inputs it spreads only the

@@ -47,6 +47,28 @@ func TestTensorsAreNumberedInOrderAndByRows(t *testing.T) {
 	assert.Equal(t, want, p.Assignment(strings.Split("0123456789", "")))
 }
 
+func TestShapesMustBeTheModelsButForAxesOfLength1(t *testing.T) {
+	const outputs = "(declare-output C Real [2]) (declare-output D Real [])"
+	for body, want := range map[string]string{
+		"(declare-input A Real [1,2,3]) (declare-input B Real [1,4])" + outputs: "",
+		"(declare-input A Real [2,3]) (declare-input B Real [4,1])" + outputs:   "",
+		"(declare-input A Real [3,2]) (declare-input B Real [4])" + outputs:     "inputs are A [3,2], B [4], but",
+		"(declare-input B Real [4]) (declare-input A Real [2,3])" + outputs:     "the model's are [1,2,3], [1,4]",
+		"(declare-input A Real [10])" + outputs:                                 "inputs are A [10], but",
+
+		"(declare-input A Real [2,3]) (declare-input B Real [4]) (declare-output C Real [3])": "outputs are C [3], but",
+	} {
+		p, err := Read(t.Context(), version+"(declare-network f "+body+")", 10, 3)
+		require.NoError(t, err, body)
+		assert.NoError(t, p.CheckShapes(nil, nil))
+		if err := p.CheckShapes([][]int{{1, 2, 3}, {1, 4}}, [][]int{{1, 2}, {1, 1}}); want == "" {
+			assert.NoError(t, err, body)
+		} else {
+			assert.ErrorContains(t, err, want)
+		}
+	}
+}
+
 func TestFaultsAreNamedAndPlaced(t *testing.T) {
 	network := func(body string) string { return version + "(declare-network f " + body + ")" }
 	for text, want := range map[string]string{
