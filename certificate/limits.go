@@ -72,7 +72,7 @@ func modelBytes(g *graph.Graph, settings []Setting, variables int) (float64, err
 		if err := checkPrecision(s.Precision); err != nil {
 			return 0, err
 		}
-		if s.Method != "" {
+		if !s.isByModels() {
 			s.Order = 1 // other methods hold linear forms
 		}
 		if s.Order < 1 || s.Order > taylor.MaxOrder {

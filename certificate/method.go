@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
@@ -21,12 +20,11 @@ func methodOf[T any](
 		}
 		return relaxation.Method(1), nil
 	}
-	if s.Method != "" {
+	if !s.isByModels() {
 		return method, fmt.Errorf("the setting's method %s is unknown; use the program that wrote it", number.Quote(s.Method))
 	}
 	compiled := sync.OnceValue(func() *taylor.Problem[T] { return taylor.Compile(arithmetic(), p) })
-	method.New = func(arithmetic taylor.Arithmetic[T], sides []expr.Side) taylor.Bounder[T] {
-		return taylor.NewBounder(arithmetic, compiled(), sides, s.Order)
-	}
-	return method, nil
+	return taylor.ModelMethod(s.Method, compiled, s.Order), nil
 }
+
+func (s Setting) isByModels() bool { return s.Method == "" || s.Method == taylor.ParabolasName }

@@ -38,7 +38,7 @@ func (m *machine[T]) newActivation(a activation.Activation) function[T] {
 // exponential writes e as Slope·elu(Rate·z)/Rate.
 func (m *machine[T]) exponential(e activation.Exponential) function[T] {
 	beta := new(big.Rat).Mul(e.Scale, e.Rate)
-	f := m.stretched(m.newELU(m.rational(beta.Quo(beta, e.Slope))).approximate, new(big.Rat).Inv(e.Rate))
+	f := m.stretched(m.newELU(beta.Quo(beta, e.Slope)).approximate, new(big.Rat).Inv(e.Rate))
 	if e.Slope.Cmp(big.NewRat(1, 1)) == 0 {
 		return f
 	}

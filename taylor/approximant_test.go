@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/taylor"
@@ -72,6 +74,37 @@ func approximantsHold[T any](r *rig[T]) {
 func TestApproximantsHold(t *testing.T) {
 	inEveryArithmetic(t, approximantsHold[float64], approximantsHold[big.Float])
 }
+
+func kneesHold[T any](r *rig[T]) {
+	const lanes, points = 48, 12
+	for _, name := range []string{"elu:1", "elu:1.7", "elu:1/64", "elu:40"} {
+		a, err := activation.Parse(name)
+		require.NoError(r.T, err)
+		mids, rads := make([]float64, lanes), make([]float64, lanes)
+		for i := range mids {
+			rads[i] = r.scale(-2.5, 0.5)
+			mids[i] = 1.1 * rads[i] * r.signed()
+		}
+		for _, fits := range []bool{false, true} {
+			coef, err := taylor.Knee(r.a, a.Params()[0], fits, r.vector(mids), r.vector(rads))
+			for i, mid := range mids {
+				for step := range points + 2 {
+					t := 2*float64(step)/points - 1
+					if step > points {
+						t = max(-1, min(1, -mid/rads[i]))
+					}
+					d, sum := r.along(r.exactly(0), r.exactly(rads[i]), t), r.exactly(0)
+					for k := len(coef) - 1; k >= 0; k-- {
+						sum.Add(sum.Mul(sum, d), r.value(&coef[k][i]))
+					}
+					r.within(r.valueOf(a, d.Add(d, r.exactly(mid))), sum, &err[i], a, fits, mid, rads[i], t)
+				}
+			}
+		}
+	}
+}
+
+func TestKneesHold(t *testing.T) { inEveryArithmetic(t, kneesHold[float64], kneesHold[big.Float]) }
 
 // A lane that overflowed may stand for any number, even one of the other sign.
 func TestLostArgumentGivesNoFalseApproximant(t *testing.T) {

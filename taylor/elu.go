@@ -1,17 +1,21 @@
 package taylor
 
+import "math/big"
+
 // elu is z above 0 and beta·expm1(z) below.
 type elu[T any] struct {
 	beta ball[T]
-	// kink bounds |beta-1|.
-	kink []T
-	// leaky has the same slopes at 0.
-	leaky *hinge[T]
+	// turn is 1-beta, by which the slope jumps, and kink bounds its size. Unless isKinked, that is exactly 0.
+	turn     ball[T]
+	kink     []T
+	isKinked bool
 }
 
-func (m *machine[T]) newELU(beta ball[T]) *elu[T] {
-	one := m.point(m.one)
-	return &elu[T]{beta, m.lasting(m.magnitude(m.ballSub(beta, one))), m.newHinge(beta, one)}
+func (m *machine[T]) newELU(beta *big.Rat) *elu[T] {
+	turn := new(big.Rat).Sub(big.NewRat(1, 1), beta)
+	e := &elu[T]{beta: m.rational(beta), turn: m.rational(turn), isKinked: turn.Sign() != 0}
+	e.kink = m.lasting(m.magnitude(e.turn))
+	return e
 }
 
 func (e *elu[T]) approximate(m *machine[T], x ball[T]) approximant[T] {
@@ -47,8 +51,8 @@ func (e *elu[T]) lowerBranch(m *machine[T], x ball[T]) approximant[T] {
 	return m.fromSeries(m.expSeries(value, m.ballAdd(value, e.beta), x, m.seriesLength()), x)
 }
 
-// acrossKnee writes the ELU as its leaky hinge plus beta·K, where K is 0 above 0 and
-// expm1(z)-z, which is z²/2 + [z³/6, 0], below.
+// acrossKnee writes the ELU as beta·z + turn·ReLU(z) + beta·K, where K is 0 above 0 and
+// expm1(z)-z below, and so nearly a multiple of min(z,0)².
 //
 // On [-a, b], for any 0 < α < 1 and g ≥ 0, min(z,0)² - (αz² - gz) is a convex parabola on the
 // left, between -g²/4(1-α) and max(0, (1-α)a² - ga), and a concave one on the right, between
@@ -66,11 +70,29 @@ func (e *elu[T]) acrossKnee(m *machine[T], c chord[T], x ball[T]) approximant[T]
 	rightEnd := m.max(m.subUp(m.mulUp(alpha, b), g), m.zero)
 	high := m.max(m.mulUp(leftEnd, a), m.mulUp(m.divUp(g, alpha), quarterG))
 	low := m.max(m.mulUp(rightEnd, b), m.mulUp(m.divUp(g, m.subDown(m.one, alpha)), quarterG))
-	low = m.mulAddUp(m.powerUp(a, 3), m.upper(m.fraction(1, 3)), low)
 
-	// 2K ≈ z·(αz - g) + [-low, high].
-	parabola := m.timesArgument(m.line(m.point(alpha), m.point(m.neg(g)), x), x)
-	twiceK := m.sum(parabola, m.flat(m.between(m.neg(low), high)), x.rad)
-	bend := m.multiple(twiceK, m.ballMul(e.beta, m.point(m.half)), x.rad)
-	return m.economized(m.sum(bend, e.leaky.along(m, c, x), x.rad), x.rad)
+	square, cubic := e.asSquare(m, a)
+	bend, slope := m.ballMul(m.point(alpha), square), m.ballSub(e.beta, m.ballMul(m.point(g), square))
+	rest := m.ballAdd(m.ballMul(m.between(m.neg(low), high), square), cubic)
+	if e.isKinked {
+		p := m.rectifierParabola(c)
+		bend = m.ballAdd(bend, m.ballMul(m.point(p.bend), e.turn))
+		slope, rest = m.ballAdd(slope, m.ballMul(m.point(p.slope), e.turn)), m.ballAdd(rest, m.ballMul(p.rest, e.turn))
+	}
+	return m.economized(m.sum(m.timesArgument(m.line(bend, slope, x), x), m.flat(rest), x.rad), x.rad)
+}
+
+// asSquare has beta·K(z) - square·z² within cubic for -a ≤ z ≤ 0, and cubic holds 0.
+//
+// With t = -z, K is t²/2 - [0, t³/6], and also t²/2 - t³/6 + [0, t⁴/24]. So K - (1/2 - a/6)·t² is
+// t²(a-t)/6 + [0, t⁴/24], where t²(a-t) is at most 4a³/27.
+func (e *elu[T]) asSquare(m *machine[T], a []T) (square, cubic ball[T]) {
+	cube := m.powerUp(a, 3)
+	if !m.fitsKnees {
+		halfWidth := m.mulUp(cube, m.upper(m.fraction(1, 12)))
+		return m.ballMul(e.beta, m.point(m.half)), m.ballMul(ball[T]{m.neg(halfWidth), halfWidth}, e.beta)
+	}
+	halfWidth := m.mulUp(cube, m.mulAddUp(a, m.upper(m.fraction(1, 48)), m.upper(m.fraction(1, 81))))
+	square = m.ballSub(m.point(m.half), m.ballMul(m.point(a), m.fraction(1, 6)))
+	return m.ballMul(square, e.beta), m.ballMul(ball[T]{halfWidth, halfWidth}, e.beta)
 }

@@ -1,6 +1,8 @@
 package taylor
 
 import (
+	"math/big"
+
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
@@ -15,6 +17,14 @@ func Approximate[T any](a Arithmetic[T], order int, node expr.Node, mid, rad []T
 		coef = append(coef, m.full(c, len(mid)))
 	}
 	return coef, m.full(q.err, len(mid))
+}
+
+// Knee returns the approximant of an ELU across its knee, which no rival can hide.
+func Knee[T any](a Arithmetic[T], beta *big.Rat, fits bool, mid, rad []T) (coef [][]T, err []T) {
+	m, x := newMachine(a, 1, 2), ball[T]{mid, rad}
+	m.fitsKnees = fits
+	q := m.newELU(beta).acrossKnee(m, m.chord(x), x)
+	return q.coef, q.err
 }
 
 // Image returns the image of a function on [low, high].

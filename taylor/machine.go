@@ -27,6 +27,8 @@ type machine[T any] struct {
 	wide      []T
 	lost      []T
 	rectifier *hinge[T]
+	// fitsKnees is as [ParabolasName] says.
+	fitsKnees bool
 
 	gammas            [][]T
 	fractions         map[[2]int64]ball[T]

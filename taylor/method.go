@@ -25,7 +25,7 @@ type Evaluator[T any] interface {
 
 // Method is a way to bound cells, in one arithmetic.
 type Method[T any] struct {
-	// Name is what a certificate calls it, and is empty for Taylor models.
+	// Name is what a certificate calls it, and is empty for plain Taylor models.
 	Name string
 	// New may be called from several goroutines.
 	New func(arithmetic Arithmetic[T], sides []expr.Side) Bounder[T]
@@ -52,6 +52,19 @@ type modelBounder[T any] struct {
 // NewBounder returns a bounder by Taylor models of an order from 1 to [MaxOrder].
 func NewBounder[T any](arithmetic Arithmetic[T], problem *Problem[T], sides []expr.Side, order int) Bounder[T] {
 	return &modelBounder[T]{Encloser: NewEncloser(arithmetic, problem, sides, order)}
+}
+
+// ParabolasName is what a certificate calls Taylor models that fit a closer parabola to the knee of an
+// ELU, CELU or SELU, with the kink included.
+const ParabolasName = "parabolas"
+
+// ModelMethod bounds cells by Taylor models. The name is empty or [ParabolasName].
+func ModelMethod[T any](name string, problem func() *Problem[T], order int) Method[T] {
+	return Method[T]{Name: name, New: func(arithmetic Arithmetic[T], sides []expr.Side) Bounder[T] {
+		e := NewEncloser(arithmetic, problem(), sides, order)
+		e.machine.fitsKnees = name == ParabolasName
+		return &modelBounder[T]{Encloser: e}
+	}}
 }
 
 func (b *modelBounder[T]) Bound(cells Cells[T], states [][]T) Bounds[T] {

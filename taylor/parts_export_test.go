@@ -111,9 +111,9 @@ func (p Parts[T]) ReciprocalBound(x Model[T], n int) []T {
 
 // ELUWithoutHinges loses every hinge, so that no rival takes the place of the lower branch.
 func (p Parts[T]) ELUWithoutHinges(beta, x Model[T]) Model[T] {
-	e, lost := p.m.newELU(asBall(beta)), p.m.point(p.m.lost)
-	e.leaky = p.m.newHinge(lost, lost)
-	p.m.rectifier = e.leaky
+	lost, turn := p.m.point(p.m.lost), p.m.ballSub(p.m.point(p.m.one), asBall(beta))
+	e := elu[T]{beta: asBall(beta), turn: lost, kink: p.m.magnitude(turn), isKinked: true}
+	p.m.rectifier = p.m.newHinge(lost, lost)
 	return p.model(e.approximate(p.m, asBall(x)), x)
 }
 

@@ -132,7 +132,7 @@ func (b *box) closeDirectly(bound direct.Bound, node nodeID) {
 func (b *box) boundDirectly(at place, use func(direct.Bound, Work)) *job {
 	// A margin needs no exact bound, and a linear program is dear.
 	wantsExact := b.goal.hasClaim() || b.needsPoints()
-	triesPoints := wantsExact || len(b.stalled) > 0 || !b.options.Brisk
+	triesPoints := wantsExact || len(b.stalled) > 0
 	best, cell := b.best, direct.Cell{Sides: b.sides, Place: at}
 	var bound direct.Bound
 	var found []*witness

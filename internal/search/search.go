@@ -30,8 +30,7 @@ type Options struct {
 	// Record keeps the tree, for a certificate.
 	Record bool
 	// Brisk is for a search that is one of many, and most likely short. It climbs to its first witness
-	// on cheaper models, and tries exact points only for a claim or a stalled cell. In few variables it
-	// also takes fewer samples, shorter climbs and shorter batches.
+	// on cheaper models. In few variables it also takes fewer samples, shorter climbs and shorter batches.
 	Brisk bool
 	// NonNegative says that the excess is nowhere negative, as a distance is not.
 	NonNegative bool

@@ -6,7 +6,6 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/certificate"
-	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
@@ -66,9 +65,7 @@ func newTier[T any](
 		engines: make([]*engine[T], b.options.Threads), noise: math.Inf(-1),
 	}
 	if method == nil {
-		t.method.New = func(arithmetic taylor.Arithmetic[T], sides []expr.Side) taylor.Bounder[T] {
-			return taylor.NewBounder(arithmetic, compiled(), sides, order)
-		}
+		t.method = taylor.ModelMethod(b.shape.modelsName(b.variables), compiled, order)
 	} else {
 		t.method, t.order, t.reuseLanes = *method, 0, 0
 		t.lanes = cmp.Or(method.Lanes, t.lanes)

@@ -4,6 +4,7 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/proof/direct"
+	"github.com/minwidth/minwidth/taylor"
 )
 
 // The heuristics compare binary logarithms, and so these stand for ratios.
@@ -123,6 +124,14 @@ func (s shape) gainsByRelaxation(variables int) bool {
 		return false
 	}
 	return s.depth > 2 && s.curves*s.depth*variables >= breakEven
+}
+
+// modelsName chooses the kind of Taylor models. In fewer than three variables, parabolas save no cells.
+func (s shape) modelsName(variables int) string {
+	if s.smoothness == kinked && 2 < variables && variables <= maxQuadraticVariables {
+		return taylor.ParabolasName
+	}
+	return ""
 }
 
 // orders gives the fastest order in float64 for 1, 2, ... variables, as measured on trained
