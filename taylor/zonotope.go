@@ -1,5 +1,7 @@
 package taylor
 
+import "slices"
+
 // forms has an affine form in the symbols for each neuron of a vector, on one cell.
 type forms[T any] struct {
 	// coef has a row for the constant and for each symbol so far. In a source it has a column for
@@ -180,16 +182,25 @@ func (r *Relaxer[T]) bend(s *stage[T], z forms[T]) forms[T] {
 	return y
 }
 
-// narrow lowers the bounds on z and on -z, for the doubtful neurons.
+// narrow lowers the bounds on z or on -z, for the doubtful neurons.
 func (r *Relaxer[T]) narrow(z forms[T], doubtful []int32, above, below []T) {
 	defer r.release(r.mark())
-	n, lanes := len(doubtful), r.padded(2*len(doubtful))
+	n := len(doubtful)
 	if n == 0 || r.count == 0 {
 		return
 	}
+	// A chord's gap depends most on the side that is nearer to 0. Far sides only fill a block of float64,
+	// whatever the arithmetic, so that a checker finds the bounds of the search.
+	const block = 8
+	used := min(2*n, (n+block-1)/block*block)
+	lanes := r.padded(used)
 	columns, sides := r.indices.take(lanes), r.indices.take(lanes)
+	leaning := r.exceeding(r.sub(above, below), len(above))
 	for i := range columns {
 		columns[i], sides[i] = doubtful[i%n], int32(min(i/n, 1))
+		if _, leans := slices.BinarySearch(leaning, columns[i]); leans {
+			sides[i] = 1 - sides[i]
+		}
 	}
 	picked := func(rows []T) []T {
 		dst := r.take(len(rows) / len(z.err) * lanes)
@@ -207,8 +218,7 @@ func (r *Relaxer[T]) narrow(z forms[T], doubtful []int32, above, below []T) {
 		s.again()
 		upper = r.tighter(s.upper(), upper)
 	}
-	for i, neuron := range doubtful {
-		r.arithmetic.Set(&above[neuron], &upper[i])
-		r.arithmetic.Set(&below[neuron], &upper[n+i])
+	for i, neuron := range columns[:used] {
+		r.arithmetic.Set(&[2][]T{above, below}[sides[i]][neuron], &upper[i])
 	}
 }

@@ -15,7 +15,7 @@ const (
 	climbSteps        = 12
 	briskOrder        = 3
 	// Relaxed cells cost a hundred points each, so the looks come sooner: after this many, and then
-	// whenever the count has grown by half.
+	// whenever the count has doubled.
 	firstRelaxedExploration, relaxedCellsBeforeClimbing = 32, 512
 )
 
@@ -40,7 +40,7 @@ func (t *tierOf[T]) extraBatches() int {
 func (b *box) explorationGap() int64 {
 	gap := max(explorationPeriod, b.cells/8)
 	if b.relaxed {
-		return min(gap, max(firstRelaxedExploration, b.cells/2))
+		return min(gap, max(firstRelaxedExploration, b.cells))
 	}
 	return gap
 }
