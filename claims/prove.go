@@ -110,7 +110,7 @@ func validate(s *spec.Spec) error {
 		return errors.New("nothing is asked: add a claim or a range")
 	}
 	if !(&expr.Domain{Sides: s.Sides}).Bounded() {
-		return errors.New("claims and ranges need a bounded domain: give the input finite ends")
+		return errors.New("claims and ranges need a bounded domain: give the input finite ends, or bound an error with certify")
 	}
 	return nil
 }

@@ -48,6 +48,8 @@ type task struct {
 // isPartial reports whether other shards have some of the domain.
 func (t *task) isPartial() bool { return t.cover.IsPartial() }
 
+func (t *task) mayBeVacuous() bool { return t.claim != nil && t.claim.MayBeVacuous() }
+
 // isContradicted reports whether the witness is above the bound. That of a share it may be.
 func (t *task) isContradicted() bool {
 	exceeds := t.other != nil && t.lower != nil && t.upper != nil && t.lower.Cmp(t.upper) > 0
@@ -156,7 +158,7 @@ func (t *task) refuteOnly(ctx context.Context, reason cutoff.Reason) error {
 // atOnlyPoint answers for a box that is one point.
 func (t *task) atOnlyPoint(ctx context.Context) error {
 	bound := direct.New(t.problem).ByIntervals(ctx, direct.Cell{Sides: t.problem.Sides})
-	if bound.Outside && (t.claim == nil || t.claim.Sides == nil) {
+	if bound.Outside && !t.mayBeVacuous() {
 		return ErrEmptyDomain
 	}
 	t.done, t.reason, t.holds = ctx.Err() == nil, cutoff.Why(ctx.Err(), cutoff.Tie), bound.Outside
@@ -207,7 +209,7 @@ func (t *task) collect(ctx context.Context) error {
 	found, proof := t.search.Snapshot()
 	t.cells, t.reason, t.holds = found.Cells, found.Reason, found.Proved && !found.Refuted
 	t.upper, t.cover = certificate.RatAbove(found.Upper), coverOf(proof)
-	if found.Empty && !t.isPartial() && (t.claim == nil || t.claim.Sides == nil) {
+	if found.Empty && !t.isPartial() && !t.mayBeVacuous() {
 		return ErrEmptyDomain
 	}
 	// The witness of a claim that holds serves only as a point of the domain.

@@ -192,6 +192,7 @@ func (r fileReader) fileBudget(rounded *rounding) error {
 		// As a variable it stays whole: spreading its kinks would multiply the terms of the claim.
 		targets = append(targets, r.variable(r.results[output]))
 	}
-	r.rounding, r.spec.Differentiates, r.spec.results = rounded, false, 0
+	r.rounding, r.spec.derivative, r.spec.results = rounded, "", 0
+	clear(r.derivatives)
 	return r.budget(r.source, targets)
 }

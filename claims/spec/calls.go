@@ -37,7 +37,7 @@ func (c *compiler) networkFunction(name string, net graph.Function) expr.Callabl
 		}
 		c.spec.results += len(results)
 		c.called[key] = results
-		return results, nil
+		return c.inherit(results, arguments), nil
 	}
 }
 
@@ -66,10 +66,13 @@ func (c *compiler) tableFunction(table *expr.Table) expr.Callable {
 			operands = append(operands, c.vector(argument))
 		}
 		id := c.builder.Lookup(table, operands...)
-		c.mark(id, c.readingOf(c.scope.Len())(0))
-		return []int{c.variable(graph.Entry{Node: id})}, nil
+		c.mark(id, c.placeOfCall())
+		return c.inherit([]int{c.variable(graph.Entry{Node: id})}, arguments), nil
 	}
 }
+
+// placeOfCall describes the text that the scope is reading.
+func (c *compiler) placeOfCall() string { return c.readingOf(c.scope.Len())(0) }
 
 // diff compiles diff(u, x) and diff(u, x, t).
 func (c *compiler) diff(arguments []int) ([]int, error) {
@@ -80,7 +83,6 @@ func (c *compiler) diff(arguments []int) ([]int, error) {
 	default:
 		return nil, graph.ErrThirdDerivative
 	}
-	c.spec.Differentiates = true
 	result := c.entry(arguments[0])
 	for _, by := range arguments[1:] {
 		input := c.entry(by)
@@ -96,5 +98,7 @@ func (c *compiler) diff(arguments []int) ([]int, error) {
 		}
 		result = derivative[0]
 	}
-	return []int{c.variable(result)}, nil
+	node := c.variable(result)
+	c.derivatives[node] = c.placeOfCall()
+	return []int{node}, nil
 }

@@ -1,10 +1,12 @@
 package spec
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"sort"
 	"strings"
 
@@ -40,6 +42,8 @@ type compiler struct {
 	readings []reading
 	// called has the results of each call of a network.
 	called map[call][]int
+	// derivatives caches derivativeIn, and has the variables that are derivatives.
+	derivatives map[int]string
 }
 
 func newCompiler(ctx context.Context, inputs int, rounded *rounding) *compiler {
@@ -50,7 +54,7 @@ func newCompiler(ctx context.Context, inputs int, rounded *rounding) *compiler {
 	c := &compiler{
 		ctx: ctx, inputs: inputs, rounding: rounded, builder: graph.NewBuilder(inputs + errorInputs),
 		nodeOf: map[graph.Entry]int{}, ids: map[int]graph.ID{}, outputs: map[int]int{}, ranges: map[int]int{},
-		called: map[call][]int{},
+		called: map[call][]int{}, derivatives: map[int]string{},
 	}
 	c.scope = expr.NewScope(map[string]expr.Callable{"diff": c.diff})
 	c.spreader = newSpreader(c.scope, nil)
@@ -134,6 +138,7 @@ func (c *compiler) vector(nodes ...int) graph.ID {
 func (c *compiler) output(node int) int {
 	output, found := c.outputs[node]
 	if !found {
+		c.spec.derivative = cmp.Or(c.spec.derivative, c.derivativeIn(node))
 		output = len(c.results)
 		c.outputs[node], c.results = output, append(c.results, c.entry(node))
 	}
@@ -190,7 +195,26 @@ func (c *compiler) claim(text string, wanted bool) error {
 
 func (c *compiler) addClaim(text string, logic expr.Logic) {
 	c.logic = append(c.logic, logic)
-	c.spec.Claims = append(c.spec.Claims, Claim{Text: text, Holds: c.condition(logic)})
+	claim := Claim{Text: text, Holds: c.condition(logic)}
+	if logic.Any && c.isPartial(claim.Holds) {
+		// "a or b" holds just if b holds wherever a fails.
+		for ; logic.Any; logic = logic.Terms[len(logic.Terms)-1] {
+			for _, term := range logic.Terms[:len(logic.Terms)-1] {
+				claim.given = append(claim.given, c.condition(term).Not())
+			}
+		}
+		claim.then = c.condition(logic)
+	}
+	c.spec.Claims = append(c.spec.Claims, claim)
+}
+
+// isPartial reports whether a condition rests on an operation that may be undefined.
+func (c *compiler) isPartial(condition graph.Condition) bool {
+	var results []graph.Entry
+	for atom := range condition.Atoms() {
+		results = append(results, c.results[atom.Output])
+	}
+	return slices.ContainsFunc(c.builder.Finish(results...).Nodes, func(n graph.Node) bool { return n.Partial() })
 }
 
 func (c *compiler) rangeOf(text string) error {

@@ -32,9 +32,8 @@ type rounding struct {
 // may be off by that call's allowance. The errors are further inputs, after the user's, so what holds on
 // the new box holds for whatever float32 computes. All else stays in real arithmetic.
 func (s *Source) CompileRounded(ctx context.Context, exact *Spec, allow Allow) (*Spec, error) {
-	if exact.Differentiates {
-		return nil,
-			errors.New("float32 computes a step function, which has no derivative: leave out diff, or --float32")
+	if exact.derivative != "" {
+		return nil, noDerivativeInFloat32(exact.derivative)
 	}
 	switch r := (&rounding{exact: exact, allow: allow}); s.Language {
 	case File:

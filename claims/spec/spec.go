@@ -27,9 +27,9 @@ type Spec struct {
 	// Premises are the lines that give the claims their meaning, as they were written: the networks,
 	// tables, definitions and where conditions.
 	Premises []string
-	// Differentiates says that a derivative is taken somewhere.
-	Differentiates bool
 
+	// derivative, unless it is empty, is where one is written that a question rests on.
+	derivative string
 	// property is set if the source is VNN-LIB.
 	property *vnnlib.Property
 	// results counts the outputs of all calls of networks.
@@ -45,9 +45,16 @@ type Claim struct {
 	// Limits, if set, say the same as Holds: at any point, the claim holds just if they all do.
 	Limits []Limit
 
+	// given, if set, are the premises of Holds, and then is what they imply. That need be defined only
+	// where they hold.
+	given []graph.Condition
+	then  graph.Condition
 	// pose, if set, makes the claim's problem, and Holds and the spec's Where then have no part in it.
 	pose func() *graph.Problem
 }
+
+// MayBeVacuous reports whether the claim's problem has a domain of its own, which may be empty.
+func (c *Claim) MayBeVacuous() bool { return c.Sides != nil || c.given != nil }
 
 // End is one end of a range.
 type End int
@@ -87,7 +94,9 @@ func Corner(sides []expr.Side) []expr.Const {
 }
 
 // Problem returns the problem of a goal about the outputs, with only the nodes that it needs.
-func (s *Spec) Problem(goal graph.Condition) *graph.Problem {
+func (s *Spec) Problem(goal graph.Condition) *graph.Problem { return s.problemWhere(s.Where, goal) }
+
+func (s *Spec) problemWhere(constraints []graph.Condition, goal graph.Condition) *graph.Problem {
 	var results []graph.Entry
 	moved := map[int]int{}
 	var renumber func(c graph.Condition) graph.Condition
@@ -107,7 +116,7 @@ func (s *Spec) Problem(goal graph.Condition) *graph.Problem {
 		return c
 	}
 	p := &graph.Problem{Goal: renumber(goal), Sides: s.Sides}
-	for _, where := range s.Where {
+	for _, where := range constraints {
 		p.Constraints = append(p.Constraints, renumber(where))
 	}
 	p.Graph = s.Graph.Select(results...)
@@ -115,9 +124,9 @@ func (s *Spec) Problem(goal graph.Condition) *graph.Problem {
 }
 
 // Whole returns a problem with every output, for a proof that all are defined. It returns nil if the
-// claims do not share one box.
+// claims do not share one domain.
 func (s *Spec) Whole() *graph.Problem {
-	if slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.Sides != nil }) {
+	if slices.ContainsFunc(s.Claims, func(c Claim) bool { return c.MayBeVacuous() }) {
 		return nil
 	}
 	return &graph.Problem{Graph: s.Graph, Constraints: s.Where, Sides: s.Sides}
@@ -125,10 +134,14 @@ func (s *Spec) Whole() *graph.Problem {
 
 // ClaimProblem returns the problem of a claim, counted from 0.
 func (s *Spec) ClaimProblem(i int) *graph.Problem {
-	if pose := s.Claims[i].pose; pose != nil {
-		return pose()
+	switch c := &s.Claims[i]; {
+	case c.pose != nil:
+		return c.pose()
+	case c.given != nil:
+		return s.problemWhere(slices.Concat(s.Where, c.given), c.then)
+	default:
+		return s.Problem(c.Holds)
 	}
-	return s.Problem(s.Claims[i].Holds)
 }
 
 // RangeProblem returns the problem of one end of a range, counted from 0.

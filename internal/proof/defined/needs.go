@@ -113,17 +113,22 @@ func (c *checker) casesOf(known *premise) cases {
 	return *known.cases
 }
 
+func (c *checker) conditionOf(atom graph.Condition, outputs []graph.Entry) condition {
+	k := condition{c.terms.At(outputs[atom.Output]), nonPositive}
+	if atom.Negated {
+		k.term = c.whole.neg(k.term)
+	}
+	if atom.Strict {
+		k.allowed = negative
+	}
+	return k
+}
+
 func (c *checker) cutCases(whole cases, by graph.Condition, outputs []graph.Entry) (parts cases) {
 	parts.widened = whole.widened
 	switch by.Connective {
 	case graph.Atom:
-		k := condition{c.terms.At(outputs[by.Output]), nonPositive}
-		if by.Negated {
-			k.term = c.whole.neg(k.term)
-		}
-		if by.Strict {
-			k.allowed = negative
-		}
+		k := c.conditionOf(by, outputs)
 		for _, part := range whole.cells {
 			parts.cells = append(parts.cells, part.cut(k))
 		}

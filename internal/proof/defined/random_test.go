@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/proof/defined"
 )
 
@@ -77,6 +78,34 @@ func TestVerdictsAgreeWithEvaluation(t *testing.T) {
 	}
 	assert.Greater(t, proved, *problems/5)
 	assert.Greater(t, refused, *problems/5)
+}
+
+func TestWhatHoldsHoldsOnAGrid(t *testing.T) {
+	random, shown := rand.New(rand.NewPCG(3, 4)), 0
+	for range 200 {
+		text := randomExpression(random, 2) + "-" + randomExpression(random, 1) + ";" + randomExpression(random, 1)
+		_, domain := parse(t, "x on "+oneOf(random, "[0,1]^2", "[-1,1]^2", "[-1,2]x[0,1] where x>y"))
+		target, err := expr.ParseTarget(text, 2)
+		if err != nil || defined.Check(t.Context(), target, domain) != nil {
+			continue
+		}
+		p := graph.Greatest(graph.FromProgram(target), domain)
+		atom := func(output int) graph.Condition {
+			return graph.Condition{Output: output, Negated: random.IntN(2) == 0, Strict: random.IntN(2) == 0}
+		}
+		p.Goal = []graph.Condition{atom(0), graph.AllOf(atom(0), atom(1)), graph.AnyOf(atom(0), atom(1))}[random.IntN(3)]
+		if holds, _ := defined.Holds(t.Context(), p); !holds {
+			continue
+		}
+		shown++
+		for _, point := range grid(domain) {
+			outputs, err := p.Graph.ValuesAt(t.Context(), point, 128)
+			require.NoError(t, err)
+			holds, certain := p.Goal.Holds(outputs)
+			require.False(t, certain && !holds && domain.Contains(point), "%+v of %s fails at %v", p.Goal, text, point)
+		}
+	}
+	assert.Greater(t, shown, 20)
 }
 
 func grid(domain *expr.Domain) [][]expr.Const {

@@ -71,7 +71,7 @@ func between(a, b expr.Value, f *big.Rat, prec uint) expr.Value {
 	return expr.Node{Op: expr.OpAdd}.At(times(new(big.Rat).Sub(big.NewRat(1, 1), f), a), times(f, b), prec)
 }
 
-// ByIntervals bounds a cell by plain interval arithmetic.
+// ByIntervals bounds a cell by plain interval arithmetic. The problem must be defined on its domain.
 func (p *Prover) ByIntervals(ctx context.Context, c Cell) Bound {
 	prec := c.precision()
 	lows, highs := c.Ends()
@@ -83,6 +83,13 @@ func (p *Prover) ByIntervals(ctx context.Context, c Cell) Bound {
 	outputs, err := p.problem.Graph.ValuesOn(ctx, box, prec)
 	if err != nil {
 		return b
+	}
+	// An enclosure holds the values wherever they are defined. That includes every point of the domain,
+	// and for a derivative both sides of a kink, so the points that it has dropped do not matter.
+	for k, v := range outputs {
+		if x := v.Enclosure; !x.Defined() && !x.IsEmpty() {
+			outputs[k].Enclosure = interval.New(prec).SetBounds(x.Lo(), x.Hi())
+		}
 	}
 	for _, constraint := range p.problem.Constraints {
 		holds, certain := constraint.Holds(outputs)
@@ -110,10 +117,15 @@ func (p *Prover) Bound(ctx context.Context, c Cell, enough func(Bound) bool) Bou
 		return plain
 	}
 	exact, ok := p.Exactly(ctx, c)
-	if !ok {
-		plain.Operations += exact.Operations
-		return plain
+	if ok {
+		exact.Operations += plain.Operations
+		return exact
 	}
-	exact.Operations += plain.Operations
-	return exact
+	plain.Operations += exact.Operations
+	// Signs bound nothing, so they are tried only if it would be enough that the goal holds.
+	if enough(Bound{Holds: true, Upper: plain.Upper}) {
+		holds, operations := p.bySigns(ctx, c)
+		plain.Holds, plain.Operations = holds, plain.Operations+operations
+	}
+	return plain
 }

@@ -74,10 +74,36 @@ func TestTheExcessOnASegmentHoldsThatAtTheSolution(t *testing.T) {
 }
 
 func TestAValueThatMayBeUndefinedDecidesNothing(t *testing.T) {
-	p := onSquare(t, "-sqrt(x)-1", "y<=1")
+	p := onSquare(t, "-sqrt(sin(x)^2+cos(x)^2-1)-1", "y<=1")
+	e := direct.New(p).At(t.Context(), pointOf(t, "0.5,0"), 64, func(direct.Excess) bool { return true })
+	assert.False(t, e.Holds)
+	assert.True(t, e.Upper.IsInf())
+}
+
+func TestACellIsBoundedWhereItMeetsTheDomain(t *testing.T) {
+	p := onSquare(t, "-sqrt(x)-1", "x>=0")
 	bound := direct.New(p).ByIntervals(t.Context(), wholeSquare(p))
-	assert.False(t, bound.Holds)
-	assert.True(t, bound.Upper.IsInf())
+	assert.True(t, bound.Holds)
+	assert.Zero(t, bound.Upper.Cmp(big.NewFloat(-1)))
+}
+
+// The last two formulas are positive somewhere, by very little.
+func TestSignsShowASmoothTie(t *testing.T) {
+	for _, c := range []struct {
+		formula, where string
+		strict, holds  bool
+	}{
+		{"sin(x)-x", "x>=0", false, true},
+		{"sin(x)-x", "x>=0", true, false},
+		{"-sqrt(x)", "x>0", true, true},
+		{"sin(x)-x", "x>=-1e-30", false, false},
+		{"1+x-exp(x)+1e-40*y^2", "x>=0", false, false},
+	} {
+		p := onSquare(t, c.formula, c.where)
+		p.Goal.Strict = c.strict
+		bound := direct.New(p).Bound(t.Context(), wholeSquare(p), func(b direct.Bound) bool { return b.Holds })
+		assert.Equal(t, c.holds, bound.Holds, "%+v", c)
+	}
 }
 
 func TestATieDependsOnStrictness(t *testing.T) {
