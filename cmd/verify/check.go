@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/big"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -68,11 +68,10 @@ func check(c *cli.Context) error {
 		if c.Bool("float64") {
 			options.Float64 = supnorm.PortableFloat64
 		}
-		update, erase := watchProgress(c.App.ErrWriter)
-		defer erase()
-		if update != nil {
+		if line := newProgressLine(c.App.ErrWriter); line != nil {
+			defer line.erase()
 			options.Progress = func(done, total int64) {
-				update(supnorm.Progress{Lower: new(big.Float), Upper: new(big.Float).SetInf(false), Boxes: done, Open: total - done})
+				line.report(checkProgress(done, total, time.Since(line.start), c.Bool("float64")))
 			}
 		}
 		report, err := certificate.Check(c.Context, file, options)
@@ -95,6 +94,23 @@ func check(c *cli.Context) error {
 		o.answer = o.export.write(c.Context, theoremPath, o.answer)
 	}
 	return printAnswer(c, o.answer, o.status)
+}
+
+// checkProgress says how long the rest of the cells take, at the pace so far.
+func checkProgress(done, total int64, elapsed time.Duration, inFloat64 bool) string {
+	const worthAHint = 5 * time.Second
+	if total == 0 {
+		return "checking"
+	}
+	text := fmt.Sprintf("%d of %d cells", done, total)
+	left := time.Duration(float64(elapsed) * float64(total-done) / float64(max(done, 1)))
+	if done > 0 {
+		text += fmt.Sprintf(", about %v left", left.Round(time.Second))
+	}
+	if !inFloat64 && left >= worthAHint {
+		text += "; --float64 is far quicker"
+	}
+	return text
 }
 
 // readNamedNetworks reads --net and --against.

@@ -60,3 +60,10 @@ func TestProgressWaitsAndCleansUp(t *testing.T) {
 	line.show("")
 	assert.Equal(t, "\r"+strings.Repeat(" ", shown)+"\r", screen.String())
 }
+
+func TestACheckSaysHowLongItExpects(t *testing.T) {
+	assert.Equal(t, "10 of 460 cells, about 1m30s left; --float64 is far quicker", checkProgress(10, 460, 2*time.Second, false))
+	assert.Equal(t, "10 of 460 cells, about 1m30s left", checkProgress(10, 460, 2*time.Second, true))
+	assert.Equal(t, "400 of 600 cells, about 1s left", checkProgress(400, 600, 2*time.Second, false))
+	assert.Equal(t, "0 of 600 cells; --float64 is far quicker", checkProgress(0, 600, time.Second, false))
+}

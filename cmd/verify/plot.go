@@ -45,6 +45,7 @@ func (f plotFile) skip(c *cli.Context) {
 }
 
 func (f plotFile) comparison(ctx context.Context, c picture.Comparison, result *supnorm.Result, a *supAnswer) {
+	c.Hurry = ctx.Done()
 	draw := func() (*picture.Picture, error) { return picture.Error(c, result), nil }
 	f.write(ctx, draw, a, a.statement("sup"), a.subject())
 }
@@ -71,6 +72,7 @@ func (f plotFile) bestFit(ctx context.Context, request lemmas.Request, result *l
 }
 
 func (f plotFile) crossing(ctx context.Context, c picture.Crossing, a answer, target string) {
+	c.Hurry = ctx.Done()
 	f.write(ctx, c.Draw, a, "target: "+target)
 }
 

@@ -124,7 +124,7 @@ func prove(c *cli.Context) (err error) {
 	if result.Certificate != nil {
 		a.Certificate = claimsFile(result.Certificate).write(c.Context, path)
 	}
-	draw := func() (*picture.Picture, error) { return drawClaims(asked.spec, result.Findings), nil }
+	draw := func() (*picture.Picture, error) { return drawClaims(c.Context, asked.spec, result.Findings), nil }
 	plot.write(c.Context, draw, a, "Drawn from samples, which prove nothing.")
 	return printAnswer(c, a, statusOf(a.Verdict))
 }
@@ -201,7 +201,7 @@ func claimsFile(c *certificate.Claims) certificateFile {
 }
 
 // drawClaims puts first the claims that fail, and then the ranges.
-func drawClaims(s *spec.Spec, found *certificate.Findings) *picture.Picture {
+func drawClaims(ctx context.Context, s *spec.Spec, found *certificate.Findings) *picture.Picture {
 	var failing, ranges, others []picture.Quantity
 	for i, claim := range s.Claims {
 		q := picture.Quantity{Name: claim.Text, Problem: s.ClaimProblem(i), IsClaim: true,
@@ -219,5 +219,5 @@ func drawClaims(s *spec.Spec, found *certificate.Findings) *picture.Picture {
 			Greatest: ends[spec.Max].Witness,
 		})
 	}
-	return picture.Quantities(s.Inputs, slices.Concat(failing, ranges, others))
+	return picture.Quantities(s.Inputs, slices.Concat(failing, ranges, others), ctx.Done())
 }

@@ -27,7 +27,8 @@ type Comparison struct {
 	// Other stands for the target, if that is a network.
 	Other graph.Function
 	// Eps is the claimed error, or nil.
-	Eps *big.Rat
+	Eps   *big.Rat
+	Hurry Hurry
 }
 
 // Error draws the graphs, the band of Eps and the error or, for two varying inputs, a map of
@@ -81,6 +82,7 @@ func (d *drawing) sampler(box []expr.Side) sampler {
 	s := sampler{
 		first: function{net: d.Network}, second: function{d.Other, d.Target},
 		inputs: d.Network.Inputs(), outputs: d.Network.Outputs(), box: box, where: d.Domain.Where, enough: new(big.Float),
+		hurry: d.Hurry,
 	}
 	if d.zero {
 		s.enough = big.NewFloat(1)

@@ -24,6 +24,7 @@ type Crossing struct {
 	// Network and Collision, if set, are drawn over a curve in the plane.
 	Network   *network.Network
 	Collision *counterexample.Obstruction
+	Hurry     Hurry
 }
 
 var boxColours, boxNames = [2]color.NRGBA{blue, green}, [2]string{"s", "t"}
@@ -83,7 +84,10 @@ func (c Crossing) boxes() (boxes [][]expr.Side, err error) {
 }
 
 func (c Crossing) sampler(f function, box []expr.Side) sampler {
-	return sampler{first: f, inputs: c.Target.Inputs, outputs: len(c.Target.Outputs), box: box, where: c.Domain.Where, enough: new(big.Float)}
+	return sampler{
+		first: f, inputs: c.Target.Inputs, outputs: len(c.Target.Outputs), box: box, where: c.Domain.Where,
+		enough: new(big.Float), hurry: c.Hurry,
+	}
 }
 
 // trace samples a function along the one varying side of a box.

@@ -17,6 +17,9 @@ func evaluate[T any](arithmetic taylor.Arithmetic[T], s sampler, points [][]*big
 	cells := taylor.Cells[T]{Lanes: lanes, Center: make([]T, lanes*len(taylor.Varying(s.box)))}
 	samples := make([]sample, 0, len(points))
 	for batch := range slices.Chunk(points, lanes) {
+		if s.hurry.isUp() {
+			return nil
+		}
 		for i := range cells.Center {
 			arithmetic.SetBig(&cells.Center[i], batch[min(i%lanes, len(batch)-1)][i/lanes])
 		}

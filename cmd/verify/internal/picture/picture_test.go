@@ -157,3 +157,16 @@ func TestSimplifiedKeepsCorners(t *testing.T) {
 	there := []vg.Point{{X: 0}, {X: 1}, {X: 2}, {X: 2, Y: 1}, {X: 2, Y: 3}, {X: 2, Y: 2}}
 	assert.Equal(t, []vg.Point{{X: 0}, {X: 2}, {X: 2, Y: 3}, {X: 2, Y: 2}}, simplified(there))
 }
+
+func TestAHurriedPictureHasFewerSamples(t *testing.T) {
+	c, late := comparison(t, plane, "sin(x*y)", "[-1,1]^2"), make(chan struct{})
+	samples := func() int {
+		d := drawing{Comparison: c}
+		return len(d.sampler(c.Domain.Sides).run(leastOnGrid, mostOnGrid, pixelCentres))
+	}
+	c.Hurry = late
+	assert.Equal(t, mostOnGrid, samples())
+	close(late)
+	assert.Less(t, samples(), mostOnGrid/2)
+	assert.GreaterOrEqual(t, samples(), leastOnGrid)
+}

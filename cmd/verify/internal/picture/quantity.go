@@ -26,10 +26,12 @@ type Quantity struct {
 	IsClaim bool
 	// The witnesses may be nil. That of a claim is Least.
 	Least, Greatest []expr.Const
+
+	hurry Hurry
 }
 
 // Quantities draws the first few, each as a graph or, for two varying inputs, as a map.
-func Quantities(inputs []string, quantities []Quantity) *Picture {
+func Quantities(inputs []string, quantities []Quantity, hurry Hurry) *Picture {
 	p := &Picture{Height: 280}
 	if len(quantities) > mostQuantities {
 		p.Notes = append(p.Notes,
@@ -40,6 +42,7 @@ func Quantities(inputs []string, quantities []Quantity) *Picture {
 		p.Notes = append(p.Notes, "A claim holds where its margin is positive, and fails where that is negative.")
 	}
 	for _, q := range quantities[:min(len(quantities), mostQuantities)] {
+		q.hurry = hurry
 		draw := q.graph
 		if len(taylor.Varying(q.Problem.Sides)) == 2 {
 			draw = q.heatMap
@@ -61,7 +64,10 @@ func (q Quantity) label() string {
 
 func (q Quantity) sampler(box []expr.Side) sampler {
 	g := q.Problem.Graph
-	return sampler{first: function{net: g}, inputs: g.Inputs(), outputs: g.Outputs(), box: box, enough: new(big.Float)}
+	return sampler{
+		first: function{net: g}, inputs: g.Inputs(), outputs: g.Outputs(), box: box, enough: new(big.Float),
+		hurry: q.hurry,
+	}
 }
 
 // value is nil outside the domain.

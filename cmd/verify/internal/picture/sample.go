@@ -31,6 +31,19 @@ type sampler struct {
 	enough *big.Float
 	// differenceOnly saves the memory of the two functions' own values.
 	differenceOnly bool
+	hurry          Hurry
+}
+
+// Hurry, which may be nil, is closed when time is up. A picture is then drawn from few samples.
+type Hurry <-chan struct{}
+
+func (h Hurry) isUp() bool {
+	select {
+	case <-h:
+		return true
+	default:
+		return false
+	}
 }
 
 // sample holds the values at a point. They are nil outside the domain, and past overflow.
@@ -43,15 +56,26 @@ type sample struct {
 	excess float64
 }
 
-// budget is about how many nanoseconds sampling may take. It is spent by an estimate and not by
+// A budget is about how many nanoseconds sampling may take. It is spent by an estimate and not by
 // the clock, so that a picture is the same each time.
-const budget = 3e9
+const fullBudget, hurriedBudget = 3e9, 1e8
 
 // run samples at points(n), where n is between least and most.
-func (s sampler) run(least, most int, points func(n int) [][]*big.Float) (samples []sample) {
+func (s sampler) run(least, most int, points func(n int) [][]*big.Float) []sample {
+	if samples := s.spend(fullBudget, least, most, points); !s.hurry.isUp() {
+		return samples
+	}
+	s.hurry = nil
+	return s.spend(hurriedBudget, least, most, points)
+}
+
+// spend is run within a budget. In a hurry it returns at once, with samples missing.
+func (s sampler) spend(budget float64, least, most int, points func(n int) [][]*big.Float) (samples []sample) {
 	for _, prec := range []uint{53, 128, 512, 2048, 8192} {
 		n := min(int(budget/s.cost(prec)), most)
 		switch {
+		case s.hurry.isUp():
+			return nil
 		case prec == 53:
 			samples = evaluate(vector.New(vector.Best()), s, points(max(n, least)))
 		case n < least:
