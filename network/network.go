@@ -12,7 +12,7 @@ import (
 
 // Limits on a network and its file.
 const (
-	MaxFileBytes = 256 << 20
+	MaxFileBytes = 320 << 20
 	MaxWeights   = 10_000_000 // in all matrices together; biases do not count
 	MaxDepth     = 100_000    // scaling layers count here
 
