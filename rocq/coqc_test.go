@@ -131,7 +131,10 @@ func TestCoqcAcceptsEachKindOfTheorem(t *testing.T) {
 }
 
 func TestCoqcAcceptsAChainOfDepth90(t *testing.T) {
-	proves(t, "elu", "verify bound --act elu --eps 0.01 --interval -9,inf")
+	proves(t, "built", "verify bound --act elu --eps 0.01 --interval -9,inf")
+	kept, err := filepath.Abs("../bench/nets/elu-chain-90.json")
+	require.NoError(t, err)
+	proves(t, "kept", "verify certify '"+kept+"' --target leakyrelu:0.1 --domain -9,0 --tol 1e-9")
 }
 
 func TestCoqcAcceptsEachFunction(t *testing.T) {

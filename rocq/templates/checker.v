@@ -587,7 +587,7 @@ Fixpoint bisect (fuel : nat) (hard : bool) (c : cell) :=
   | S fuel =>
     let bounded := match c with (Some _, Some _) => true | _ => false end in
     if bounded &&& fast c then true else
-    let hard := negb bounded ||| is_tiny c ||| ((hard || Nat.eqb (fuel mod 4) 0) &&& negb (fast (sliver c))) in
+    let hard := negb bounded ||| is_tiny c ||| ((hard || Nat.eqb (fuel mod 2) 0) &&& negb (fast (sliver c))) in
     if hard &&& (exact c ||| (bounded &&& precise c)) then true else
     let m := match (if hard then kink c else None) with Some k => k | None => middle c end in
     let hopeless := hard &&& Nat.even fuel &&& negb (exact (Some m, Some m) ||| precise (Some m, Some m)) in
