@@ -44,3 +44,24 @@ func TestCounterexamplesFailInFloat32Too(t *testing.T) {
 		require.True(t, fails(point[0], point[1]), fmt.Sprint(assertions, point))
 	}
 }
+
+func TestSeveralCasesNeedAnInputAmongThem(t *testing.T) {
+	const header = `(declare-const X_0 Real) (declare-const X_1 Real) (declare-const Y_0 Real)
+		(assert (or (<= 0 X_0 1) (<= 2 X_0 3))) (assert (<= 0 X_1 1)) (assert (>= Y_0 9))`
+	net := graph.FromProgram(nettest.Target(t, "x+y", 2))
+	for region, want := range map[string]error{
+		"(assert (>= (+ X_0 X_1) 3))":   nil, // the centre of the second box
+		"(assert (>= (+ X_0 X_1) 3.9))": nil, // a corner of it
+		"(assert (>= (+ X_0 X_1) 4.1))": claims.ErrEmptyDomain,
+	} {
+		source := &spec.Source{Language: spec.VNNLIB, Text: header + region}
+		source.Networks = map[string]graph.Function{spec.Net: net}
+		s, err := source.Compile(t.Context(), nil)
+		require.NoError(t, err)
+		result, err := claims.Prove(t.Context(), source, s, claims.Options{Threads: 1})
+		require.ErrorIs(t, err, want, region)
+		if want == nil {
+			require.Equal(t, certificate.Proved, result.Verdict, region)
+		}
+	}
+}

@@ -212,8 +212,7 @@ func (t *task) collect(ctx context.Context) error {
 	if found.Empty && !t.isPartial() && !t.mayBeVacuous() {
 		return ErrEmptyDomain
 	}
-	// The witness of a claim that holds serves only as a point of the domain.
-	if t.other == nil && !found.Refuted && t.point() != nil && (found.Proved || !t.spec.IsProperty()) {
+	if t.other == nil && !found.Refuted && !t.needsWitness(found.Proved) {
 		return nil
 	}
 	if found.Refuted && t.claim != nil && t.spec.IsProperty() && t.failsInFloat32(ctx) {
@@ -227,6 +226,15 @@ func (t *task) collect(ctx context.Context) error {
 		return search.ErrInconsistent
 	}
 	return err
+}
+
+// needsWitness is for a claim that is not refuted. A case of a property has a box of its own, and its
+// witness only bounds an undecided excess. Any other serves only as a point of the domain.
+func (t *task) needsWitness(proved bool) bool {
+	if t.claim != nil && t.spec.IsProperty() {
+		return !proved
+	}
+	return t.point() == nil
 }
 
 // finish collects for the last time, and lets go of the search's memory.

@@ -46,16 +46,18 @@ func (r *run) boxes() int64 {
 // takeTurns returns when every task is done, or ctx ends.
 func (r *run) takeTurns(ctx context.Context) error {
 	waiting := r.tasks()
-	total := len(waiting)
+	total, boxes := len(waiting), r.boxes()
 	for work := firstTurn; len(waiting) > 0; work = min(2*work, longestTurn*search.Work(r.options.Threads)) {
 		settled := total - len(waiting)
 		for _, t := range waiting {
 			if ctx.Err() != nil {
 				return nil
 			}
+			before := t.cells
 			if err := t.takeTurn(ctx, work); err != nil {
 				return r.blame(err)
 			}
+			boxes += t.cells - before // a sum over all tasks at each turn would be quadratic
 			if t.fails && t.claim != nil && t.spec.IsProperty() {
 				t.dismissOthers()
 				return nil
@@ -65,7 +67,7 @@ func (r *run) takeTurns(ctx context.Context) error {
 			}
 			if r.options.Progress != nil {
 				// The search for a point of the domain is no question of the user's.
-				r.options.Progress(Progress{min(settled, total-1), total - 1, r.boxes()})
+				r.options.Progress(Progress{min(settled, total-1), total - 1, boxes})
 			}
 			r.saveIfDue(ctx)
 		}

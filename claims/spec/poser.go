@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"context"
+	"math/big"
 	"slices"
 
 	"github.com/minwidth/minwidth/claims/spec/internal/vnnlib"
@@ -33,6 +35,24 @@ func (p *poser) problem(c vnnlib.Case) *graph.Problem {
 	problem.Constraints = p.conjuncts(c.Region)
 	problem.Graph = p.builder.Finish(p.results...)
 	return problem
+}
+
+// admitsCentre reports whether the centre of a case's box is surely in its region.
+func (p *poser) admitsCentre(ctx context.Context, c vnnlib.Case) bool {
+	centre := make([]expr.Const, len(c.Sides))
+	for i, side := range c.Sides {
+		low, _ := side.Lo.Rat()
+		high, _ := side.Hi.Rat()
+		sum := new(big.Rat).Add(low, high)
+		centre[i] = expr.FromRat(sum.Mul(sum, big.NewRat(1, 2)))
+	}
+	region := graph.AllOf(p.conjuncts(c.Region)...)
+	values, err := p.builder.Finish(p.results...).ValuesAt(ctx, centre, 64)
+	if err != nil {
+		return false
+	}
+	holds, certain := region.Holds(values)
+	return holds && certain
 }
 
 // conjuncts returns conditions that together say f, which is not the constant false.

@@ -57,13 +57,13 @@ func readProperty(ctx context.Context, text string, net *graph.Graph) (*Spec, er
 	if err != nil {
 		return nil, err
 	}
-	return propertySpec(property, division, net), nil
+	return propertySpec(ctx, property, division, net), ctx.Err()
 }
 
 // propertySpec has a claim for each case, that no input is unsafe there. Each claim has its own graph,
 // made when it is wanted, since there may be a hundred thousand. The spec's own domain serves only to show
 // that the property is about some input.
-func propertySpec(p *vnnlib.Property, d *vnnlib.Division, net *graph.Graph) *Spec {
+func propertySpec(ctx context.Context, p *vnnlib.Property, d *vnnlib.Division, net *graph.Graph) *Spec {
 	s := &Spec{Sides: d.Hull, Graph: net, property: p}
 	for i := range p.Inputs {
 		s.Inputs = append(s.Inputs, p.Name(i))
@@ -79,7 +79,11 @@ func propertySpec(p *vnnlib.Property, d *vnnlib.Division, net *graph.Graph) *Spe
 		claim.pose = func() *graph.Problem { return newPoser(p, net).problem(c) }
 		s.Claims = append(s.Claims, claim)
 	}
-	if !slices.ContainsFunc(d.Cases, func(c vnnlib.Case) bool { return c.Region.Is(true) }) {
+	// A search for a point in the union of many regions is far slower than all the cases together.
+	hasInput := func(c vnnlib.Case) bool {
+		return c.Region.Is(true) || len(d.Cases) > 1 && ctx.Err() == nil && newPoser(p, net).admitsCentre(ctx, c)
+	}
+	if !slices.ContainsFunc(d.Cases, hasInput) {
 		region, poser := d.Cases[0].Region, newPoser(p, net)
 		if len(d.Cases) > 1 {
 			region = p.Region()
