@@ -10,6 +10,7 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/proof/defined"
+	"github.com/minwidth/minwidth/internal/search"
 	"github.com/minwidth/minwidth/internal/vector"
 )
 
@@ -37,6 +38,10 @@ func (r *run) layOut(s *spec.Spec) *sheet {
 			ends[end] = &task{sheet: sh, pose: func() *graph.Problem { return s.RangeProblem(i, spec.End(end)) }}
 		}
 		ends[spec.Min].other, ends[spec.Max].other = ends[spec.Max], ends[spec.Min]
+		if low, high := s.Ranges[i].Ends[spec.Min], s.Ranges[i].Ends[spec.Max]; slices.Equal(atoms(low), atoms(high)) {
+			atlas := new(search.Atlas)
+			ends[spec.Min].atlas, ends[spec.Max].atlas = atlas, atlas
+		}
 		sh.ranges = append(sh.ranges, ends)
 	}
 	// This claim fails at every point of the domain, so its witness is one.
@@ -45,6 +50,17 @@ func (r *run) layOut(s *spec.Spec) *sheet {
 		sh.domain.witness, sh.domain.done = spec.Corner(s.Sides), true
 	}
 	return sh
+}
+
+// atoms lists the outputs that a condition reads, in order. They determine the graph of its problem.
+func atoms(c graph.Condition) (outputs []int) {
+	if c.Connective == graph.Atom {
+		return []int{c.Output}
+	}
+	for _, term := range c.Terms {
+		outputs = append(outputs, atoms(term)...)
+	}
+	return outputs
 }
 
 func (r *run) newSheet(ctx context.Context, s *spec.Spec) (*sheet, error) {

@@ -25,6 +25,8 @@ type task struct {
 	// claim is set for a claim, and other, which is the other end, for a range.
 	claim *spec.Claim
 	other *task
+	// atlas is shared by the ends of a range, if they have one graph.
+	atlas *search.Atlas
 	// twin is the same claim in the other arithmetic, if float32 is covered.
 	twin *task
 
@@ -134,7 +136,7 @@ func (t *task) goal() search.Goal {
 func (t *task) newSearch(goal search.Goal) *search.Search {
 	return search.New(t.problem, goal, search.Options{
 		Threads: t.options.Threads, Brisk: t.other != nil, Record: t.options.Record && t != t.domain,
-		BoundsFirst: t.claim != nil && t.spec.IsProperty(), Roundings: &t.roundings,
+		BoundsFirst: t.claim != nil && t.spec.IsProperty(), Roundings: &t.roundings, Atlas: t.atlas,
 		QueueBytes: max(queueBytes/(len(t.claims)+2*len(t.ranges)), leastQueueBytes),
 	})
 }
@@ -249,7 +251,7 @@ func (t *task) finish(ctx context.Context) error {
 		t.cover = certificate.Cover{}
 	}
 	t.reached.Store(t.search.Lower())
-	t.search, t.done = nil, true
+	t.search, t.atlas, t.done = nil, nil, true
 	if t.claim != nil {
 		t.problem = nil
 	}

@@ -74,6 +74,39 @@ func (m *machine[T]) better(a, b approximant[T]) approximant[T] {
 	return m.pickApproximant(a.err, m.orElse(b.err, a.err), a, b)
 }
 
+// betterIn is better(q, f on x) in the listed lanes, and perhaps in others. If they are few, it spares the rest.
+func (m *machine[T]) betterIn(lanes []int32, q approximant[T], f function[T], x ball[T]) approximant[T] {
+	total, n := len(x.mid), m.padded(len(lanes))
+	switch {
+	case n == 0:
+		return q
+	case 2*n > total:
+		return m.better(q, f(m, x))
+	}
+	gathered := func(a []T) []T {
+		few := m.copyTo(m.take(n), m.zero)
+		m.arithmetic.Gather(few[:len(lanes)], m.full(a, total), lanes, 0)
+		return few
+	}
+	rival := f(m, ball[T]{gathered(x.mid), gathered(x.rad)})
+	own := gathered(q.err)
+	m.wins = m.arithmetic.Exceeding(m.wins[:0], own, m.orElse(rival.err, own))
+	merged := func(a, few []T) []T {
+		a, few = m.copyTo(m.take(total), a), m.full(few, n)
+		for _, k := range m.wins {
+			if int(k) < len(lanes) {
+				m.arithmetic.Set(&a[lanes[k]], &few[k])
+			}
+		}
+		return a
+	}
+	best := approximant[T]{coef: m.list(max(len(q.coef), len(rival.coef))), err: merged(q.err, rival.err)}
+	for k := range best.coef {
+		best.coef[k] = merged(m.coefficient(q, k), m.coefficient(rival, k))
+	}
+	return best
+}
+
 // pickApproximant is then where a ≤ b, and otherwise elsewhere.
 func (m *machine[T]) pickApproximant(a, b []T, then, otherwise approximant[T]) approximant[T] {
 	q := approximant[T]{coef: m.list(max(len(then.coef), len(otherwise.coef)))}

@@ -26,6 +26,10 @@ type trace[T any] struct {
 type traced[T any] struct {
 	Model[T]
 	trace[T]
+	// image, unless its ends are nil, holds the values of a layer.
+	image span[T]
+	// space, unless it is nil, is from the pool, and begins with the coefficients.
+	space []T
 }
 
 // sweepRounding, times the error that a step carries over from an operand, covers rounding a slope,

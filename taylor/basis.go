@@ -13,6 +13,8 @@ type basis struct {
 	// times[i][v] is monomial i times variable v, where that is in the basis.
 	times [][]int32
 	plans map[uint64]*Plan
+	// horners[d][k] has the plans of a polynomial of degree k in one of degree d.
+	horners [][][]*Plan
 }
 
 type planKind int
@@ -43,6 +45,7 @@ func newBasis(variables, order int) *basis {
 	for degree := 1; degree <= order; degree++ {
 		b.addDegree(degree)
 	}
+	b.horners = make([][][]*Plan, order+1)
 	return b
 }
 
@@ -123,6 +126,22 @@ func (b *basis) product(kind planKind, left, right, degree int) *Plan {
 		}
 		return rows[first:]
 	})
+}
+
+// horner plans each step of Horner's rule, for an outer polynomial of one degree at an inner one of another.
+func (b *basis) horner(inner, outer int) []*Plan {
+	if b.horners[inner] == nil {
+		b.horners[inner] = make([][]*Plan, b.order+1)
+	}
+	if b.horners[inner][outer] == nil {
+		plans, partial := make([]*Plan, outer), 0
+		for k := outer - 1; k >= 0; k-- {
+			degree := min(partial+inner, b.order-k)
+			plans[k], partial = b.product(hornerPlan, inner, partial, degree), degree
+		}
+		b.horners[inner][outer] = plans
+	}
+	return b.horners[inner][outer]
 }
 
 // scaling plans the product of each of n rows with a single row.

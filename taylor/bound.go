@@ -35,7 +35,7 @@ type Bounds[T any] struct {
 // Bound turns models into bounds. They last as long as the encloser's latest models.
 func (e *Encloser[T]) Bound(models Models[T]) Bounds[T] {
 	m, p, lanes := e.machine, e.problem, models.Outputs[0].lanes()
-	b := bounder[T]{machine: m, outputs: make([]Model[T], len(models.Outputs))}
+	b := bounder[T]{machine: m, ranges: models.ranges, outputs: make([]Model[T], len(models.Outputs))}
 	degree := 0
 	for _, output := range models.Outputs {
 		degree = max(degree, output.Degree)
@@ -62,6 +62,7 @@ type bounder[T any] struct {
 	*machine[T]
 	// outputs have one degree.
 	outputs []Model[T]
+	ranges  []span[T]
 	// cutting are functions that are at most 0 on the domain, and may not be on the whole cell.
 	cutting []Model[T]
 }
@@ -98,7 +99,7 @@ func (b bounder[T]) cuttingAtoms(region graph.Condition) (cutting []Model[T]) {
 // beside c in disjunctions. Taking them down to each atom is sound, since min distributes over max.
 func (b bounder[T]) greatestOf(c graph.Condition, companions []Model[T]) (total bounded[T]) {
 	if c.Connective == graph.Atom {
-		return b.greatestOfAtom(b.atom(c), companions)
+		return b.withinRange(b.greatestOfAtom(b.atom(c), companions), c)
 	}
 	for i := 0; i < len(c.Terms); i++ {
 		beside, isFirst := companions, i == 0
@@ -107,7 +108,7 @@ func (b bounder[T]) greatestOf(c graph.Condition, companions []Model[T]) (total 
 		}
 		var next bounded[T]
 		if c.Connective == graph.All && len(beside)+len(b.cutting) == 0 && startsWithMagnitude(c.Terms[i:]) {
-			next = b.greatestMagnitude(b.outputs[c.Terms[i].Output])
+			next = b.withinRange(b.greatestMagnitude(b.outputs[c.Terms[i].Output]), c.Terms[i:i+2]...)
 			i++
 		} else {
 			next = b.greatestOf(c.Terms[i], beside)
@@ -122,6 +123,21 @@ func (b bounder[T]) greatestOf(c graph.Condition, companions []Model[T]) (total 
 		}
 	}
 	return total
+}
+
+// withinRange lowers a bound on the greatest of some atoms to what their ranges allow.
+func (b bounder[T]) withinRange(bound bounded[T], atoms ...graph.Condition) bounded[T] {
+	if b.ranges == nil {
+		return bound
+	}
+	highest := func(atom graph.Condition) []T {
+		if atom.Negated {
+			return b.neg(b.ranges[atom.Output].low)
+		}
+		return b.ranges[atom.Output].high
+	}
+	high := graph.Fold(graph.Condition{Connective: graph.All, Terms: atoms}, highest, b.max, b.min)
+	return bounded[T]{bound.Model, b.tighter(bound.upper, b.orElse(high, bound.upper))}
 }
 
 // startsWithMagnitude reports whether the first two terms are an output and its negative.

@@ -24,7 +24,7 @@ func (m *machine[T]) newCalculator(lanes int) calculator[T] {
 
 // finish returns the result of a formula, all of whose error counts as its own.
 func (c calculator[T]) finish(result Model[T]) traced[T] {
-	y := traced[T]{result, trace[T]{local: result.Rem}}
+	y := traced[T]{Model: result, trace: trace[T]{local: result.Rem}}
 	if c.blame != nil {
 		y.shares = c.scaleRows(c.blame, c.div(c.one, c.errors), result.lanes())
 	}
@@ -69,7 +69,7 @@ func (m *machine[T]) finiteOrZero(a []T) []T {
 func (c calculator[T]) values(p Model[T]) ball[T] { return c.valuesOf(p, c.norms(p)) }
 
 func (c calculator[T]) apply(f function[T], p Model[T]) Model[T] {
-	result, _ := c.compose(f, p)
+	result, _ := c.compose(f, p, c.take)
 	c.accuse(result.local, p)
 	return result.Model
 }

@@ -1,6 +1,7 @@
 package taylor
 
 import (
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 )
@@ -21,6 +22,9 @@ type Problem[T any] struct {
 	width int
 	// fanOut is the most readings of one entry, and so the most terms in one of its adjoints.
 	fanOut int
+
+	// resultsHaveRanges says that some result has one.
+	resultsHaveRanges bool
 
 	goal graph.Condition
 	// region is the conjunction of the constraints and outside its opposite, or both are nil.
@@ -58,6 +62,13 @@ type step[T any] struct {
 	// readsEllipsoid says that the operand's errors are held in the ellipsoid, and fillsEllipsoid
 	// that this step's are to be.
 	readsEllipsoid, fillsEllipsoid bool
+
+	// matrix and functions are the exact forms of a layer's parts.
+	matrix    *graph.Matrix
+	functions []activation.Activation
+	// hasRange is as planRanges decides. Such a layer rises if it has no negative weight, and may have an image.
+	hasRange, rises bool
+	image           imager[T]
 }
 
 // slice is a run of neighbouring entries that a gather copies.
@@ -105,6 +116,7 @@ func CompileSharing[T any](arithmetic Arithmetic[T], problem *graph.Problem, sha
 		c.outside = new(c.region.Not())
 	}
 	c.planEllipsoids()
+	c.planRanges()
 	return c.Problem
 }
 
@@ -168,13 +180,14 @@ func (c *compiler[T]) node(n *graph.Node) int {
 	case graph.Gather:
 		return c.gather(n)
 	case graph.Affine:
-		s := step[T]{kind: layerStep, size: n.Size, affine: c.shared.affine(c.machine, n, c.fanOut)}
+		s := step[T]{kind: layerStep, size: n.Size, matrix: n.Matrix, affine: c.shared.affine(c.machine, n, c.fanOut)}
 		if s.operands = []int{0}; n.Operands[0] != 0 || !s.affine.weights.isDense() {
 			s.operands = c.operands(n)
 		}
 		return c.add(s)
 	case graph.Apply:
 		s := c.apply(n.Operands[0], c.functions(n))
+		c.steps[s].functions = n.Functions
 		c.steps[s].jumping = c.jumpingOf(n, &c.nodes[n.Operands[0]])
 		return s
 	case graph.Arithmetic:
@@ -225,6 +238,12 @@ func (c *compiler[T]) applyToStep(x int, f function[T]) int {
 	return c.add(step[T]{kind: layerStep, size: c.steps[x].size, operands: []int{x}, function: f})
 }
 
+func (c *compiler[T]) reciprocalOf(x int) int {
+	s := c.applyToStep(x, (*machine[T]).reciprocal)
+	c.steps[s].functions = []activation.Activation{activation.Of(activation.Reciprocal)}
+	return s
+}
+
 // arithmeticNode spells quotients and whole powers as products, through which errors are traced.
 func (c *compiler[T]) arithmeticNode(n *graph.Node) int {
 	operation := n.Operation(0)
@@ -244,9 +263,9 @@ func (c *compiler[T]) arithmeticNode(n *graph.Node) int {
 		part.part = n.N
 		return c.add(step[T]{kind: arithmeticStep, size: n.Size, operands: x, operation: operation, table: &part})
 	case n.Op == expr.OpDiv:
-		return multiply(x[0], c.applyToStep(x[1], (*machine[T]).reciprocal))
+		return multiply(x[0], c.reciprocalOf(x[1]))
 	case n.Op == expr.OpPowInt && n.N < 0:
-		return repeated(c.applyToStep(x[0], (*machine[T]).reciprocal), magnitudeOf(n.N), multiply)
+		return repeated(c.reciprocalOf(x[0]), magnitudeOf(n.N), multiply)
 	case n.Op == expr.OpPowInt && n.N > 1:
 		return repeated(x[0], magnitudeOf(n.N), multiply)
 	}
@@ -261,11 +280,23 @@ func (p *Problem[T]) planEllipsoids() {
 			end, width = end+1, max(width, p.steps[end].size)
 		}
 		if end-first >= ellipsoidMinLayers && 1 < width && width <= ellipsoidMaxWidth {
-			// The last layer's errors are left to the backward sweep.
-			for i := first; i < end-2; i++ {
-				p.steps[i].fillsEllipsoid, p.steps[i+1].readsEllipsoid = true, true
-			}
+			p.planEllipsoid(first, end)
 		}
 		first = max(end, first+1)
+	}
+}
+
+// planEllipsoid leaves out the scalings at either end of a run, and the last layer, whose errors are left
+// to the backward sweep. It takes three more layers to gain anything over boxes.
+func (p *Problem[T]) planEllipsoid(first, end int) {
+	onlyScales := func(i int) bool { return p.steps[i].function == nil && isDiagonal(p.steps[i].matrix) }
+	for first < end && onlyScales(first) {
+		first++
+	}
+	for first < end && onlyScales(end-1) {
+		end--
+	}
+	for i := first; i < end-2 && end-first > 3; i++ {
+		p.steps[i].fillsEllipsoid, p.steps[i+1].readsEllipsoid = true, true
 	}
 }

@@ -103,13 +103,6 @@ func (m *machine[T]) erf(x ball[T]) approximant[T] {
 	return m.increasing(Erf, m.fromSeries(s, x), x)
 }
 
-// tanhSeries is for tanh(z/scale).
-func (m *machine[T]) tanhSeries(x ball[T], scale, n int) series[T] {
-	rate := m.ballList(1)
-	rate[0] = m.fraction(1, scale)
-	return series[T]{m.tanhTerms(m.ballMul(m.point(x.mid), rate[0]), rate, n), m.tanhNext(scale, n)}
-}
-
 func (m *machine[T]) tanh(x ball[T]) approximant[T] {
 	return m.increasing(Tanh, m.fromSeries(m.tanhSeries(x, 1, m.seriesLength()), x), x)
 }

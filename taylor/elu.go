@@ -30,12 +30,10 @@ func (e *elu[T]) approximate(m *machine[T], x ball[T]) approximant[T] {
 		b := m.pick(c.above, m.one, c.above, m.lost)
 		curve := m.mulUp(m.mulAddUp(b, b, m.mulUp(b, m.half)), m.magnitude(e.beta))
 		q.err = m.mulAddUp(m.addUp(curve, e.kink), b, q.err)
-		if m.allAtMost(m.min(c.below, c.above), m.tiny) {
-			// No lane straddles 0, so those that reach above it are affine.
-			q = m.better(q, m.polynomial(m.pick(x.rad, x.mid, m.zero, m.lost), x.mid, m.one))
-		} else {
-			q = m.better(q, e.acrossKnee(m, c, x))
-		}
+		// A lane that reaches above 0 is affine, unless it straddles 0.
+		affine := m.polynomial(m.pick(x.rad, x.mid, m.zero, m.lost), x.mid, m.one)
+		m.found = m.arithmetic.Exceeding(m.found[:0], m.min(c.below, c.above), m.tiny)
+		q = m.betterIn(m.found, m.better(q, affine), e.acrossKnee, x)
 	}
 	if m.narrow(q, x) {
 		return q
@@ -57,7 +55,8 @@ func (e *elu[T]) lowerBranch(m *machine[T], x ball[T]) approximant[T] {
 // On [-a, b], for any 0 < α < 1 and g ≥ 0, min(z,0)² - (αz² - gz) is a convex parabola on the
 // left, between -g²/4(1-α) and max(0, (1-α)a² - ga), and a concave one on the right, between
 // min(0, gb - αb²) and g²/4α. The α and g chosen here nearly make it equioscillate.
-func (e *elu[T]) acrossKnee(m *machine[T], c chord[T], x ball[T]) approximant[T] {
+func (e *elu[T]) acrossKnee(m *machine[T], x ball[T]) approximant[T] {
+	c := m.chord(x)
 	a, b := c.below, c.above
 	left := m.sub(m.one, c.share)
 	alpha := m.mul(m.mul(left, left), m.mulAdd(c.share, m.fraction(2, 1).mid, m.one))

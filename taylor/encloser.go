@@ -20,6 +20,9 @@ type Encloser[T any] struct {
 	values []Model[T]
 	pool   pool[T]
 	shape  ellipsoid[T]
+	// ranges has those of the steps that have one, in keptRanges. It is nil if none has, and for points.
+	ranges     []span[T]
+	keptRanges arena[T]
 
 	// traces is nil if errors cannot cancel and there is no variable to blame. Otherwise kept
 	// holds the traces and the exposure from the forward pass to the backward sweeps.
@@ -54,6 +57,9 @@ func newEncloser[T any](arithmetic Arithmetic[T], problem *Problem[T], sides []e
 	}
 	m, steps := newMachine(arithmetic, variables, min(max(order, 1), MaxOrder)), len(problem.steps)
 	e := &Encloser[T]{machine: m, problem: problem, box: m.box(sides), values: make([]Model[T], steps)}
+	if variables > 0 && slices.ContainsFunc(problem.steps, func(s step[T]) bool { return s.hasRange }) {
+		e.ranges = make([]span[T], steps)
+	}
 	if problem.width > 1 || variables > 1 {
 		e.traces, e.adjoints = make([]trace[T], steps), make([][]T, steps)
 	}
@@ -64,6 +70,8 @@ func newEncloser[T any](arithmetic Arithmetic[T], problem *Problem[T], sides []e
 type Models[T any] struct {
 	// Outputs has a model of each output of the graph.
 	Outputs []Model[T]
+	// ranges is nil, or holds the values of each output.
+	ranges []span[T]
 	// Blame is a hint, or nil. For each variable it has its part in the remainders.
 	Blame []T
 }
@@ -101,6 +109,13 @@ func (e *Encloser[T]) enclose(cells Cells[T]) Models[T] {
 			m.release(before)
 		}
 		models.Outputs[k] = p
+		if e.ranges != nil && e.problem.resultsHaveRanges {
+			values := span[T]{m.full(m.lost, lanes), m.full(m.lost, lanes)}
+			if e.problem.steps[result.Node].hasRange {
+				values = e.ranges[result.Node].part(result.Index*lanes, lanes)
+			}
+			models.ranges = append(models.ranges, values)
+		}
 	}
 	return models
 }

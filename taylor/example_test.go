@@ -30,5 +30,5 @@ func Example() {
 	whole.Radius[0].SetInt64(1)
 	bounds := encloser.Bound(encloser.Enclose(whole))
 	fmt.Printf("%.2e\n", &bounds.Upper[0])
-	// Output: 1.34e-06
+	// Output: 1.33e-06
 }

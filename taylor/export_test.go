@@ -23,7 +23,7 @@ func Approximate[T any](a Arithmetic[T], order int, node expr.Node, mid, rad []T
 func Knee[T any](a Arithmetic[T], beta *big.Rat, fits bool, mid, rad []T) (coef [][]T, err []T) {
 	m, x := newMachine(a, 1, 2), ball[T]{mid, rad}
 	m.fitsKnees = fits
-	q := m.newELU(beta).acrossKnee(m, m.chord(x), x)
+	q := m.newELU(beta).acrossKnee(m, x)
 	return q.coef, q.err
 }
 
@@ -97,4 +97,24 @@ func LastStep[T any](a Arithmetic[T], p *graph.Problem, x Model[T]) Model[T] {
 	e := &Encloser[T]{machine: newMachine(a, 1, 1), problem: problem, values: make([]Model[T], len(problem.steps))}
 	e.values[1], e.values[2] = e.model(&problem.steps[1], cells).Model, x
 	return e.model(&problem.steps[3], cells).Model
+}
+
+// Range returns the ends of an output's range.
+func (m Models[T]) Range(output int) (low, high []T) {
+	return m.ranges[output].low, m.ranges[output].high
+}
+
+// AffineAt encloses the first layer's sums at x, of one block, in a model of degree 0.
+func AffineAt[T any](a Arithmetic[T], net *network.Network, x []T) Model[T] {
+	m := newMachine(a, 1, 1)
+	return m.constantModel(m.affineAt(m.affineOf(&net.Layers[0]), x, m.block), m.block)
+}
+
+// TanhSeries returns n coefficients of tanh(z/scale) at x, as models of degree 0.
+func TanhSeries[T any](a Arithmetic[T], x []T, scale, n int) (terms []Model[T]) {
+	m := newMachine(a, 1, 1)
+	for _, term := range m.tanhSeries(m.point(x), scale, n).terms {
+		terms = append(terms, m.constantModel(term, len(x)))
+	}
+	return terms
 }

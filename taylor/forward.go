@@ -1,5 +1,7 @@
 package taylor
 
+import "github.com/minwidth/minwidth/expr"
+
 // forward models every step, and leaves the results in e.values.
 func (e *Encloser[T]) forward(x inputs[T]) {
 	m, steps := e.machine, e.problem.steps
@@ -7,6 +9,7 @@ func (e *Encloser[T]) forward(x inputs[T]) {
 		e.discard(int(result.Node))
 	}
 	e.beginTraces(x)
+	e.keptRanges.position = position{}
 	for i := 1; i < len(steps); i++ {
 		before, s := m.mark(), &steps[i]
 		e.keep(i, e.sweptModel(s, x), x.lanes)
@@ -20,7 +23,13 @@ func (e *Encloser[T]) keep(i int, y traced[T], lanes int) {
 	if e.traces != nil {
 		e.record(i, y, lanes)
 	}
-	e.values[i] = e.machine.stored(e.pool.get(len(y.Coef)+len(y.Rem)), y.Model)
+	if s.hasRange && e.ranges != nil {
+		e.keepRange(i, y, lanes)
+	}
+	if y.space == nil {
+		y.space = e.pool.get(len(y.Coef) + len(y.Rem))
+	}
+	e.values[i] = e.machine.stored(y.space, y.Model)
 	for _, operand := range s.operands {
 		if e.problem.steps[operand].lastUse == i {
 			e.discard(operand)
@@ -42,10 +51,10 @@ func (e *Encloser[T]) model(s *step[T], x inputs[T]) traced[T] {
 	switch s.kind {
 	case constantStep:
 		p := Model[T]{Coef: m.spread(s.value.mid[:s.size], x.lanes), Rem: m.spread(s.value.rad[:s.size], x.lanes)}
-		return traced[T]{p, trace[T]{local: p.Rem}}
+		return traced[T]{Model: p, trace: trace[T]{local: p.Rem}}
 	case gatherStep:
 		p := e.gathered(s.slices, s.size, x)
-		return traced[T]{p, trace[T]{local: m.mulUp(p.Rem, e.sweepRounding())}}
+		return traced[T]{Model: p, trace: trace[T]{local: m.mulUp(p.Rem, e.sweepRounding())}}
 	case layerStep:
 		return e.layer(s, x)
 	case arithmeticStep:
@@ -55,6 +64,9 @@ func (e *Encloser[T]) model(s *step[T], x inputs[T]) traced[T] {
 		}
 		if factor := e.constantFactor(s); factor >= 0 {
 			return e.carried(m.multipleOf(operand(1-factor), operand(factor), factor), a, b)
+		}
+		if s.operation.Op == expr.OpMul && s.size > 1 {
+			return e.carried(m.product(a, b, 1), a, b) // as in a layer, only the slopes take blame
 		}
 		return e.carried(m.operate(s.operation, a, b), a, b)
 	case choiceStep:
@@ -110,13 +122,23 @@ func (e *Encloser[T]) layer(s *step[T], x inputs[T]) traced[T] {
 		rounding = m.mulUp(z.Rem, e.sweepRounding())
 	}
 	c, values := composition[T]{z, m.one, m.zero}, ball[T]{}
+	var y traced[T]
+	fromPool := func(n int) []T {
+		y.space = e.pool.get(n + z.lanes())
+		return y.space[:n]
+	}
 	switch {
 	case s.jumping != nil && e.splitter != nil:
-		c, values = m.compose(e.splitter.functionOf(m, s, z), z)
+		c, values = m.compose(e.splitter.functionOf(m, s, z), z, fromPool)
 	case s.function != nil:
-		c, values = m.compose(s.function, z)
+		c, values = m.compose(s.function, z, fromPool)
 	}
-	y := traced[T]{Model: c.Model}
+	if s.hasRange && e.ranges != nil {
+		if y.image = e.imageOfLayer(s, z, x.lanes); s.image != nil {
+			c = m.orValues(c, m.ballOf(y.image))
+		}
+	}
+	y.Model = c.Model
 	if e.traces == nil {
 		return y
 	}

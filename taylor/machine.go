@@ -35,10 +35,14 @@ type machine[T any] struct {
 	constants         map[string]ball[T]
 	inverseFactorials []ball[T]
 	chebyshevs        map[int]chebyshevTable[T]
+	tanhTables        map[[2]int]*tanhTable[T]
+	cornerTables      [MaxOrder + 1]*cornerTable[T]
 	sharings          map[[2]int][]T
 	images            map[string]imager[T]
 	ones, noughts     []T
-	latest            struct {
+	// found and wins are lists of lanes, kept for their memory.
+	found, wins []int32
+	latest      struct {
 		source   activation.Activation
 		function function[T]
 	}
@@ -53,6 +57,7 @@ func newMachine[T any](arithmetic Arithmetic[T], variables, order int) *machine[
 		constants:  map[string]ball[T]{},
 		images:     map[string]imager[T]{},
 		sharings:   map[[2]int][]T{},
+		tanhTables: map[[2]int]*tanhTable[T]{},
 		chebyshevs: map[int]chebyshevTable[T]{},
 	}
 	floor := arithmetic.Floor()

@@ -39,14 +39,15 @@ type Method[T any] struct {
 }
 
 // modelBounder is the [Bounder] of Taylor models. A state is the cell on which the models were
-// made, and then for each output the remainder and the coefficients up to the order.
+// made, and then for each output the remainder and the coefficients up to the order. Last come the
+// ends of the outputs' ranges, if they have any.
 type modelBounder[T any] struct {
 	*Encloser[T]
 	cells  Cells[T]
 	models Models[T]
 	// rows and parts outlast the encloser's memory.
 	rows, parts []T
-	inherited   []Model[T]
+	inherited   Models[T]
 }
 
 // NewBounder returns a bounder by Taylor models of an order from 1 to [MaxOrder].
@@ -80,7 +81,12 @@ func (b *modelBounder[T]) Bound(cells Cells[T], states [][]T) Bounds[T] {
 func (b *modelBounder[T]) State(lane int) []T {
 	m, lanes := b.machine, b.cells.Lanes
 	n, terms := m.basis.variables, m.basis.size(m.basis.order)
-	state := make([]T, 2*n+len(b.models.Outputs)*(1+terms))
+	length := 2*n + len(b.models.Outputs)*(1+terms)
+	state := make([]T, length+2*len(b.models.ranges))
+	for k, values := range b.models.ranges {
+		m.arithmetic.Set(&state[length+2*k], &values.low[lane])
+		m.arithmetic.Set(&state[length+2*k+1], &values.high[lane])
+	}
 	m.strided(state, 1, b.cells.Center[lane:], lanes, n)
 	m.strided(state[n:], 1, b.cells.Radius[lane:], lanes, n)
 	for k, p := range b.models.Outputs {
@@ -95,9 +101,7 @@ func (b *modelBounder[T]) State(lane int) []T {
 func (b *modelBounder[T]) restricted(cells Cells[T], states [][]T) Models[T] {
 	m, lanes, length := b.machine, cells.Lanes, len(states[0])
 	b.rows = slices.Grow(b.rows[:0], length*lanes)[:length*lanes]
-	for lane, state := range states {
-		m.strided(b.rows[lane:], lanes, state, 1, length)
-	}
+	m.interleave(b.rows, states)
 	// Cells come from halving [-1,1] and fit the precision, so a cell's place in its ancestor is exact.
 	n := m.basis.variables * lanes
 	center, radius := b.rows[:n], b.rows[n:2*n]
@@ -107,11 +111,35 @@ func (b *modelBounder[T]) restricted(cells Cells[T], states [][]T) Models[T] {
 	m.arithmetic.Div(parts.Center, parts.Center, radius)
 	m.arithmetic.Div(parts.Radius, cells.Radius, radius)
 
-	b.inherited = b.inherited[:0]
-	for p := range slices.Chunk(b.rows[2*n:], (1+m.basis.size(m.basis.order))*lanes) {
-		b.inherited = append(b.inherited, Model[T]{Degree: m.basis.order, Rem: p[:lanes], Coef: p[lanes:]})
+	b.inherited = Models[T]{Outputs: b.inherited.Outputs[:0], ranges: b.inherited.ranges[:0]}
+	rest, size := b.rows[2*n:], (1+m.basis.size(m.basis.order))*lanes
+	for range b.problem.results {
+		p := Model[T]{Degree: m.basis.order, Rem: rest[:lanes], Coef: rest[lanes:size]}
+		b.inherited.Outputs, rest = append(b.inherited.Outputs, p), rest[size:]
 	}
-	return b.Restrict(Models[T]{Outputs: b.inherited}, parts)
+	for ends := range slices.Chunk(rest, 2*lanes) {
+		b.inherited.ranges = append(b.inherited.ranges, span[T]{ends[:lanes], ends[lanes:]})
+	}
+	return b.Restrict(b.inherited, parts)
+}
+
+// interleave makes each column a lane of rows.
+func (m *machine[T]) interleave(rows []T, columns [][]T) {
+	lanes, done := len(columns), 0
+	if to, ok := any(&rows).(*[]float64); ok {
+		// Four columns at a time spare most of the stores' misses.
+		for from := *any(&columns).(*[][]float64); done+4 <= lanes; done += 4 {
+			a, to := from[done], (*to)[done:]
+			b, c, d := from[done+1][:len(a)], from[done+2][:len(a)], from[done+3][:len(a)]
+			for i := range a {
+				four := (*[4]float64)(to[i*lanes:])
+				four[0], four[1], four[2], four[3] = a[i], b[i], c[i], d[i]
+			}
+		}
+	}
+	for ; done < lanes; done++ {
+		m.strided(rows[done:], lanes, columns[done], 1, len(columns[done]))
+	}
 }
 
 // strided copies n lanes, stepping through each slice by its stride.

@@ -18,6 +18,8 @@ func (p Model[T]) constant() []T { return p.Coef[:p.lanes()] }
 type norms[T any] struct {
 	// above[d] bounds the terms of degree greater than d; its last entry is zero.
 	above [][]T
+	// sizes is as sizesByDegree gives it.
+	sizes [][]T
 }
 
 // variation bounds all terms but the constant.
@@ -31,16 +33,35 @@ func (m *machine[T]) terms(p Model[T], low, high int) []T {
 	return p.Coef[m.basis.size(min(low-1, high))*p.lanes() : m.basis.size(high)*p.lanes()]
 }
 
+// sizesByDegree has a row for each degree, whose magnitude bounds the terms of that degree.
+func (m *machine[T]) sizesByDegree(p Model[T]) [][]T {
+	sizes := m.list(p.Degree + 1)
+	sizes[0] = p.constant()
+	for d := 1; d <= p.Degree; d++ {
+		sizes[d] = m.sumUp(m.terms(p, d, d), p.lanes())
+	}
+	return sizes
+}
+
 func (m *machine[T]) norms(p Model[T]) norms[T] {
-	above := m.list(p.Degree + 1)
-	above[p.Degree] = m.zero
+	n := norms[T]{m.list(p.Degree + 1), m.sizesByDegree(p)}
+	n.above[p.Degree] = m.zero
 	for d := p.Degree; d > 0; d-- {
-		above[d-1] = m.sumUp(m.terms(p, d, d), p.lanes())
-		if d < p.Degree {
-			above[d-1] = m.addUp(above[d-1], above[d])
+		if n.above[d-1] = n.sizes[d]; d < p.Degree {
+			n.above[d-1] = m.addUp(n.sizes[d], n.above[d])
 		}
 	}
-	return norms[T]{above}
+	return n
+}
+
+// withRounding adds the same amount to the terms beyond each degree.
+func (m *machine[T]) withRounding(n norms[T], rounding []T) norms[T] {
+	above, last := m.list(len(n.above)), len(n.above)-1
+	for d := range last {
+		above[d] = m.addUp(n.above[d], rounding)
+	}
+	above[last] = rounding
+	return norms[T]{above, n.sizes}
 }
 
 // size bounds the polynomial of p.
@@ -106,24 +127,19 @@ func (m *machine[T]) times(p, q Model[T]) (product Model[T], local []T) {
 	degree := min(p.Degree+q.Degree, m.basis.order)
 	plan := m.basis.product(productPlan, p.Degree, q.Degree, degree)
 	sizeP, sizeQ := m.size(p), m.size(q)
-	local = m.productError(m.norms(p), sizeP, q, degree, plan)
+	local = m.productError(m.withRounding(m.norms(p), m.mulUp(sizeP, m.gamma(plan.longest))), m.sizesByDegree(q), degree)
 	// (P+e)(Q+f) - PQ = e(Q+f) + Pf.
 	rem := m.mulAddUp(p.Rem, m.addUp(sizeQ, q.Rem), m.mulAddUp(sizeP, q.Rem, local))
 	return Model[T]{degree, m.convolve(p.Coef, q.Coef, p.lanes(), plan), rem}, local
 }
 
-// productError bounds what a planned product of a polynomial with q's polynomial loses by
-// rounding, and by dropping the terms above a degree that is at least q's. The first has
-// the given norms, and size bounds its planned terms.
-func (m *machine[T]) productError(n norms[T], size []T, q Model[T], degree int, plan *Plan) []T {
-	rounding := m.mulUp(size, m.gamma(plan.longest))
-	total := m.zero
-	for d := 0; d <= q.Degree; d++ {
-		part := m.terms(q, d, d)
-		if len(part) > q.lanes() || len(part) == 0 {
-			part = m.sumUp(part, q.lanes())
-		}
-		total = m.mulAddUp(part, m.addUp(n.beyond(degree-d), rounding), total)
+// productError bounds what a product of two polynomials loses by rounding, and by dropping the terms above
+// a degree that is at least the second's. The first has the given norms, to which γ times the size of its
+// planned terms has been added, and the second has the given sizes.
+func (m *machine[T]) productError(n norms[T], sizes [][]T, degree int) []T {
+	total := m.mulUp(sizes[0], n.beyond(degree))
+	for d := 1; d < len(sizes); d++ {
+		m.arithmetic.AbsMulAddUp(total, sizes[d], n.beyond(degree-d), total)
 	}
 	return total
 }
@@ -145,8 +161,11 @@ func (m *machine[T]) orRange(p Model[T], values ball[T]) Model[T] {
 	return Model[T]{p.Degree, coef, m.pick(p.Rem, rival, p.Rem, values.rad)}
 }
 
-// stored copies p into the start of the given space, which has room for its rows and Rem.
+// stored puts p at the start of the given space, which has room for its rows and Rem, unless it is there already.
 func (m *machine[T]) stored(space []T, p Model[T]) Model[T] {
 	n := len(p.Coef)
-	return Model[T]{p.Degree, m.copyTo(space[:n], p.Coef), m.copyTo(space[n:n+p.lanes()], p.Rem)}
+	if &space[0] != &p.Coef[0] {
+		m.copyTo(space[:n], p.Coef)
+	}
+	return Model[T]{p.Degree, space[:n], m.copyTo(space[n:n+p.lanes()], p.Rem)}
 }

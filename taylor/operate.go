@@ -11,7 +11,7 @@ import (
 func (m *machine[T]) operate(operation expr.Node, a, b Model[T]) traced[T] {
 	p, q := m.polynomialOf(a), m.polynomialOf(b)
 	linear := func(y Model[T], onA, onB []T) traced[T] {
-		return traced[T]{y, trace[T]{slopes: [2][]T{onA, onB}, local: y.Rem}}
+		return traced[T]{Model: y, trace: trace[T]{slopes: [2][]T{onA, onB}, local: y.Rem}}
 	}
 	switch operation.Op { //nolint:exhaustive // the others are formulas
 	case expr.OpNeg:
@@ -21,7 +21,7 @@ func (m *machine[T]) operate(operation expr.Node, a, b Model[T]) traced[T] {
 	case expr.OpSub:
 		return linear(m.minus(p, q), m.one, m.minusOne)
 	case expr.OpMul:
-		return m.product(a, b)
+		return m.product(a, b, MaxOrder)
 	case expr.OpMax:
 		return m.maximum(a, b)
 	case expr.OpMin:
@@ -39,11 +39,13 @@ func (m *machine[T]) polynomialOf(p Model[T]) Model[T] {
 }
 
 // product rests on (P+e)(Q+f) - PQ = Q₀e + P₀f + (Q-Q₀+f)e + (P-P₀)f, with P₀ and Q₀ the constants.
-func (m *machine[T]) product(a, b Model[T]) traced[T] {
+// The terms up to the blamed degree share the blame.
+func (m *machine[T]) product(a, b Model[T], blamed int) traced[T] {
 	normsA, normsB := m.norms(a), m.norms(b)
 	degree := min(a.Degree+b.Degree, m.basis.order)
 	plan := m.basis.product(productPlan, a.Degree, b.Degree, degree)
-	dropped := m.productError(normsA, m.mulAddUp(a.constant(), m.one, normsA.variation()), b, degree, plan)
+	rounding := m.mulUp(m.mulAddUp(a.constant(), m.one, normsA.variation()), m.gamma(plan.longest))
+	dropped := m.productError(m.withRounding(normsA, rounding), normsB.sizes, degree)
 
 	y := traced[T]{Model: Model[T]{Degree: degree, Coef: m.convolve(a.Coef, b.Coef, a.lanes(), plan)}}
 	y.slopes = [2][]T{b.constant(), a.constant()}
@@ -55,6 +57,7 @@ func (m *machine[T]) product(a, b Model[T]) traced[T] {
 		partB := m.mul(normsB.variation(), m.add(normsA.variation(), a.Rem))
 		whole := m.max(m.mulAdd(a.Rem, b.Rem, m.add(partA, partB)), m.tiny)
 		shares := func(p Model[T], part []T) []T {
+			p.Degree = min(p.Degree, blamed)
 			return m.scaleRows(m.sharesOfAllTerms(p), m.div(part, whole), p.lanes())
 		}
 		y.shares = m.finiteOrZero(m.add(shares(a, partA), shares(b, partB)))

@@ -93,7 +93,7 @@ func (p Parts[T]) Economized(f, x Model[T]) Model[T] {
 }
 
 func (p Parts[T]) Compose(f, z Model[T]) Model[T] {
-	c, _ := p.m.compose(asFunction(f), z)
+	c, _ := p.m.compose(asFunction(f), z, p.m.take)
 	return c.Model
 }
 

@@ -10,7 +10,7 @@ func (e *Encloser[T]) Restrict(models Models[T], parts Cells[T]) Models[T] {
 	for v := range tables {
 		tables[v] = m.shiftTable(row(parts.Center, v, lanes), row(parts.Radius, v, lanes))
 	}
-	restricted := Models[T]{Outputs: make([]Model[T], len(models.Outputs))}
+	restricted := Models[T]{Outputs: make([]Model[T], len(models.Outputs)), ranges: models.ranges}
 	for k, p := range models.Outputs {
 		restricted.Outputs[k] = m.shifted(p, tables)
 	}

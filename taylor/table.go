@@ -2,7 +2,7 @@ package taylor
 
 import (
 	"math/big"
-	"sort"
+	"math/bits"
 
 	"github.com/minwidth/minwidth/expr"
 )
@@ -18,8 +18,9 @@ type table[T any] struct {
 // axis is the grid of one argument. The second axis of a table with one argument has no lines.
 type axis[T any] struct {
 	lines, inverseWidths ball[T]
-	// below and above enclose the lines.
-	below, above []*big.Float
+	// count is that of the lines, and around holds each strictly inside.
+	count  int
+	around span[T]
 }
 
 func (m *machine[T]) newTable(exact *expr.Table) *table[T] {
@@ -35,17 +36,13 @@ func (m *machine[T]) newTable(exact *expr.Table) *table[T] {
 		a, grid := &t.axes[k], exact.Grid(k)
 		var inverses []*big.Rat
 		for i, line := range grid {
-			directed := func(mode big.RoundingMode) *big.Float {
-				return new(big.Float).SetPrec(m.arithmetic.Precision()).SetMode(mode).SetRat(line)
-			}
-			a.below = append(a.below, directed(big.ToNegativeInf))
-			a.above = append(a.above, directed(big.ToPositiveInf))
 			if i > 0 {
 				width := new(big.Rat).Sub(line, grid[i-1])
 				inverses = append(inverses, width.Inv(width))
 			}
 		}
 		a.lines, a.inverseWidths = rounded(grid), rounded(inverses)
+		a.count, a.around = len(grid), m.lastingSpan(m.spanOf(a.lines))
 	}
 	return t
 }
@@ -55,27 +52,58 @@ type crossing[T any] struct {
 	*axis[T]
 	values      ball[T]
 	ends        span[T]
-	first, last []int
+	first, last []int32
 	longest     int // the most cells in one lane
 }
 
 func (m *machine[T]) crossingOf(a *axis[T], values ball[T]) crossing[T] {
-	lanes, inner := len(values.mid), max(len(a.below)-2, 0)
 	c := crossing[T]{axis: a, values: values, ends: m.spanOf(values)}
-	c.first, c.last = make([]int, lanes), make([]int, lanes)
-	for lane := range lanes {
-		// An argument that is lost loses the result, whichever cells are taken.
-		low, high := m.arithmetic.Big(&c.ends.low[lane]), m.arithmetic.Big(&c.ends.high[lane])
-		c.first[lane] = sort.Search(inner, func(i int) bool { return low == nil || a.above[i+1].Cmp(low) >= 0 })
-		c.last[lane] = sort.Search(inner, func(i int) bool { return high != nil && a.below[i+1].Cmp(high) > 0 })
-		c.longest = max(c.longest, c.last[lane]-c.first[lane]+1)
+	// An argument that is lost loses the result, whichever cells are taken.
+	c.first = m.bisect(a.around.high, a.count, c.ends.low, false)
+	c.last = m.bisect(a.around.low, a.count, c.ends.high, true)
+	for lane := range c.first {
+		c.longest = max(c.longest, int(c.last[lane]-c.first[lane])+1)
 	}
 	return c
 }
 
+// bisect finds a cell for each lane of x. It is the first cell or one whose start is at most x; or, for
+// an upper end, the last cell or one whose end is at least x.
+func (m *machine[T]) bisect(lines []T, count int, x []T, isUpperEnd bool) []int32 {
+	lanes, probe := len(x), m.take(len(x))
+	cells, inner := make([]int32, 2*lanes), int32(max(count-2, 0))
+	cells, tried := cells[:lanes], cells[lanes:]
+	// Steps count from the first cell, or back from the last.
+	for step := int32(1) << bits.Len32(uint32(inner)) >> 1; step > 0; step >>= 1 {
+		for lane, passed := range cells {
+			if tried[lane] = min(passed+step, inner); isUpperEnd {
+				tried[lane] = inner + 1 - tried[lane]
+			}
+		}
+		m.arithmetic.Gather(probe, lines, tried, 0)
+		low, high := probe, x
+		if isUpperEnd {
+			low, high = x, probe
+		}
+		m.found = m.arithmetic.Exceeding(m.found[:0], low, high)
+		refused := m.found
+		for lane := range cells {
+			if len(refused) > 0 && int(refused[0]) == lane {
+				refused = refused[1:]
+			} else {
+				cells[lane] = min(cells[lane]+step, inner)
+			}
+		}
+	}
+	for lane := 0; lane < lanes && isUpperEnd; lane++ {
+		cells[lane] = inner - cells[lane]
+	}
+	return cells
+}
+
 // strip is the part of an argument's values that lies in one cell, in each lane.
 type strip[T any] struct {
-	cells []int
+	cells []int32
 	// share is how far through the cell the centre of the part is, and offset how far from the argument's.
 	share, offset, inverseWidth ball[T]
 	radius                      []T
@@ -83,14 +111,11 @@ type strip[T any] struct {
 	weight []T
 }
 
-// picked returns from's lane index(lane) in each lane.
-func (m *machine[T]) picked(from ball[T], lanes int, index func(lane int) int) ball[T] {
-	b := ball[T]{m.take(lanes), m.take(lanes)}
-	for lane := range lanes {
-		i := index(lane)
-		m.arithmetic.Set(&b.mid[lane], &from.mid[i])
-		m.arithmetic.Set(&b.rad[lane], &from.rad[i])
-	}
+// picked returns the listed lanes of a ball, each counted from the given one.
+func (m *machine[T]) picked(from ball[T], first int, lanes []int32) ball[T] {
+	b := ball[T]{m.take(len(lanes)), m.take(len(lanes))}
+	m.arithmetic.Gather(b.mid, from.mid[first:], lanes, 0)
+	m.arithmetic.Gather(b.rad, from.rad[first:], lanes, 0)
 	return b
 }
 
@@ -99,22 +124,21 @@ func (m *machine[T]) strips(c crossing[T]) []strip[T] {
 	lanes, strips := len(c.first), make([]strip[T], c.longest)
 	for k := range strips {
 		s, zero := &strips[k], m.point(m.zero)
-		*s = strip[T]{make([]int, lanes), zero, zero, zero, m.zero, m.one}
-		if c.below == nil {
+		*s = strip[T]{make([]int32, lanes), zero, zero, zero, m.zero, m.one}
+		if c.count == 0 {
 			break
 		}
 		for lane := range lanes {
-			s.cells[lane] = min(c.first[lane]+k, c.last[lane])
+			s.cells[lane] = min(c.first[lane]+int32(k), c.last[lane])
 		}
-		start := m.picked(c.lines, lanes, func(lane int) int { return s.cells[lane] })
-		end := m.picked(c.lines, lanes, func(lane int) int { return s.cells[lane] + 1 })
+		start, end := m.picked(c.lines, 0, s.cells), m.picked(c.lines, 1, s.cells)
 		part := m.ballOf(m.confined(c.ends, span[T]{m.lower(start), m.upper(end)}))
-		s.inverseWidth = m.picked(c.inverseWidths, lanes, func(lane int) int { return s.cells[lane] })
+		s.inverseWidth = m.picked(c.inverseWidths, 0, s.cells)
 		s.share = m.ballMul(m.ballSub(m.point(part.mid), start), s.inverseWidth)
 		s.offset, s.radius = m.ballSub(m.point(part.mid), m.point(c.values.mid)), part.rad
 		s.weight = m.max(m.div(m.add(part.rad, m.tiny), m.add(c.values.rad, m.tiny)), m.unit)
 		for lane := range lanes {
-			if c.first[lane]+k > c.last[lane] {
+			if c.first[lane]+int32(k) > c.last[lane] {
 				m.arithmetic.Set(&s.weight[lane], &m.zero[0])
 			}
 		}
@@ -127,11 +151,11 @@ type bilinear[T any] struct{ value, byA, byB, twist ball[T] }
 
 // patch expands the table, in the cell where two strips meet, about their centres.
 func (m *machine[T]) patch(t *table[T], a, b strip[T]) bilinear[T] {
-	corner := func(i, j int) ball[T] {
-		return m.picked(t.entries, len(a.cells), func(lane int) int {
-			return (a.cells[lane]+i)*t.columns + min(b.cells[lane]+j, t.columns-1)
-		})
+	m.found = m.found[:0]
+	for lane, cell := range a.cells {
+		m.found = append(m.found, cell*int32(t.columns)+b.cells[lane])
 	}
+	corner := func(i, j int) ball[T] { return m.picked(t.entries, i*t.columns+min(j, t.columns-1), m.found) }
 	// line returns the value and the slope at the centre of a strip, given the values at its cell's ends.
 	line := func(s strip[T], start, end ball[T]) (value, slope ball[T]) {
 		rise := m.ballSub(end, start)
@@ -151,24 +175,35 @@ func (m *machine[T]) patch(t *table[T], a, b strip[T]) bilinear[T] {
 	return p
 }
 
-// eachPatch visits the table's patches where the strips meet. What visit makes is then freed.
-func (m *machine[T]) eachPatch(t *table[T], rows, columns []strip[T], visit func(p bilinear[T], a, b strip[T])) {
-	for _, a := range rows {
-		for _, b := range columns {
-			before := m.mark()
-			visit(m.patch(t, a, b), a, b)
+// patches returns a way to visit the table's patches where the strips meet. What a visit makes is then
+// freed. A few patches are worked out once for all visits.
+func (m *machine[T]) patches(t *table[T], rows, columns []strip[T]) eachPatch[T] {
+	const mostKept = 16
+	var kept []bilinear[T]
+	for k := 0; k < len(rows)*len(columns) && k < mostKept; k++ {
+		kept = append(kept, m.patch(t, rows[k/len(columns)], columns[k%len(columns)]))
+	}
+	return func(visit func(p bilinear[T], a, b strip[T])) {
+		for k := range len(rows) * len(columns) {
+			before, a, b := m.mark(), rows[k/len(columns)], columns[k%len(columns)]
+			if k < len(kept) {
+				visit(kept[k], a, b)
+			} else {
+				visit(m.patch(t, a, b), a, b)
+			}
 			m.release(before)
 		}
 	}
 }
 
+type eachPatch[T any] func(visit func(p bilinear[T], a, b strip[T]))
+
 // meanSlopes chooses the slopes and the twist of a bilinear form about the arguments' centres. Any are
 // sound. The means over the cells are exact within one cell, and give a chord across a kink.
-func (m *machine[T]) meanSlopes(t *table[T], rows, columns []strip[T]) (byA, byB, twist []T) {
-	lanes := len(rows[0].cells)
+func (m *machine[T]) meanSlopes(each eachPatch[T], lanes int) (byA, byB, twist []T) {
 	sum := func() []T { return m.copyTo(m.take(lanes), m.zero) }
 	total, byA, byB, twist := sum(), sum(), sum(), sum()
-	m.eachPatch(t, rows, columns, func(p bilinear[T], a, b strip[T]) {
+	each(func(p bilinear[T], a, b strip[T]) {
 		weight := m.mul(a.weight, b.weight)
 		m.arithmetic.Add(total, total, weight)
 		m.arithmetic.MulAdd(byA, weight, p.byA.mid, byA)
@@ -183,12 +218,13 @@ func (m *machine[T]) meanSlopes(t *table[T], rows, columns []strip[T]) (byA, byB
 func (m *machine[T]) lookup(t *table[T], a, b Model[T]) traced[T] {
 	c, lanes := m.newCalculator(a.lanes()), a.lanes()
 	rows, columns := m.strips(m.crossingOf(&t.axes[0], c.values(a))), m.strips(m.crossingOf(&t.axes[1], c.values(b)))
-	byA, byB, twist := m.meanSlopes(t, rows, columns)
+	each := m.patches(t, rows, columns)
+	byA, byB, twist := m.meanSlopes(each, lanes)
 
 	filled := func(x []T) []T { return m.copyTo(m.take(lanes), x) }
 	low, high, faultA, faultB := filled(m.zero), filled(m.zero), filled(m.zero), filled(m.zero)
 	first := true
-	m.eachPatch(t, rows, columns, func(p bilinear[T], a, b strip[T]) {
+	each(func(p bilinear[T], a, b strip[T]) {
 		slopeA := m.ballAdd(m.ballMul(b.offset, m.point(twist)), m.point(byA))
 		slopeB := m.ballAdd(m.ballMul(a.offset, m.point(twist)), m.point(byB))
 		gap := m.ballSub(p.value, m.ballAdd(m.ballMul(a.offset, slopeA), m.ballMul(b.offset, m.point(byB))))

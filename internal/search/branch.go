@@ -61,6 +61,7 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 	s, trials := w.magnitudes(b), w.scratch.trials[:0]
 	for i, parent := range w.parents {
 		upper, node := &b.Upper[i], w.firstNode+nodeID(i)
+		page := w.pageOf(i, s)
 		outside := s.isOutside(i) || w.tier.options.NonNegative && w.negative(upper)
 		if outside || w.closes(upper) {
 			if !outside {
@@ -73,6 +74,9 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 		}
 		c := w.newCell()
 		c.axis, c.trace = w.axis(s, i, parent.stalls), trace{node, node}
+		if page != nil {
+			c.axis = page.axis
+		}
 		w.move(c.place, 1, w.place[i:], w.lanes, len(c.place))
 		priority, constraintRem := w.nearest(upper), math.Inf(-1)
 		if s.constraintRem != nil {
@@ -100,6 +104,8 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 		case t.radius <= 2-float64(w.Precision()):
 			w.stuck = append(w.stuck, stuckCell[T]{cell: c})
 			continue
+		case inherits && page != nil:
+			c.state = *any(&page.state).(*[]T)
 		case inherits && parent.state == nil:
 			c.state = w.bounder.State(i)
 		case inherits:
@@ -109,6 +115,8 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 		default:
 			if w.tier.method.Refines {
 				c.state = w.bounder.State(i)
+			} else if page != nil {
+				c.charts = charts{&page.halves[0], &page.halves[1]}
 			}
 			t.suspect = lost || spread <= w.noise+suspicion || int(c.stalls) > 2*w.tier.variables
 		}

@@ -40,8 +40,8 @@ func (b *box) floatTier() tier {
 		}
 	}
 	t := newTier(b, b.shape.floatOrder(b.variables), method, b.floatProblem, newNumbers)
-	if method == nil && b.isBrief() {
-		t.shorten(b.shape, b.variables, t.numbers.Block())
+	if method == nil && t.reuseLanes > 0 {
+		t.atlas = b.options.Atlas
 	}
 	return t
 }

@@ -110,7 +110,7 @@ func (w *worker[T]) explore(widely bool, steps, extra int) (level bool) {
 		if t := floats.tier; widely && t.order > 0 {
 			order := min(wideOrder, t.order)
 			bounder = taylor.NewBounder(floats.arithmetic(), t.compiled(), t.sides, order)
-			climbers = min(w.padded(wideClimbs), t.shape.tune(n, order, w.Block(), floatPrecision).lanes)
+			climbers = min(w.padded(wideClimbs), t.shape.tune(n, order, w.Block(), floatPrecision, false).lanes)
 		} else if t.options.Brisk && t.order > briskOrder {
 			bounder = taylor.NewBounder(floats.arithmetic(), t.compiled(), t.sides, briskOrder)
 		}

@@ -8,6 +8,8 @@ type cell[T any] struct {
 	place []T
 	// state, if not nil, is what the cell's parts inherit from it or from an ancestor.
 	state []T
+	// charts are nil if there is a state.
+	charts charts
 	// axis is the variable along which to halve the cell, or whole.
 	axis int32
 	// stalls counts the splits since the spread last fell to half of what it was then.

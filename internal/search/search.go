@@ -41,6 +41,8 @@ type Options struct {
 	BoundsFirst bool
 	// Roundings, if set, are shared with other searches about the same network.
 	Roundings *taylor.Roundings[float64]
+	// Atlas, if set, is shared with another search of the same graph and box.
+	Atlas *Atlas
 	// Float and Big, if set, take the place of Taylor models in their arithmetic. If Float's bounders
 	// are also evaluators, the problem needs no graph, and then cells stay in float64.
 	Float *taylor.Method[float64]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/cutoff"
@@ -44,9 +45,12 @@ type tierOf[T any] struct {
 	method     taylor.Method[T]
 	tuning
 
-	// fresh has the cells that have no state, and inheriting those that have one.
+	// fresh has the cells that need new models, and inheriting those that have a state or are in the atlas.
 	fresh, inheriting queue[T]
 	loadSinceFresh    float64
+	// atlas is nil unless models are shared, and models is at least the number that the tier has written.
+	atlas  *Atlas
+	models int64
 	// Of the workers, those that are idle have no job. There is an engine for each thread, or nil.
 	workers, idle []*worker[T]
 	engines       []*engine[T]
@@ -61,7 +65,7 @@ func newTier[T any](
 	n := newNumbers()
 	t := &tierOf[T]{
 		box: b, numbers: n, newNumbers: newNumbers, compiled: compiled,
-		tuning:  b.shape.tune(b.variables, order, n.Block(), n.Precision()),
+		tuning:  b.shape.tune(b.variables, order, n.Block(), n.Precision(), method == nil && b.isBrief()),
 		engines: make([]*engine[T], b.options.Threads), noise: math.Inf(-1),
 	}
 	if method == nil {
@@ -90,20 +94,23 @@ func (t *tierOf[T]) admit(p place, upper *big.Float, at trace) {
 	for i, x := range p {
 		t.numbers.SetBig(&c.place[i], x)
 	}
+	if t.atlas != nil && !slices.ContainsFunc(p[t.variables:], func(r *big.Float) bool { return log2(r) < 0 }) {
+		c.charts[0] = &t.atlas.root
+	}
 	t.numbers.setUp(&c.upper, upper)
 	t.push(entry[T]{t.numbers.nearest(&c.upper), c})
 }
 
 // cellBytes counts an inherited state in full, though cells may share it.
 func (t *tierOf[T]) cellBytes(c *cell[T]) int {
-	const overhead = 112
+	const overhead = 128
 	return overhead + (len(c.place)+len(c.state))*t.numbers.bytes()
 }
 
 func (t *tierOf[T]) push(e entry[T]) {
 	t.bytes += t.cellBytes(e.cell)
 	q := &t.fresh
-	if e.cell.state != nil {
+	if e.cell.state != nil || e.cell.charts.areFilled() {
 		q = &t.inheriting
 	}
 	q.push(e, t.bytes > t.options.QueueBytes)
@@ -212,6 +219,10 @@ func (t *tierOf[T]) batch() *job {
 			}
 		}
 	}
+	w.makesModels = q == &t.fresh
+	if w.writesPages = w.makesModels && t.atlas != nil && t.hasRoomForPages(); w.writesPages {
+		t.models += 2 * int64(len(w.held))
+	}
 	if len(w.held) > 0 && t.record != nil {
 		t.branch(w)
 	}
@@ -220,13 +231,14 @@ func (t *tierOf[T]) batch() *job {
 
 // branch gives a node to each lane that the worker is about to bound.
 func (t *tierOf[T]) branch(w *worker[T]) {
-	var setting uint16
-	if w.held[0].state == nil {
-		setting = t.record.number(certificate.Setting{Precision: t.bits() + checkerGuard, Order: t.order, Method: t.method.Name})
-	}
+	model := t.record.number(certificate.Setting{Precision: t.bits() + checkerGuard, Order: t.order, Method: t.method.Name})
 	w.firstNode = t.record.nodes.count
 	for _, c := range w.held {
-		t.record.branch(c.node, c.axis, setting)
+		if c.state == nil {
+			t.record.branch(c.node, c.axis, model)
+		} else {
+			t.record.branch(c.node, c.axis, 0)
+		}
 	}
 	if t.record.nodes.count > maxNodes {
 		t.stop(cutoff.CertificateFull)

@@ -186,18 +186,27 @@ func monomials(variables, order int) int {
 	return terms
 }
 
-func (s shape) tune(variables, order, block int, bits uint) tuning {
-	t, terms := tuning{order: order}, monomials(variables, order)
-	t.lanes, t.reuseLanes, t.sampleBatches, t.sampleLanes = 2, 2, 1, 4
+// A brisk search in at most maxBriefVariables is likely to end within a few thousand cells, whose peaks
+// soon turn up the witness.
+const maxBriefVariables = 3
+
+// tune gives a brief search fewer samples, shorter climbs and, at first, batches that need less fresh memory.
+func (s shape) tune(variables, order, block int, bits uint, isBrief bool) tuning {
+	t, terms := tuning{order: order, firstClimbSteps: climbSteps}, monomials(variables, order)
+	t.lanes, t.earlyLanes, t.reuseLanes, t.sampleBatches, t.sampleLanes = 2, 2, 2, 1, 4
 	if block > 1 {
 		// A batch should be long enough to repay its calls, and fit the cache and the memory.
 		lanes := func(rows, budget int) int { return max(block, min(budget/max(rows, 1), 128)/block*block) }
 		t.lanes = min(lanes(s.width, 640), lanes(s.width*terms, 32<<10), lanes(s.width*(s.depth+1)*(variables+2), 4<<20))
 		t.reuseLanes = lanes(s.outputs*terms, 8<<10)
-		t.sampleLanes = t.lanes
-		t.sampleBatches = (min(64*variables, 256) + t.lanes - 1) / t.lanes
+		samples := min(64*variables, 256)
+		if t.earlyLanes = t.lanes; isBrief {
+			samples, t.firstClimbSteps = 64, 3
+			t.earlyLanes = min(t.lanes, max(2*block, lanes(s.width*terms, 4<<10)))
+		}
+		t.sampleLanes = min(t.earlyLanes, samples)
+		t.sampleBatches = (samples + t.sampleLanes - 1) / t.sampleLanes
 	}
-	t.earlyLanes, t.firstClimbSteps = t.lanes, climbSteps
 	if variables > maxReuseVariables {
 		t.reuseLanes = 0
 	}
@@ -213,18 +222,4 @@ func (s shape) tune(variables, order, block int, bits uint) tuning {
 	t.reuseWork = overhead + operation*Work(s.outputs*terms*(variables*(order+2)/2+20))
 	t.pointWork = overhead/8 + operation*Work(2*s.parameters+20*s.entries+60*s.curves)
 	return t
-}
-
-// A brisk search in at most maxBriefVariables is likely to end within a few thousand cells, whose peaks
-// soon turn up the witness.
-const maxBriefVariables = 3
-
-// shorten cuts the fixed costs of a brief search: its first witness, and the fresh memory of long batches.
-func (t *tuning) shorten(s shape, variables, block int) {
-	const samples, steps, batchNumbers = 64, 3, 4 << 10
-	fitting := batchNumbers / (s.width * monomials(variables, t.order)) / block * block
-	t.earlyLanes = min(t.lanes, max(2*block, fitting))
-	t.sampleLanes = min(t.earlyLanes, samples)
-	t.sampleBatches = (samples + t.sampleLanes - 1) / t.sampleLanes
-	t.firstClimbSteps = steps
 }

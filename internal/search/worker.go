@@ -48,6 +48,8 @@ type worker[T any] struct {
 	lanes  int
 	place  []T
 	states [][]T
+	// makesModels says that the lanes have no states, and writesPages that their models go into the atlas.
+	makesModels, writesPages bool
 	// firstNode is the node of the first lane, and the others follow it. It is 0 if nothing is recorded.
 	firstNode nodeID
 
@@ -122,7 +124,7 @@ func (w *worker[T]) newCell() *cell[T] {
 		return &cell[T]{place: make([]T, 2*w.tier.variables)}
 	}
 	c := w.spare[last]
-	c.state, w.spare = nil, w.spare[:last]
+	c.state, c.charts, w.spare = nil, charts{}, w.spare[:last]
 	return c
 }
 
@@ -172,11 +174,11 @@ func (w *worker[T]) process(thread int) {
 	w.useEngine(thread)
 	cells := w.fill()
 	states, work := w.states[:0], w.tier.cellWork
-	if w.held[0].state == nil {
+	if w.makesModels {
 		states = nil
 	} else {
 		for i := range w.lanes {
-			states = append(states, w.parents[min(i, len(w.parents)-1)].state)
+			states = append(states, w.stateOf(min(i, len(w.parents)-1)))
 		}
 		w.states, work = states, w.tier.reuseWork
 	}
@@ -203,7 +205,7 @@ func (w *worker[T]) fill() taylor.Cells[T] {
 	for i, c := range w.parents {
 		w.move(place[i:], w.lanes, c.place, 1, 2*n)
 		if v := int(c.axis); v != whole {
-			w.halve(&place[v*w.lanes+i], &place[(n+v)*w.lanes+i], i > 0 && w.parents[i-1] == c)
+			w.halve(&place[v*w.lanes+i], &place[(n+v)*w.lanes+i], w.half(i) == 1)
 		}
 	}
 	for i := count; i < w.lanes; i++ {
