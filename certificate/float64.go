@@ -40,7 +40,7 @@ func (r Replay) floatMethods() ([]taylor.Method[float64], error) {
 	for i, s := range r.Settings {
 		if r.Float64 != nil && s.Precision <= floatSettingBits {
 			var err error
-			if methods[i], err = methodOf(r.Problem, s, r.Float64); err != nil {
+			if methods[i], err = methodOf(r.Problem, s, r.Float64, r.roundings); err != nil {
 				return nil, err
 			}
 		}

@@ -147,6 +147,8 @@ type answerChecker struct {
 	*tally
 	// isDefined says that the whole graph is proved defined.
 	isDefined bool
+	// roundings spare the cases of a property from rounding its network again.
+	roundings taylor.Roundings[float64]
 }
 
 func (c *answerChecker) prove(answers *Answers, covers []Cover) error {
@@ -271,7 +273,7 @@ func (c *answerChecker) proveUpper(p *graph.Problem, atMost *big.Rat, cover Cove
 	if len(taylor.Varying(p.Sides)) > 0 {
 		replay := Replay{
 			Problem: p, AtMost: atMost, Settings: cover.Settings,
-			Threads: c.options.Threads, Float64: c.options.Float64, Done: &c.done,
+			Threads: c.options.Threads, Float64: c.options.Float64, Done: &c.done, roundings: &c.roundings,
 		}
 		return replay.Check(c.ctx, p.Sides, cover.Tree)
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/minwidth/minwidth/taylor"
 )
 
-// methodOf returns the way of bounding cells that a setting names.
+// methodOf returns the way of bounding cells that a setting names. The roundings may be nil.
 func methodOf[T any](
-	p *graph.Problem, s Setting, arithmetic func() taylor.Arithmetic[T],
+	p *graph.Problem, s Setting, arithmetic func() taylor.Arithmetic[T], roundings *taylor.Roundings[T],
 ) (method taylor.Method[T], err error) {
 	if s.Method == taylor.RelaxationName {
 		relaxation, ok := taylor.Relax(arithmetic(), p)
@@ -23,7 +23,7 @@ func methodOf[T any](
 	if !s.isByModels() {
 		return method, fmt.Errorf("the setting's method %s is unknown; use the program that wrote it", number.Quote(s.Method))
 	}
-	compiled := sync.OnceValue(func() *taylor.Problem[T] { return taylor.Compile(arithmetic(), p) })
+	compiled := sync.OnceValue(func() *taylor.Problem[T] { return taylor.CompileSharing(arithmetic(), p, roundings) })
 	return taylor.ModelMethod(s.Method, compiled, s.Order), nil
 }
 

@@ -31,6 +31,9 @@ type Replay struct {
 	Float64 func() taylor.Arithmetic[float64]
 	// Done, if set, is raised for each leaf that is confirmed.
 	Done *atomic.Int64
+
+	// roundings, if set, are shared with other replays in float64.
+	roundings *taylor.Roundings[float64]
 }
 
 // model is the state that a method gives a cell, made when a leaf first needs it.
@@ -72,7 +75,7 @@ func (r Replay) Check(ctx context.Context, sides []expr.Side, tree Tree) error {
 	methods := make([]taylor.Method[big.Float], len(r.Settings))
 	for i, s := range r.Settings {
 		arithmetic := func() taylor.Arithmetic[big.Float] { return taylor.NewBig(s.Precision) }
-		if methods[i], err = methodOf(r.Problem, s, arithmetic); err != nil {
+		if methods[i], err = methodOf(r.Problem, s, arithmetic, nil); err != nil {
 			return err
 		}
 	}
