@@ -9,6 +9,7 @@ import (
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/internal/search"
+	"github.com/minwidth/minwidth/internal/vector/doubledouble"
 )
 
 // result ends the run.
@@ -109,6 +110,8 @@ func (r *run) method(found search.Bounds) string {
 		method += " in float64 with bounded rounding"
 	case r.options.BigOnly:
 		method = fmt.Sprintf("Taylor models in big floats of up to %d bits", precision)
+	case precision == doubledouble.Precision:
+		method += " in float64, then in double-doubles"
 	default:
 		method += fmt.Sprintf(" in float64, then in big floats of up to %d bits", precision)
 	}

@@ -39,7 +39,8 @@ const (
 // and by at most u times the rounded one. If it can also underflow, with an absolute error
 // η, then every directed method overshoots by at least 2^Floor, where 2^Floor ≤ u² and
 // 2^(2·Floor) ≥ 2^20 η/u: some charges for underflow are a product of two overshoots and u.
-// Rounding to nearest is monotone, and leaves alone a number that it can represent.
+// Rounding "to nearest" means no more than that, and need not be monotone. But a product or quotient by a
+// power of two is exact, underflow apart, and so is a sum with 0, or of multiples of u that stay within [-1,1].
 type Arithmetic[T any] interface {
 	// Precision is the number of significant bits.
 	Precision() uint
@@ -88,7 +89,8 @@ type Arithmetic[T any] interface {
 	AddUp(dst, a, b []T)
 	SubUp(dst, a, b []T)
 	SubDown(dst, a, b []T)
-	// AbsMulUp bounds |a||b|, AbsDivUp |a|/|b|, and AbsMulAddUp |a||b|+|c|.
+	// AbsMulUp bounds |a||b|, AbsDivUp |a|/|b|, and AbsMulAddUp |a||b|+|c|. They are for errors,
+	// and like AbsSumUp may count their last place as float64 does.
 	AbsMulUp(dst, a, b []T)
 	AbsDivUp(dst, a, b []T)
 	AbsMulAddUp(dst, a, b, c []T)

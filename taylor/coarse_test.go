@@ -38,17 +38,11 @@ func (c coarse) round(x float64) float64 {
 	return x * (1 + 0.999*coarseUnit*c.direction())
 }
 
-// Like rounding to nearest, add, mul and div never move a result past an operand or past 1.
-
 func (c coarse) add(a, b float64) float64 {
 	if a == 0 || b == 0 {
 		return a + b
 	}
-	sum := c.round(a + b)
-	if (a > 0) == (b > 0) {
-		return math.Copysign(max(math.Abs(sum), math.Abs(a), math.Abs(b)), a)
-	}
-	return sum
+	return c.round(a + b)
 }
 
 func (c coarse) mul(a, b float64) float64 {
@@ -58,12 +52,7 @@ func (c coarse) mul(a, b float64) float64 {
 	return c.round(a * b)
 }
 
-func (c coarse) div(a, b float64) float64 {
-	if a <= b && b > 0 {
-		return min(c.round(a/b), 1)
-	}
-	return c.round(a / b)
-}
+func (c coarse) div(a, b float64) float64 { return c.round(a / b) }
 
 func lanewise(dst, a, b []float64, f func(a, b float64) float64) {
 	for i := range dst {

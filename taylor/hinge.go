@@ -12,9 +12,8 @@ func (m *machine[T]) chord(x ball[T]) chord[T] {
 // chordOn is for the numbers from -below to above.
 func (m *machine[T]) chordOn(below, above []T) chord[T] {
 	c := chord[T]{below: m.max(below, m.tiny), above: m.max(above, m.zero)}
-	// Rounding is monotone, so width is at least either end, and share at most 1.
 	c.width = m.add(c.below, c.above)
-	c.share = m.div(c.above, c.width)
+	c.share = m.min(m.div(c.above, c.width), m.one)
 	c.gap = m.max(m.mulUp(c.share, c.below), m.mulUp(m.subUp(m.one, c.share), c.above))
 	return c
 }

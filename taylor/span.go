@@ -99,7 +99,7 @@ func (m *machine[T]) spanAdd(a, b span[T]) span[T] {
 	return span[T]{m.subDown(a.low, m.neg(b.low)), m.addUp(a.high, b.high)}
 }
 
-// spanMul relies on rounding being monotone: the least rounded product is the least one, rounded.
+// spanMul widens only the least and the greatest rounded product, since widening keeps their order.
 func (m *machine[T]) spanMul(a, b span[T]) span[T] {
 	p, q := m.mul(a.low, b.low), m.mul(a.low, b.high)
 	if !a.isPoint() {

@@ -2,8 +2,8 @@
 //
 // A [Search] bisects a box, always where the bound is greatest, and closes a cell once its bound
 // meets the [Goal]. Cells are bounded in batches, by Taylor models unless the caller brings another
-// method. They start in float64, and move to ever longer big floats when rounding, and not their
-// size, is what keeps them open. A cell whose polynomial is accurate enough hands it down to its
+// method. They start in float64, and move to double-doubles and then to ever longer big floats when rounding,
+// and not their size, is what keeps them open. A cell whose polynomial is accurate enough hands it down to its
 // parts. Ties, which no rounded bound can show, are left to package direct.
 //
 // The upper bound is the greatest over cells that cover the box, so it is true whenever the work

@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/internal/vector/doubledouble"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
@@ -15,14 +16,17 @@ type need struct {
 	order int
 }
 
-func (n need) precision() uint { return uint(rung(128, int(min(n.bits, interval.MaxPrec)))) }
+const leastBigPrecision = 128
+
+// precision is that of the big floats which meet the need.
+func (n need) precision() uint { return uint(rung(leastBigPrecision, int(min(n.bits, interval.MaxPrec)))) }
 
 // fitsInMemory reports whether the graph can be held at this precision as well as at those
 // already in use.
 func (s *Search) fitsInMemory(prec uint) bool {
-	const matrices = 4
+	const matrices, doubleBytes = 4, 16
 	perWeight := func(prec uint) int64 { return matrices * int64(64+prec/8) }
-	bytes := perWeight(prec)
+	bytes := perWeight(prec) + matrices*doubleBytes
 	for other := range s.bigProblems {
 		if other != prec {
 			bytes += perWeight(other)
@@ -49,6 +53,21 @@ func (b *box) floatTier() tier {
 // isBrief leaves out a shard, whose own cells may not hold the witness, and one variable, which is quick as it is.
 func (b *box) isBrief() bool {
 	return b.options.Brisk && !b.partial && 1 < b.variables && b.variables <= maxBriefVariables
+}
+
+// doubleTier returns a tier of double-doubles, of the order that their bits call for. It needs the lock.
+func (b *box) doubleTier(n need) tier {
+	const bits = doubledouble.Precision
+	order := b.shape.bigOrder(b.variables, n.order*bits/max(int(n.bits), bits))
+	for _, t := range b.tiers {
+		if t.bits() == bits && t.degree() == order {
+			return t
+		}
+	}
+	newNumbers := func() numbers[double] { return doubles{doubledouble.New(vector.Best())} }
+	t := newTier(b, order, nil, b.doubleProblem, newNumbers)
+	b.tiers = append(b.tiers, t)
+	return t
 }
 
 // bigTier returns a tier that meets the need as far as the limits allow. It needs the lock.
@@ -87,10 +106,14 @@ func (b *box) unstick(at place, upper *big.Float, t trace, from uint, n need) {
 // bound stands. It needs the lock.
 func (b *box) escalate(at place, upper *big.Float, t trace, from uint, n need) {
 	n.bits = max(n.bits, from+1)
-	if from >= interval.MaxPrec || b.problem.Graph == nil || !b.fitsInMemory(n.precision()) {
+	switch {
+	case from >= interval.MaxPrec || b.problem.Graph == nil || !b.fitsInMemory(n.precision()):
 		b.closed = number.Max(b.closed, upper)
 		b.record.close(t.source)
-		return
+	case from < doubledouble.Precision && !b.options.BigOnly && b.options.Big == nil:
+		// Even a cell that seems to need more goes here first, as all but those at the highest peak will close.
+		b.doubleTier(n).admit(at, upper, t)
+	default:
+		b.bigTier(n).admit(at, upper, t)
 	}
-	b.bigTier(n).admit(at, upper, t)
 }

@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/internal/vector/doubledouble"
 	"github.com/minwidth/minwidth/taylor"
 )
 
@@ -32,6 +33,8 @@ type numbers[T any] interface {
 	nearest(x *T) float64
 	// bytes is about the memory that a lane takes.
 	bytes() int
+	// takeExtraWork returns the work since the last call that no count of operations foresees.
+	takeExtraWork() Work
 }
 
 type floats struct{ *vector.Arithmetic }
@@ -91,7 +94,68 @@ func (floats) nearest(x *float64) float64 {
 	return math.Inf(1)
 }
 
-func (floats) bytes() int { return 8 }
+func (floats) bytes() int          { return 8 }
+func (floats) takeExtraWork() Work { return 0 }
+
+type double = doubledouble.Number
+
+type doubles struct{ *doubledouble.Arithmetic }
+
+func (d doubles) arithmetic() taylor.Arithmetic[double] { return d.Arithmetic }
+
+func (doubles) move(dst []double, dstStride int, src []double, srcStride, n int) {
+	for i := range n {
+		dst[i*dstStride] = src[i*srcStride]
+	}
+}
+
+func (doubles) atMost(a, b *double) bool {
+	return floats{}.atMost(&a.Hi, &b.Hi) && (a.Hi != b.Hi || a.Lo <= b.Lo)
+}
+
+func (d doubles) setDown(dst *double, x *big.Float) { d.setDirected(dst, x, big.ToNegativeInf) }
+func (d doubles) setUp(dst *double, x *big.Float)   { d.setDirected(dst, x, big.ToPositiveInf) }
+
+// setDirected is exact once x is rounded to the precision, unless that is out of range. Then float64 must do.
+func (d doubles) setDirected(dst *double, x *big.Float, mode big.RoundingMode) {
+	rounded := rounding(d.Precision(), mode).Set(x)
+	d.SetBig(dst, rounded)
+	if held := d.Big(dst); held != nil && held.Cmp(rounded) == 0 {
+		return
+	}
+	if *dst = (double{}); mode == big.ToNegativeInf {
+		floats{}.setDown(&dst.Hi, x)
+	} else {
+		floats{}.setUp(&dst.Hi, x)
+	}
+}
+
+func (doubles) halve(center, radius *double, upper bool) {
+	radius.Hi /= 2
+	step := radius.Hi
+	if !upper {
+		step = -step
+	}
+	*center = doubledouble.Sum(*center, double{Hi: step})
+}
+
+func (doubles) log2(dst []float64, x []double) {
+	for i := range x {
+		dst[i] = x[i].Hi
+	}
+	floats{}.log2(dst, dst[:len(x)])
+}
+
+func (doubles) nearest(x *double) float64 { return floats{}.nearest(&x.Hi) }
+
+func (doubles) bytes() int { return 16 }
+
+func (d doubles) takeExtraWork() Work {
+	const enclosureWork = 3000
+	work := enclosureWork * Work(d.BigEnclosures)
+	d.BigEnclosures = 0
+	return work
+}
 
 type bigFloats struct{ taylor.Arithmetic[big.Float] }
 
@@ -131,7 +195,8 @@ func (bigFloats) nearest(x *big.Float) float64 {
 	return max(-math.MaxFloat64, min(nearest, math.MaxFloat64))
 }
 
-func (b bigFloats) bytes() int { return 80 + int(b.Precision())/4 }
+func (b bigFloats) bytes() int        { return 80 + int(b.Precision())/4 }
+func (bigFloats) takeExtraWork() Work { return 0 }
 
 func log2(x *big.Float) float64 {
 	switch {

@@ -91,8 +91,8 @@ func (w *worker[T]) isStuck(t trial[T], r readings, lane int) bool {
 		return t.spread <= noise+stuckSpread && t.slack <= noise+stuckSlack
 	}
 	// Outside the domain a value may be lost for being undefined, which no precision cures.
-	// Only float64 is likely to have overflowed there.
-	return !math.IsNaN(r.lower[lane]) || w.Precision() == floatPrecision && (r.blind[lane] || math.IsInf(t.spread, 1))
+	// Only float64 and double-doubles are likely to have overflowed there.
+	return !math.IsNaN(r.lower[lane]) || w.Precision() < leastBigPrecision && (r.blind[lane] || math.IsInf(t.spread, 1))
 }
 
 // needOf guesses what would bring a stuck cell's noise, and the terms that its model drops,

@@ -14,6 +14,7 @@ import (
 	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/internal/proof/direct"
 	"github.com/minwidth/minwidth/internal/vector"
+	"github.com/minwidth/minwidth/internal/vector/doubledouble"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -62,9 +63,10 @@ type Search struct {
 	options Options
 	shape   shape
 	// prover is nil if the problem has no graph.
-	prover       func() *direct.Prover
-	floatProblem func() *taylor.Problem[float64]
-	relaxation   func() (*taylor.Relaxation[float64], bool)
+	prover        func() *direct.Prover
+	floatProblem  func() *taylor.Problem[float64]
+	doubleProblem func() *taylor.Problem[double]
+	relaxation    func() (*taylor.Relaxation[float64], bool)
 	// idle is closed when the goroutines of the latest turn have returned.
 	idle <-chan struct{}
 
@@ -111,6 +113,9 @@ func New(problem *graph.Problem, goal Goal, options Options) *Search {
 		s.shape = shapeOf(problem)
 		s.prover = sync.OnceValue(func() *direct.Prover { return direct.New(problem) })
 		s.floatProblem = compiler(problem, vector.New(vector.Best()), options.Roundings)
+		s.doubleProblem = sync.OnceValue(func() *taylor.Problem[double] {
+			return taylor.Compile(doubledouble.New(vector.Best()), problem)
+		})
 		s.relaxation = sync.OnceValues(func() (*taylor.Relaxation[float64], bool) {
 			return taylor.Relax(vector.New(vector.Best()), problem)
 		})

@@ -153,10 +153,10 @@ func (s shape) floatOrder(variables int) int {
 	return table[min(variables, len(table))-1]
 }
 
-// maxBigOrders limits the order in big floats for 1, 2, ... variables.
+// maxBigOrders limits the order beyond float64 for 1, 2, ... variables.
 var maxBigOrders = []int{24, 12, 6, 4}
 
-// bigOrder is the order in big floats for a cell that asks for the given one.
+// bigOrder is the order beyond float64 for a cell that asks for the given one.
 func (s shape) bigOrder(variables, wanted int) int {
 	if variables > len(maxBigOrders) {
 		return min(s.floatOrder(variables), 3)
@@ -213,6 +213,9 @@ func (s shape) tune(variables, order, block int, bits uint, isBrief bool) tuning
 
 	// Work is counted in operations on one lane, each of which takes about this long.
 	operation, overhead := Work(0.15), Work(250)
+	if bits > floatPrecision {
+		operation, overhead = 0.6, 2000
+	}
 	if block == 1 {
 		words := Work(bits) / 64
 		operation, overhead = 60+words*words/2, 30_000

@@ -14,6 +14,8 @@ import (
 type engine[T any] struct {
 	bounder taylor.Bounder[T]
 	points  taylor.Evaluator[T]
+	// takeExtraWork is that of their arithmetic.
+	takeExtraWork func() Work
 }
 
 // worker does one job at a time for one tier.
@@ -97,8 +99,9 @@ func (w *worker[T]) useEngine(thread int) {
 	if w.engine = t.engines[thread]; w.engine != nil {
 		return
 	}
-	arithmetic := t.newNumbers().arithmetic()
-	w.engine = &engine[T]{bounder: t.method.New(arithmetic, t.sides)}
+	n := t.newNumbers()
+	arithmetic := n.arithmetic()
+	w.engine = &engine[T]{bounder: t.method.New(arithmetic, t.sides), takeExtraWork: n.takeExtraWork}
 	t.engines[thread] = w.engine
 	if t.isRelaxed() {
 		w.points = taylor.NewCoarseEvaluator(arithmetic, t.compiled(), t.sides)
@@ -189,6 +192,7 @@ func (w *worker[T]) process(thread int) {
 		w.work += work * Work(w.lanes)
 	}
 	w.branch(bounds)
+	w.work += w.engine.takeExtraWork()
 }
 
 // fill lays out the lanes. Spare ones repeat the last.

@@ -104,7 +104,7 @@ func route(r *supnorm.Result) string {
 		return string(proof.Method)
 	}
 	if slices.ContainsFunc(proof.Settings, func(s certificate.Setting) bool { return s.Precision > 64 }) {
-		return "subdivision in big floats"
+		return "subdivision beyond float64"
 	}
 	return "subdivision in float64"
 }

@@ -3,13 +3,20 @@
 package main
 
 import (
+	"flag"
 	"strings"
 
 	"github.com/mmcloughlin/avo/build"
 )
 
 func main() {
+	doubleDoubles := flag.Bool("doubledouble", false, "write the kernels of package doubledouble instead")
+	flag.Parse()
 	for _, set := range []isa{{name: "AVX2", width: 4}, {name: "AVX512", width: 8}} {
+		if *doubleDoubles {
+			set.doubleDoubles()
+			continue
+		}
 		set.exact()
 		set.rounded()
 		set.directed()

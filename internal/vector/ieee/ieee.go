@@ -16,6 +16,13 @@ const (
 	Growth = 1 + 6*U
 )
 
+// The same for double-doubles, whose floor is higher because their rounding errors are smaller.
+const (
+	DoubleFloor  = -470
+	DoublePad    = 0x1p-470 * (1 + 0x1p-40)
+	DoubleMargin = 32 * U * U
+)
+
 // The layout of a float64.
 const (
 	FractionBits = 52
