@@ -205,16 +205,20 @@ func TestTablesAsTheyAreSaved(t *testing.T) {
 		}
 	}
 	for text, message := range map[string]string{
-		"":                         "no row has two or more numbers",
-		"0,1":                      "two or more rows",
-		"0,1\n1,2\n1,3":            "line 3: 1 is repeated or out of order",
-		"0,1\n1,2 kg":              `line 2, cell 2: "2 kg" is not a plain number`,
-		"0,1\n1,2\nsource: a book": "line 3: it has 1 cell",
-		"h,rho,T\n0,1,2\n1,2,3":    "line 1: a table has two columns, or is a matrix",
-		"c,0,1\n0,,2\n1,2,3":       "line 2, cell 2: the cell is empty",
-		"0;1.000\n1;2.000":         "may separate thousands",
-		"0;1,5\n1.000;2":           "may separate thousands",
-		"0\t1,225\n1\t1,112":       "may separate thousands",
+		"":                          "no row has two or more numbers",
+		"0,1":                       "two or more rows",
+		"0,1\n1,2\n1,3":             "line 3: 1 is repeated or out of order",
+		"0,1\n1,2 kg":               `line 2, cell 2: "2 kg" is not a plain number`,
+		"0,1\n1,2\nsource: a book":  "line 3: it has 1 cell",
+		"h,rho,T\n0,1,2\n1,2,3":     "line 1: a table has two columns, or is a matrix",
+		"c,0,1\n0,,2\n1,2,3":        "line 2, cell 2: the cell is empty",
+		"c,,1\n0,1,2\n1,2,3\n2,3,4": "line 1, cell 2: the cell is empty",
+		"c,0,\n0,1,2\n1,2,3\n2,3,4": "line 1: it has 2 cells, and line 2 has 3",
+		"c,0,n/a\n0,1,2\n1,2,3":     `line 1, cell 3: "n/a" is not a plain number`,
+		"h,v\n0,\n1,2\n2,3":         "line 2: it has 1 cell, and line 3 has 2",
+		"0;1.000\n1;2.000":          "may separate thousands",
+		"0;1,5\n1.000;2":            "may separate thousands",
+		"0\t1,225\n1\t1,112":        "may separate thousands",
 	} {
 		_, err := read(curve, text)
 		assert.ErrorContains(t, err, message, text)

@@ -42,7 +42,8 @@ func parseTable(name, text string) (*expr.Table, error) {
 		}
 	}
 	return nil,
-		errors.New("no row has two or more numbers and nothing else; separate them by commas, semicolons or tabs")
+		errors.New("no row has two or more numbers and nothing else; remove any column of text or gaps, and " +
+			"separate the numbers by commas, semicolons or tabs")
 }
 
 func readRows(text string, separator rune) (rows []row, err error) {
@@ -78,6 +79,11 @@ func (r row) isNumbers() bool {
 	return len(r.cells)-r.indent() > 1 && all(r.cells[r.indent():], looksNumeric)
 }
 
+// startsWithNumber tells damaged data from a header.
+func (r row) startsWithNumber(indent int) bool {
+	return indent < len(r.cells) && looksNumeric(r.cells[indent])
+}
+
 // looksNumeric is generous, so that a row with a number that cannot be read is no header.
 func looksNumeric(cell string) bool {
 	return strings.ContainsAny(cell, "0123456789") && strings.Trim(cell, "0123456789.,+-−eE/") == ""
@@ -90,15 +96,21 @@ func tableOf(name string, rows []row, first int, separator rune) (*expr.Table, e
 	if indent > rows[first].indent() || width-indent < 2 {
 		indent = rows[first].indent()
 	}
-	// A row that starts with a number is damaged data, and no header.
-	for first > 0 && len(rows[first-1].cells) == width && looksNumeric(rows[first-1].cells[indent]) {
+	for first > 0 && rows[first-1].startsWithNumber(indent) {
 		first--
+		if len(rows[first].cells) != width {
+			return nil, misfit(rows[first], rows[first+1])
+		}
 	}
 	isMatrix := width-indent > 2
 	if above := max(first-1, 0); isMatrix && rows[first].indent() == indent && above < first {
 		// The corner is text, or else that row names the columns.
-		switch cells := rows[above].cells; {
-		case len(cells) == width && all(cells[indent+1:], looksNumeric):
+		// If it has a number it is the grid, however damaged: skipping it would make a grid of the first values.
+		cells := rows[above].cells
+		switch isGrid := slices.ContainsFunc(cells[min(indent+1, len(cells)):], looksNumeric); {
+		case isGrid && len(cells) != width:
+			return nil, misfit(rows[above], rows[first])
+		case isGrid:
 			first = above
 		case len(cells) == width && !slices.Contains(cells[indent+1:], ""):
 			return nil, fmt.Errorf("line %d: a table has two columns, or is a matrix whose first row holds numbers, "+
@@ -108,8 +120,7 @@ func tableOf(name string, rows []row, first int, separator rune) (*expr.Table, e
 	rows = rows[first:]
 	for i, r := range rows {
 		if len(r.cells) != width || r.indent() < indent && (i > 0 || !isMatrix) {
-			const format = "line %d: it has %s, and line %d has %d; remove what is not part of the table"
-			return nil, fmt.Errorf(format, r.line, counted(len(r.cells), "cell"), rows[0].line, width)
+			return nil, misfit(r, rows[0])
 		}
 		rows[i].cells = r.cells[indent:]
 	}
@@ -121,6 +132,11 @@ func tableOf(name string, rows []row, first int, separator rune) (*expr.Table, e
 		return nil, err
 	}
 	return gridded(name, numbers, rows, isMatrix)
+}
+
+func misfit(r, other row) error {
+	const format = "line %d: it has %s, and line %d has %d; fill any gap, and remove what is not part of the table"
+	return fmt.Errorf(format, r.line, counted(len(r.cells), "cell"), other.line, len(other.cells))
 }
 
 // parseCells reads numbers with decimal points or with decimal commas.
