@@ -19,6 +19,8 @@ type Table struct {
 	name    string
 	grids   [2][]*big.Rat
 	entries []*big.Rat
+	// least and greatest are among the entries.
+	least, greatest *big.Rat
 }
 
 // The values of N in an [OpLookup].
@@ -33,7 +35,7 @@ const (
 // NewTable returns the table with entries[i*len(second)+j] at (first[i], second[j]) or, if second is
 // empty, with entries[i] at first[i]. The grids must increase. The name is for messages.
 func NewTable(name string, first, second, entries []*big.Rat) (*Table, error) {
-	t := &Table{name, [2][]*big.Rat{slices.Clone(first), slices.Clone(second)}, slices.Clone(entries)}
+	t := &Table{name: name, grids: [2][]*big.Rat{slices.Clone(first), slices.Clone(second)}}
 	switch wanted := len(first) * t.Columns(); {
 	case len(first) < 2 || len(second) == 1:
 		return nil, errors.New("a table needs at least two values of each argument")
@@ -50,6 +52,8 @@ func NewTable(name string, first, second, entries []*big.Rat) (*Table, error) {
 			}
 		}
 	}
+	t.entries = slices.Clone(entries)
+	t.least, t.greatest = slices.MinFunc(entries, (*big.Rat).Cmp), slices.MaxFunc(entries, (*big.Rat).Cmp)
 	return t, nil
 }
 
@@ -67,6 +71,9 @@ func (t *Table) Grid(axis int) []*big.Rat { return t.grids[axis] }
 
 // Entries returns the entries as [NewTable] takes them. Do not modify them.
 func (t *Table) Entries() []*big.Rat { return t.entries }
+
+// Extremes returns the least and the greatest entry. Do not modify them.
+func (t *Table) Extremes() (least, greatest *big.Rat) { return t.least, t.greatest }
 
 // Equal reports whether two tables, which may be nil, have the same grid and entries.
 func (t *Table) Equal(u *Table) bool {
@@ -188,8 +195,21 @@ func (t *Table) enclose(z *interval.Interval, part int64, box [2]*interval.Inter
 			return z.Log(interval.New(z.Prec())) // defined nowhere
 		}
 	}
-	least, greatest, kinked := t.extremes(part, lo, hi)
+	least, greatest, kinked := t.least, t.greatest, false
+	if part != TableValue || !t.isWhole(lo, hi) {
+		least, greatest, kinked = t.extremes(part, lo, hi)
+	}
 	return z.Hull(z.SetRat(least), interval.New(z.Prec()).SetRat(greatest)).Restricted(defined && !kinked)
+}
+
+// isWhole reports whether a box in the grid is all of it.
+func (t *Table) isWhole(lo, hi [2]*big.Rat) bool {
+	for axis, grid := range t.grids[:t.Arguments()] {
+		if lo[axis].Cmp(grid[0]) != 0 || hi[axis].Cmp(grid[len(grid)-1]) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // rationalBeyond returns x, or a rational beyond it in a direction if x is tiny, or nil if x is huge.

@@ -257,7 +257,7 @@ func (c *compiler[T]) arithmeticNode(n *graph.Node) int {
 		return c.add(step[T]{kind: gatherStep, size: n.Size, operands: x[:1], slices: whole})
 	case n.Op == expr.OpLookup:
 		if c.tables[n.Table] == nil {
-			c.tables[n.Table] = c.newTable(n.Table)
+			c.tables[n.Table] = c.shared.table(c.machine, n.Table)
 		}
 		part := *c.tables[n.Table]
 		part.part = n.N

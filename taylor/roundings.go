@@ -7,10 +7,10 @@ import (
 	"github.com/minwidth/minwidth/graph"
 )
 
-// Roundings keeps large layers once they are rounded, for problems about one network in one arithmetic
+// Roundings keeps tables and large layers once they are rounded, for problems about them in one arithmetic
 // and precision. The zero value is ready, and may be shared among goroutines.
 type Roundings[T any] struct {
-	layers sync.Map
+	layers, tables sync.Map
 }
 
 // affine returns the map of an affine node. Without a receiver it keeps nothing.
@@ -30,4 +30,16 @@ func (r *Roundings[T]) affine(m *machine[T], n *graph.Node, fanOut int) *affine[
 		layer, _ = r.layers.LoadOrStore(key, m.newAffine(n.Matrix, n.Constants, fanOut))
 	}
 	return layer.(*affine[T])
+}
+
+// table returns a table, rounded. Without a receiver it keeps nothing.
+func (r *Roundings[T]) table(m *machine[T], exact *expr.Table) *table[T] {
+	if r == nil {
+		return m.newTable(exact)
+	}
+	rounded, found := r.tables.Load(exact)
+	if !found {
+		rounded, _ = r.tables.LoadOrStore(exact, m.newTable(exact))
+	}
+	return rounded.(*table[T])
 }

@@ -3,6 +3,7 @@ package taylor
 import (
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/minwidth/minwidth/expr"
 )
@@ -13,14 +14,21 @@ type table[T any] struct {
 	entries ball[T]
 	columns int
 	part    int64
+	// extremes has, for each part, a value below it and one above it on the whole grid.
+	extremes [3][2]ball[T]
 }
+
+// mostCells is how many cells are visited along each argument, for a table of one or of two. Values that
+// cross more are bounded by the extremes of the whole table, until the search has narrowed them.
+var mostCells = [...]int32{1: 1024, 2: 32}
 
 // axis is the grid of one argument. The second axis of a table with one argument has no lines.
 type axis[T any] struct {
 	lines, inverseWidths ball[T]
 	// count is that of the lines, and around holds each strictly inside.
-	count  int
-	around span[T]
+	count     int
+	around    span[T]
+	mostCells int32
 }
 
 func (m *machine[T]) newTable(exact *expr.Table) *table[T] {
@@ -32,8 +40,15 @@ func (m *machine[T]) newTable(exact *expr.Table) *table[T] {
 		return m.encloseAll(constants)
 	}
 	t := &table[T]{entries: rounded(exact.Entries()), columns: exact.Columns()}
+	between := func(low, high *big.Rat) [2]ball[T] {
+		return [2]ball[T]{m.enclose(expr.FromRat(low)), m.enclose(expr.FromRat(high))}
+	}
+	least, greatest := exact.Extremes()
+	t.extremes[expr.TableValue] = between(least, greatest)
+	t.extremes[expr.TableSlopeB] = between(new(big.Rat), new(big.Rat))
 	for k := range exact.Arguments() {
 		a, grid := &t.axes[k], exact.Grid(k)
+		a.mostCells = mostCells[exact.Arguments()]
 		var inverses []*big.Rat
 		for i, line := range grid {
 			if i > 0 {
@@ -43,6 +58,9 @@ func (m *machine[T]) newTable(exact *expr.Table) *table[T] {
 		}
 		a.lines, a.inverseWidths = rounded(grid), rounded(inverses)
 		a.count, a.around = len(grid), m.lastingSpan(m.spanOf(a.lines))
+		steepest := new(big.Rat).Sub(greatest, least)
+		steepest.Mul(steepest, slices.MaxFunc(inverses, (*big.Rat).Cmp))
+		t.extremes[expr.TableSlopeA+int64(k)] = between(new(big.Rat).Neg(steepest), steepest)
 	}
 	return t
 }
@@ -54,6 +72,8 @@ type crossing[T any] struct {
 	ends        span[T]
 	first, last []int32
 	longest     int // the most cells in one lane
+	// wide lists the lanes that cross too many cells, of which only the first is kept.
+	wide []int
 }
 
 func (m *machine[T]) crossingOf(a *axis[T], values ball[T]) crossing[T] {
@@ -62,6 +82,9 @@ func (m *machine[T]) crossingOf(a *axis[T], values ball[T]) crossing[T] {
 	c.first = m.bisect(a.around.high, a.count, c.ends.low, false)
 	c.last = m.bisect(a.around.low, a.count, c.ends.high, true)
 	for lane := range c.first {
+		if a.count > 0 && c.last[lane]-c.first[lane] >= a.mostCells {
+			c.wide, c.last[lane] = append(c.wide, lane), c.first[lane]
+		}
 		c.longest = max(c.longest, int(c.last[lane]-c.first[lane])+1)
 	}
 	return c
@@ -217,7 +240,8 @@ func (m *machine[T]) meanSlopes(each eachPatch[T], lanes int) (byA, byB, twist [
 // cell that is bilinear too, and so is within |byA|·r + |byB|·s + |twist|·r·s of its value at the centre.
 func (m *machine[T]) lookup(t *table[T], a, b Model[T]) traced[T] {
 	c, lanes := m.newCalculator(a.lanes()), a.lanes()
-	rows, columns := m.strips(m.crossingOf(&t.axes[0], c.values(a))), m.strips(m.crossingOf(&t.axes[1], c.values(b)))
+	ofA, ofB := m.crossingOf(&t.axes[0], c.values(a)), m.crossingOf(&t.axes[1], c.values(b))
+	rows, columns := m.strips(ofA), m.strips(ofB)
 	each := m.patches(t, rows, columns)
 	byA, byB, twist := m.meanSlopes(each, lanes)
 
@@ -242,6 +266,14 @@ func (m *machine[T]) lookup(t *table[T], a, b Model[T]) traced[T] {
 		m.arithmetic.Max(faultA, faultA, alongA)
 		m.arithmetic.Max(faultB, faultB, alongB)
 	})
+	if wide := slices.Concat(ofA.wide, ofB.wide); len(wide) > 0 {
+		least, greatest := m.lower(t.extremes[t.part][0]), m.upper(t.extremes[t.part][1])
+		m.setLanes(wide, least, low)
+		m.setLanes(wide, greatest, high)
+		m.setLanes(wide, m.zero, byA, byB, twist, faultA, faultB)
+		m.setLanes(ofA.wide, m.sub(greatest, least), faultA)
+		m.setLanes(ofB.wide, m.sub(greatest, least), faultB)
+	}
 	rest := m.between(low, high)
 	switch t.part {
 	case expr.TableSlopeA:
@@ -258,6 +290,15 @@ func (m *machine[T]) lookup(t *table[T], a, b Model[T]) traced[T] {
 		y = m.plus(y, m.plus(m.scaled(e, byB), m.scaled(c.multiplied(d, e), twist)))
 	}
 	return c.finish(y)
+}
+
+// setLanes gives some lanes of each vector the first lane of a value.
+func (m *machine[T]) setLanes(lanes []int, value []T, vectors ...[]T) {
+	for _, vector := range vectors {
+		for _, lane := range lanes {
+			m.arithmetic.Set(&vector[lane], &value[0])
+		}
+	}
 }
 
 // centred is p less its constant term.

@@ -58,3 +58,36 @@ func tablesAreTight[T any](r *rig[T]) {
 func TestTablesAreTight(t *testing.T) {
 	inRealArithmetics(t, tablesAreTight[float64], tablesAreTight[big.Float])
 }
+
+// The table is 3 + x on a grid of 4,001 lines, too many to visit, but for a dip to -7 at 1/2.
+func wideCellsTakeTheExtremes[T any](r *rig[T]) {
+	var grid, entries []*big.Rat
+	for i := int64(-2000); i <= 2000; i++ {
+		grid, entries = append(grid, big.NewRat(i, 2000)), append(entries, big.NewRat(6000+i, 2000))
+	}
+	entries[3000] = big.NewRat(-7, 1)
+	table, err := expr.NewTable("", grid, nil, entries)
+	require.NoError(r, err)
+	b := graph.NewBuilder(1)
+	value := graph.Entry{Node: b.Lookup(table, b.Input())}
+	slope, err := b.Derivative(0, value)
+	require.NoError(r, err)
+
+	// The values span [-7, 4], and the slopes at the dip are about ±21,000.
+	r.atMost(r.exactly(5.5), r.remainder(b.Finish(value), 2, 0, 1))
+	r.atMost(r.remainder(b.Finish(value), 2, 0, 1), r.exactly(5.5+1e-9))
+	r.atMost(r.exactly(21000), r.remainder(b.Finish(slope...), 2, 0, 1))
+}
+
+func largeTablesHold[T any](r *rig[T]) {
+	for range 4 {
+		g := r.lookups(nettest.RandomTable(r, r.Rand, 150, 2+r.IntN(100)), "x;x*y")
+		p := &graph.Problem{Graph: g, Goal: r.condition(3, 1), Constraints: []graph.Condition{r.condition(3, 0)}}
+		r.checkGraph(p, 2)
+	}
+}
+
+func TestLargeTables(t *testing.T) {
+	inRealArithmetics(t, wideCellsTakeTheExtremes[float64], wideCellsTakeTheExtremes[big.Float])
+	t.Run("hold", func(t *testing.T) { inRealArithmetics(t, largeTablesHold[float64], largeTablesHold[big.Float]) })
+}
