@@ -193,6 +193,6 @@ func (r fileReader) fileBudget(rounded *rounding) error {
 		targets = append(targets, r.variable(r.results[output]))
 	}
 	r.rounding, r.spec.derivative, r.spec.results = rounded, "", 0
-	clear(r.derivatives)
+	clear(r.derived)
 	return r.budget(r.source, targets)
 }

@@ -98,7 +98,5 @@ func (c *compiler) diff(arguments []int) ([]int, error) {
 		}
 		result = derivative[0]
 	}
-	node := c.variable(result)
-	c.derivatives[node] = c.placeOfCall()
-	return []int{node}, nil
+	return []int{c.derivative(result)}, nil
 }

@@ -42,8 +42,8 @@ type compiler struct {
 	readings []reading
 	// called has the results of each call of a network.
 	called map[call][]int
-	// derivatives caches derivativeIn, and has the variables that are derivatives.
-	derivatives map[int]string
+	// derived has the variables that rest on derivatives, and caches derivativesIn for other nodes.
+	derived map[int]derivatives
 }
 
 func newCompiler(ctx context.Context, inputs int, rounded *rounding) *compiler {
@@ -54,10 +54,10 @@ func newCompiler(ctx context.Context, inputs int, rounded *rounding) *compiler {
 	c := &compiler{
 		ctx: ctx, inputs: inputs, rounding: rounded, builder: graph.NewBuilder(inputs + errorInputs),
 		nodeOf: map[graph.Entry]int{}, ids: map[int]graph.ID{}, outputs: map[int]int{}, ranges: map[int]int{},
-		called: map[call][]int{}, derivatives: map[int]string{},
+		called: map[call][]int{}, derived: map[int]derivatives{},
 	}
 	c.scope = expr.NewScope(map[string]expr.Callable{"diff": c.diff})
-	c.spreader = newSpreader(c.scope, nil)
+	c.spreader = newSpreader(c.scope, nil, c.jumps)
 	return c
 }
 
@@ -138,7 +138,7 @@ func (c *compiler) vector(nodes ...int) graph.ID {
 func (c *compiler) output(node int) int {
 	output, found := c.outputs[node]
 	if !found {
-		c.spec.derivative = cmp.Or(c.spec.derivative, c.derivativeIn(node))
+		c.spec.derivative = cmp.Or(c.spec.derivative, c.derivativesIn(node).place)
 		output = len(c.results)
 		c.outputs[node], c.results = output, append(c.results, c.entry(node))
 	}
@@ -268,7 +268,7 @@ func (c *compiler) finish() (*Spec, error) {
 	c.spec.Graph = c.builder.Finish(c.results...)
 	c.spec.Graph.InputNames = c.spec.Inputs
 	if len(c.ranges) > 0 {
-		byRanges := newSpreader(c.scope, c.ranges)
+		byRanges := newSpreader(c.scope, c.ranges, func(int) bool { return false })
 		for i, logic := range c.logic {
 			c.spec.Claims[i].Limits = c.limits(byRanges, logic)
 		}

@@ -53,6 +53,9 @@ type spreader struct {
 	scope *expr.Scope
 	// whole has the nodes that are not to be taken apart.
 	whole map[int]int
+	// jumps reports whether a node rests on a derivative across a kink. Its abs, min and max stay inside: on
+	// a cell with a kink each leaf is bounded over both sides, and a minimum of such bounds never converges.
+	jumps func(node int) bool
 	known map[signedNode]lattice
 }
 
@@ -61,8 +64,8 @@ type signedNode struct {
 	negated bool
 }
 
-func newSpreader(scope *expr.Scope, whole map[int]int) *spreader {
-	return &spreader{scope, whole, map[signedNode]lattice{}}
+func newSpreader(scope *expr.Scope, whole map[int]int, jumps func(node int) bool) *spreader {
+	return &spreader{scope, whole, jumps, map[signedNode]lattice{}}
 }
 
 // excess returns the lattice of smaller - larger.
@@ -103,6 +106,7 @@ func (s *spreader) takeApart(node int, negated bool) lattice {
 		return lattice{node: constant, shift: n.Value}
 	case n.Op == expr.OpNeg:
 		return s.spread(n.A, !negated)
+	case (n.Op == expr.OpMax || n.Op == expr.OpMin || n.Applies(activation.Abs)) && s.jumps(node):
 	case n.Op == expr.OpMax || n.Op == expr.OpMin:
 		terms := []lattice{s.spread(n.A, negated), s.spread(n.B, negated)}
 		return lattice{terms: terms, least: negated != (n.Op == expr.OpMin)}
