@@ -1,19 +1,15 @@
 package activation
 
 import (
-	"errors"
-	"io/fs"
-	"math"
 	"math/big"
 	"os"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/minwidth/minwidth/internal/itf1788"
 	"github.com/minwidth/minwidth/interval"
 )
 
@@ -57,60 +53,16 @@ func TestRationalValues(t *testing.T) {
 	}
 }
 
-func vectorInterval(t *testing.T, text string) *interval.Interval {
-	switch text {
-	case "empty":
-		return nothing(53)
-	case "entire":
-		return interval.New(53).SetEntire()
-	}
-	var ends []float64
-	for end := range strings.SplitSeq(text, ",") {
-		f, err := strconv.ParseFloat(strings.TrimSpace(end), 64)
-		require.NoError(t, err)
-		ends = append(ends, f)
-	}
-	return between(ends[0], ends[len(ends)-1])
-}
-
-// outward rounds an end into float64's narrower range, towards the infinity given.
-func outward(end *big.Float, towards float64) float64 {
-	f, accuracy := end.Float64()
-	if accuracy != big.Exact && (accuracy == big.Below) == (towards > 0) {
-		return math.Nextafter(f, towards)
-	}
-	return f
-}
-
 func TestIEEE1788Vectors(t *testing.T) {
-	text, err := os.ReadFile("../../shared/samples/itf1788/libieeep1788_elem.itl")
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("the ITF1788 vectors are not in ../shared beside the checkout")
-	}
-	require.NoError(t, err)
-	vectors := regexp.MustCompile(`(?m)^\s*(\w+) \[([^\]]*)\](_\w+)?\s*=\s*\[([^\]]*)\](_\w+)?;`).FindAllStringSubmatch(string(text), -1)
 	checked := map[string]int{}
-	for _, match := range vectors {
-		line, name := strings.TrimSpace(match[0]), match[1]
-		if !IsName(name) || strings.Contains(line, "nai") {
-			continue
+	for _, v := range itf1788.Elementary(t, IsName) {
+		x := nothing(53)
+		if ends := v.Operands[0]; !ends.IsEmpty() {
+			x = between(ends.Lo, ends.Hi)
 		}
-		checked[name]++
-		got, want := function(t, name).Enclose(interval.New(53), vectorInterval(t, match[2])), vectorInterval(t, match[4])
-		// The decoration trv says "perhaps undefined", and is also inherited from an operand.
-		if match[5] != "" && match[3] != "_trv" {
-			assert.Equal(t, match[5] != "_trv", got.Defined(), line)
-		}
-		if want.IsEmpty() || got.IsEmpty() {
-			assert.Equal(t, want.IsEmpty(), got.IsEmpty(), line)
-			continue
-		}
-		for towards, ends := range map[float64][2]*big.Float{math.Inf(-1): {want.Lo(), got.Lo()}, math.Inf(1): {want.Hi(), got.Hi()}} {
-			tightest := outward(ends[0], towards)
-			assert.Contains(t, []float64{tightest, math.Nextafter(tightest, towards)}, outward(ends[1], towards), line)
-		}
+		v.Check(t, function(t, v.Name).Enclose(interval.New(53), x))
+		checked[v.Name]++
 	}
-	t.Log(checked)
 	for name := range strings.FieldsSeq("sinh cosh asin acos asinh acosh atanh log2 log10") {
 		assert.Greater(t, checked[name], 10, name)
 	}

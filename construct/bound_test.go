@@ -14,19 +14,10 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/construct"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/interval"
-	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func rat(s string) *big.Rat { return must(number.ParseRat(s)) }
 
 // ask is a request as a user types it.
 type ask struct {
@@ -37,14 +28,14 @@ type ask struct {
 
 func (a ask) request() construct.BoundRequest {
 	r := construct.BoundRequest{
-		Act: must(activation.ParseFamily(a.act)), Domain: must(expr.ParseDomain(a.on)),
-		Eps: rat(a.eps), Depth: a.depth, Method: a.method,
+		Act: nettest.Must(activation.ParseFamily(a.act)), Domain: nettest.Must(expr.ParseDomain(a.on)),
+		Eps: nettest.Rat(a.eps), Depth: a.depth, Method: a.method,
 	}
 	if a.target != "" {
-		r.Target = must(expr.ParseTarget(a.target, 1))
+		r.Target = nettest.Must(expr.ParseTarget(a.target, 1))
 	}
 	if a.tol != "" {
-		r.Tol = rat(a.tol)
+		r.Tol = nettest.Rat(a.tol)
 	}
 	return r
 }
@@ -78,9 +69,10 @@ func (a ask) prove(t *testing.T) *construct.BoundResult {
 // assertError checks both bounds against a constant expression, to a relative tolerance.
 func assertError(t *testing.T, result *construct.BoundResult, want, tol string) {
 	t.Helper()
-	allowed := must(expr.ParseConst(want)).Enclose(interval.New(256))
-	allowed.Mul(allowed, interval.New(256).Hull(
-		interval.New(256).SetRat(new(big.Rat).Sub(rat("1"), rat(tol))), interval.New(256).SetRat(new(big.Rat).Add(rat("1"), rat(tol)))))
+	allowed := nettest.Must(expr.ParseConst(want)).Enclose(interval.New(256))
+	least := interval.New(256).SetRat(new(big.Rat).Sub(big.NewRat(1, 1), nettest.Rat(tol)))
+	most := interval.New(256).SetRat(new(big.Rat).Add(big.NewRat(1, 1), nettest.Rat(tol)))
+	allowed.Mul(allowed, least.Hull(least, most))
 	assert.True(t, allowed.Contains(interval.New(256).SetBounds(result.Lower, result.Upper)),
 		"[%.40g, %.40g] is not within %s of %s", result.Lower, result.Upper, tol, want)
 }
@@ -88,7 +80,7 @@ func assertError(t *testing.T, result *construct.BoundResult, want, tol string) 
 func assertExact(t *testing.T, result *construct.BoundResult, want string) {
 	t.Helper()
 	require.NotNil(t, result.Exact)
-	assert.Equal(t, rat(want).RatString(), result.Exact.RatString())
+	assert.Equal(t, nettest.Rat(want).RatString(), result.Exact.RatString())
 }
 
 func TestEveryConstructionMeetsEps(t *testing.T) {

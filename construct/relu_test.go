@@ -9,6 +9,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/construct"
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/piecewise"
 	"github.com/minwidth/minwidth/supnorm"
 )
@@ -83,12 +84,12 @@ func TestClampsAreExact(t *testing.T) {
 func TestFamilyOfLeakyReLUChoosesItsSlope(t *testing.T) {
 	for _, slope := range []string{"0", "0.35"} {
 		built, err := construct.Build(t.Context(), construct.Request{
-			Act: activation.Family{Kind: activation.LeakyReLU}, Slope: rat(slope),
-			Range: piecewise.Span{Lo: rat("-10")}, Eps: rat("0.1"),
+			Act: activation.Family{Kind: activation.LeakyReLU}, Slope: nettest.Rat(slope),
+			Range: piecewise.Span{Lo: nettest.Rat("-10")}, Eps: nettest.Rat("0.1"),
 		})
 		require.NoError(t, err)
 		require.Equal(t, 1, built.Network.Depth())
 		chosen := built.Network.Layers[0].Activation(0).Params()[0]
-		assert.LessOrEqual(t, new(big.Rat).Abs(new(big.Rat).Sub(chosen, rat(slope))).Cmp(rat("0.01")), 0)
+		assert.LessOrEqual(t, new(big.Rat).Abs(new(big.Rat).Sub(chosen, nettest.Rat(slope))).Cmp(nettest.Rat("0.01")), 0)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/minwidth/minwidth/construct"
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -59,7 +60,7 @@ func TestLongKneesAreRounded(t *testing.T) {
 }
 
 func TestPowersOfASlopeNearOne(t *testing.T) {
-	beta := new(big.Rat).Sub(rat("1"), rat("1e-80"))
+	beta := new(big.Rat).Sub(nettest.Rat("1"), nettest.Rat("1e-80"))
 	cube := new(big.Rat).Mul(beta, new(big.Rat).Mul(beta, beta))
 	result := ask{act: "leakyrelu:" + beta.RatString(), target: "leakyrelu:" + cube.RatString(), eps: "0.1", on: "-inf,inf"}.prove(t)
 	assert.Equal(t, 3, result.Network.Depth())

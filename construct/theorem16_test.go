@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/minwidth/minwidth/construct"
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/supnorm"
 )
 
@@ -49,7 +50,7 @@ func TestPhi3BeyondItsInterval(t *testing.T) {
 func TestIllConditionedScales(t *testing.T) {
 	result := ask{act: "elu", target: "leakyrelu:0.01", eps: "0.5", on: "-100,inf"}.prove(t)
 	assertError(t, result, "0.450879769945719", "1e-12")
-	excess, _ := new(big.Rat).Sub(scale(result, 1), rat("0.5")).Float64()
+	excess, _ := new(big.Rat).Sub(scale(result, 1), nettest.Rat("0.5")).Float64()
 	second, _ := scale(result, 2).Float64()
 	assert.InEpsilon(t, 1e-22, excess, 0.05)
 	assert.InEpsilon(t, 5.2e21, second, 0.01)

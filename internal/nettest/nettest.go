@@ -3,6 +3,7 @@ package nettest
 
 import (
 	"fmt"
+	"math/big"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/network"
+	"github.com/minwidth/minwidth/number"
 )
 
 // Parse reads layers joined by "|". Each is an activation followed by its neurons, and a
@@ -45,6 +47,17 @@ func Target(t testing.TB, text string, inputs int) *expr.Program {
 	require.NoError(t, err, text)
 	return target
 }
+
+// Must returns the value, where a table of cases has no test at hand to fail.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Rat reads a number that is written in a test.
+func Rat(text string) *big.Rat { return Must(number.ParseRat(text)) }
 
 // Pick returns one of the choices.
 func Pick(rng *rand.Rand, choices ...string) string { return choices[rng.IntN(len(choices))] }

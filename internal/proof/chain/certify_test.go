@@ -17,21 +17,12 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/internal/proof/chain"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/supnorm"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func rat(s string) *big.Rat { return must(number.ParseRat(s)) }
 
 func exactly(x *big.Float) *big.Rat {
 	r, _ := x.Rat(nil)
@@ -45,7 +36,8 @@ func netOf(layers ...string) *network.Network {
 		f := strings.Fields(l)
 		objects = append(objects, fmt.Sprintf(`{"weights": [[%q]], "bias": [%q], "activation": %q}`, f[0], f[1], f[2]))
 	}
-	return must(network.ParseJSON([]byte(`{"format": "minwidth-network", "version": 1, "layers": [` + strings.Join(objects, ",") + `]}`)))
+	text := `{"format": "minwidth-network", "version": 1, "layers": [` + strings.Join(objects, ",") + `]}`
+	return nettest.Must(network.ParseJSON([]byte(text)))
 }
 
 type problem struct {
@@ -54,45 +46,46 @@ type problem struct {
 }
 
 func (p problem) certify(ctx context.Context, options chain.Options) (*chain.Bounds, bool) {
-	target, _ := must(activation.Parse(p.target)).Linear()
-	return chain.Certify(ctx, p.net, target, must(expr.ParseDomain(p.domain)).Sides[0], options)
+	target, _ := nettest.Must(activation.Parse(p.target)).Linear()
+	return chain.Certify(ctx, p.net, target, nettest.Must(expr.ParseDomain(p.domain)).Sides[0], options)
 }
 
 // errorAt shares no code with the package.
 func (p problem) errorAt(x expr.Const) *interval.Interval {
 	const prec = 1024
 	point := x.Enclose(interval.New(prec))
-	target := must(activation.Parse(p.target)).Enclose(interval.New(prec), point)
+	target := nettest.Must(activation.Parse(p.target)).Enclose(interval.New(prec), point)
 	return target.Abs(target.Sub(target, p.net.Enclose([]*interval.Interval{point}, prec)[0]))
 }
 
 // enclose certifies to the tolerance, and checks that and the witness.
 func (p problem) enclose(t *testing.T, tol string) *chain.Bounds {
 	t.Helper()
-	b, ok := p.certify(t.Context(), chain.Options{Tol: rat(tol)})
+	b, ok := p.certify(t.Context(), chain.Options{Tol: nettest.Rat(tol)})
 	require.True(t, ok)
 	require.NoError(t, b.Stopped)
 	width := new(big.Rat).Sub(exactly(b.Upper), exactly(b.Lower))
 	require.GreaterOrEqual(t, width.Sign(), 0)
-	require.LessOrEqual(t, width.Cmp(new(big.Rat).Mul(rat(tol), exactly(b.Upper))), 0)
-	require.True(t, must(expr.ParseDomain(p.domain)).Contains([]expr.Const{b.Witness}))
+	require.LessOrEqual(t, width.Cmp(new(big.Rat).Mul(nettest.Rat(tol), exactly(b.Upper))), 0)
+	require.True(t, nettest.Must(expr.ParseDomain(p.domain)).Contains([]expr.Const{b.Witness}))
 	require.GreaterOrEqual(t, p.errorAt(b.Witness).Hi().Cmp(b.Lower), 0)
 	return b
 }
 
 func TestBenchmarkReferences(t *testing.T) {
 	var cases []struct{ Name, Net, Target, Domain, Tol, Sup string }
-	require.NoError(t, json.Unmarshal(must(os.ReadFile("../../../bench/cases.json")), &cases))
+	require.NoError(t, json.Unmarshal(nettest.Must(os.ReadFile("../../../bench/cases.json")), &cases))
 	tried := 0
 	for _, c := range cases {
 		if !strings.HasPrefix(c.Name, "elu-chain") {
 			continue
 		}
 		tried++
-		b := problem{must(network.ReadFile(filepath.Join("../../../bench", c.Net))), c.Target, c.Domain}.enclose(t, c.Tol)
+		net := nettest.Must(network.ReadFile(filepath.Join("../../../bench", c.Net)))
+		b := problem{net, c.Target, c.Domain}.enclose(t, c.Tol)
 		// The references are rounded down to 34 digits.
-		assert.GreaterOrEqual(t, exactly(b.Upper).Cmp(rat(c.Sup)), 0, c.Name)
-		above := new(big.Rat).Mul(rat(c.Sup), rat("1.000000000000000000000000000000001"))
+		assert.GreaterOrEqual(t, exactly(b.Upper).Cmp(nettest.Rat(c.Sup)), 0, c.Name)
+		above := new(big.Rat).Mul(nettest.Rat(c.Sup), nettest.Rat("1.000000000000000000000000000000001"))
 		assert.LessOrEqual(t, exactly(b.Lower).Cmp(above), 0, c.Name)
 	}
 	assert.Equal(t, 4, tried)
@@ -103,7 +96,8 @@ func TestBenchmarkReferences(t *testing.T) {
 func randomProblem(r *rand.Rand, depth int) problem {
 	drop := big.NewRat(int64(1+r.IntN(20)), 50)
 	slope := big.NewRat(int64(1+r.IntN(30)), 20)
-	scales := must(chain.Interpolation{Slope: slope, Drop: drop, Depth: depth, Tol: rat("0.1")}.Scales(context.Background()))
+	plan := chain.Interpolation{Slope: slope, Drop: drop, Depth: depth, Tol: nettest.Rat("0.1")}
+	scales := nettest.Must(plan.Scales(context.Background()))
 	layers := []string{"1 0 elu:" + scales[0].RatString()}
 	for _, scale := range scales[1:] {
 		if r.IntN(depth) == 0 {
@@ -129,7 +123,7 @@ func TestNoSampleExceedsTheUpperBound(t *testing.T) {
 	for i := range 40 {
 		p := randomProblem(r, 1+r.IntN(6))
 		b := p.enclose(t, []string{"0.1", "1e-4", "1e-25"}[i%3])
-		side := must(expr.ParseDomain(p.domain)).Sides[0]
+		side := nettest.Must(expr.ParseDomain(p.domain)).Sides[0]
 		lo, _ := side.Lo.Float64()
 		for range 100 {
 			if x := expr.FromFloat64(lo * r.Float64()); side.Contains(x) {
@@ -160,10 +154,10 @@ func TestAgreesWithTheGeneralSearch(t *testing.T) {
 		p := randomProblem(r, 1+r.IntN(8))
 		b := p.enclose(t, "1e-9")
 		// A constraint that always holds keeps supnorm from handing the problem back to this package.
-		domain := must(expr.ParseDomain(strings.Replace(p.domain, "inf", "1", 1), "x <= 1000"))
+		domain := nettest.Must(expr.ParseDomain(strings.Replace(p.domain, "inf", "1", 1), "x <= 1000"))
 		general, err := supnorm.Certify(t.Context(),
-			supnorm.Problem{Network: p.net, Target: must(expr.ParseTarget(p.target, 1)), Domain: domain},
-			supnorm.Options{Tol: rat("1e-9"), BigOnly: true})
+			supnorm.Problem{Network: p.net, Target: nettest.Must(expr.ParseTarget(p.target, 1)), Domain: domain},
+			supnorm.Options{Tol: nettest.Rat("1e-9"), BigOnly: true})
 		require.NoError(t, err)
 		require.Contains(t, general.Method, "Taylor", "problem %d", i)
 		require.Equal(t, supnorm.Enclosed, general.Verdict, "problem %d", i)
@@ -190,7 +184,7 @@ func TestClosedForms(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := c.enclose(t, "1e-40")
-			sup := must(expr.ParseConst(c.sup)).Enclose(interval.New(1024))
+			sup := nettest.Must(expr.ParseConst(c.sup)).Enclose(interval.New(1024))
 			assert.True(t, interval.New(1024).SetBounds(b.Lower, b.Upper).Contains(sup), "%g %g", b.Lower, b.Upper)
 		})
 	}
@@ -198,13 +192,14 @@ func TestClosedForms(t *testing.T) {
 
 func TestClaims(t *testing.T) {
 	p := problem{netOf("1000 0 elu:3", "1/10000 0 identity", "10 0 identity"), "relu", "-inf,inf"}
-	b, _ := p.certify(t.Context(), chain.Options{Tol: rat("0.1"), Eps: rat("0.003")})
+	b, _ := p.certify(t.Context(), chain.Options{Tol: nettest.Rat("0.1"), Eps: nettest.Rat("0.003")})
 	assert.True(t, b.Within && !b.Exceeds, "a tie with the floor")
-	b, _ = p.certify(t.Context(), chain.Options{Tol: rat("0.1"), Eps: new(big.Rat).Sub(rat("0.003"), rat("1e-200"))})
+	justBelow := new(big.Rat).Sub(nettest.Rat("0.003"), nettest.Rat("1e-200"))
+	b, _ = p.certify(t.Context(), chain.Options{Tol: nettest.Rat("0.1"), Eps: justBelow})
 	assert.True(t, b.Exceeds && !b.Within)
 
 	p.domain = "[pi,inf)"
-	b, _ = p.certify(t.Context(), chain.Options{Tol: rat("0.1")})
+	b, _ = p.certify(t.Context(), chain.Options{Tol: nettest.Rat("0.1")})
 	assert.Equal(t, "0", b.Exact.RatString())
 }
 
@@ -218,20 +213,20 @@ func TestDeclinesWhatTheProofDoesNotCover(t *testing.T) {
 		"irrational weight": {netOf("pi 0 elu:1"), "relu", "-1,1"},
 		"unbounded below":   {netOf("1 0 elu:1"), "leakyrelu:0.1", "-inf,1"},
 		"unbounded above":   {netOf("2 0 elu:1"), "relu", "-1,inf"},
-		"wide":              {must(network.ReadFile("../../../testdata/appendix-c.json")), "relu", "-1,1"},
+		"wide":              {nettest.Must(network.ReadFile("../../../testdata/appendix-c.json")), "relu", "-1,1"},
 	} {
-		_, ok := p.certify(t.Context(), chain.Options{Tol: rat("0.1")})
+		_, ok := p.certify(t.Context(), chain.Options{Tol: nettest.Rat("0.1")})
 		assert.False(t, ok, name)
 	}
 }
 
 func TestBoundsStayTrueWhenStopped(t *testing.T) {
-	p := problem{must(network.ReadFile("../../../bench/nets/elu-chain-90.json")), "leakyrelu:0.1", "-9,0"}
-	sup := new(big.Float).SetPrec(128).SetRat(rat("2.115426352484957755419427426643311e-4"))
-	above := new(big.Float).SetPrec(128).SetRat(rat("2.115426352484957755419427426643312e-4"))
+	p := problem{nettest.Must(network.ReadFile("../../../bench/nets/elu-chain-90.json")), "leakyrelu:0.1", "-9,0"}
+	sup := new(big.Float).SetPrec(128).SetRat(nettest.Rat("2.115426352484957755419427426643311e-4"))
+	above := new(big.Float).SetPrec(128).SetRat(nettest.Rat("2.115426352484957755419427426643312e-4"))
 	for _, limit := range []time.Duration{0, time.Millisecond, 3 * time.Millisecond, 10 * time.Millisecond, 30 * time.Millisecond} {
 		ctx, cancel := context.WithTimeout(t.Context(), limit)
-		b, _ := p.certify(ctx, chain.Options{Tol: rat("1e-4000")})
+		b, _ := p.certify(ctx, chain.Options{Tol: nettest.Rat("1e-4000")})
 		cancel()
 		assert.ErrorIs(t, b.Stopped, context.DeadlineExceeded)
 		assert.True(t, b.Lower.Cmp(above) <= 0 && sup.Cmp(b.Upper) <= 0, "after %v", limit)
@@ -241,21 +236,21 @@ func TestBoundsStayTrueWhenStopped(t *testing.T) {
 func TestLongWeightsDoNotOutlastTheTimeLimit(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, ok := problem{netOf("1e-9000 0 elu:1", "1 0 elu:1"), "relu", "-1,1"}.certify(ctx, chain.Options{Tol: rat("0.1")})
+	_, ok := problem{netOf("1e-9000 0 elu:1", "1 0 elu:1"), "relu", "-1,1"}.certify(ctx, chain.Options{Tol: nettest.Rat("0.1")})
 	assert.False(t, ok)
 }
 
 func TestProgressAndThreads(t *testing.T) {
-	p := problem{must(network.ReadFile("../../../bench/nets/elu-chain-90.json")), "leakyrelu:0.1", "-9,0"}
-	one, _ := p.certify(t.Context(), chain.Options{Tol: rat("1e-9"), Threads: 1})
-	many, _ := p.certify(t.Context(), chain.Options{Tol: rat("1e-9"), Threads: 5})
+	p := problem{nettest.Must(network.ReadFile("../../../bench/nets/elu-chain-90.json")), "leakyrelu:0.1", "-9,0"}
+	one, _ := p.certify(t.Context(), chain.Options{Tol: nettest.Rat("1e-9"), Threads: 1})
+	many, _ := p.certify(t.Context(), chain.Options{Tol: nettest.Rat("1e-9"), Threads: 5})
 	assert.Zero(t, one.Upper.Cmp(many.Upper))
 	assert.Equal(t, one.Witness.String(), many.Witness.String())
 
-	p.net = must(network.ReadFile("../../../bench/nets/elu-chain-900.json"))
+	p.net = nettest.Must(network.ReadFile("../../../bench/nets/elu-chain-900.json"))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	b, _ := p.certify(ctx, chain.Options{Tol: rat("1e-4000"), Progress: func(lower, upper *big.Float, _, _ int64) {
+	b, _ := p.certify(ctx, chain.Options{Tol: nettest.Rat("1e-4000"), Progress: func(lower, upper *big.Float, _, _ int64) {
 		assert.Negative(t, lower.Cmp(upper))
 		cancel()
 	}})
