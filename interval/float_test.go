@@ -53,3 +53,18 @@ func TestRoundedSumsAtTheEdgeOfTheRange(t *testing.T) {
 	assert.Equal(t, "-Inf", SubRounded(down, infinity, infinity).String())
 	assert.Equal(t, "+Inf", SubRounded(up, infinity, infinity).String())
 }
+
+func TestSetRatRoundsAsBigFloatDoes(t *testing.T) {
+	rng := seeded()
+	for range 2000 {
+		whole := func() *big.Int {
+			n, _ := randomFloat(rng, 1+rng.UintN(200), 1+rng.IntN(600)).Int(nil)
+			return n
+		}
+		r, prec := new(big.Rat).SetFrac(whole(), whole()), randomPrec(rng)
+		got, want := New(prec).SetRat(r), New(prec)
+		want.lo.SetRat(r)
+		want.hi.SetRat(r)
+		require.Equal(t, show(want), show(got), r)
+	}
+}

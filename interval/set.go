@@ -57,12 +57,22 @@ func (z *Interval) SetInt64(n int64) *Interval {
 	return z
 }
 
-// SetRat encloses r.
+// SetRat encloses r, as tightly as can be.
 func (z *Interval) SetRat(r *big.Rat) *Interval {
-	z.begin(false)
-	z.lo.SetRat(r)
-	z.hi.SetRat(r)
-	return z.finish()
+	if r.IsInt() {
+		return z.setScaled(r.Num(), r.Num(), 0)
+	}
+	s := borrowWorkspace()
+	defer s.release()
+	// The quotient has more bits than z, so no end of z lies strictly between it and the next whole number.
+	shift := int(z.Prec()) + 1 + r.Denom().BitLen() - r.Num().BitLen()
+	s.arg.Lsh(r.Num(), uint(max(shift, 0)))
+	s.value.QuoRem(&s.arg, s.known.Lsh(r.Denom(), uint(max(-shift, 0))), &s.product)
+	next := s.sum.Add(&s.value, s.small.SetInt64(int64(s.product.Sign())))
+	if r.Sign() < 0 {
+		return z.setScaled(next, &s.value, -shift)
+	}
+	return z.setScaled(&s.value, next, -shift)
 }
 
 // setScaled sets z to [lo,hi]·2^exp, for |exp| below 3·maxExp.
