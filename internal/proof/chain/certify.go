@@ -51,7 +51,7 @@ type Bounds struct {
 const (
 	// roughBits is the accuracy that one sample of a piece usually gives.
 	roughBits = 12
-	// screenBits is the accuracy of the pass before one that needs much longer numbers.
+	// screenBits is the accuracy of the pass before one that needs much longer numbers, or has many pieces.
 	screenBits = 48
 	// fewPieces are cheaper to sample layer by layer than to compose runs for.
 	fewPieces = 12
@@ -105,7 +105,7 @@ func Certify(ctx context.Context, function graph.Function, target *piecewise.Fun
 			return b, true
 		case err == nil && accuracy+guard >= interval.MaxPrec:
 			err = ErrPrecision
-		case accuracy < min(wanted, screenBits):
+		case accuracy < min(wanted, screenBits) && (len(s.pieces) > fewPieces || wanted > 4*screenBits):
 			accuracy = min(wanted, screenBits)
 		case accuracy < wanted:
 			accuracy = wanted

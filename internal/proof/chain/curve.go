@@ -26,7 +26,7 @@ func newCurves(layers []layer, floors []floor, bits int) (*curves, error) {
 	p := precisionFor(bits)
 	c := &curves{
 		prec: p, knee: p.rat(layers[0].knee), rate: p.rat(layers[0].rate), floors: floors,
-		lower: newLadder(bits, big.ToNegativeInf), upper: newLadder(bits, big.ToPositiveInf),
+		lower: newLadder(rounding{bits: bits}), upper: newLadder(rounding{bits: bits, isUp: true}),
 	}
 	for j := 1; j < len(floors); j++ {
 		gain := p.mul(p.rat(layers[j].rate), floors[j-1].gain)
@@ -56,21 +56,24 @@ func (c *curves) at(ctx context.Context, index int, x *big.Float) (sample, bool)
 	first[0] = p.new().Exp(p.mul(c.rate, p.sub(s.x, c.knee)))
 	first[1] = p.mul(first[0], c.rate)
 	first[2] = p.new().Scale2(p.mul(first[1], c.rate), -1)
+	if !first[2].IsBounded() {
+		return s, false
+	}
 
 	lower, upper := c.lower.zeros(2), c.upper.zeros(3)
 	for k := range lower {
-		lower[k].Set(first[k].Lo())
+		c.lower.setFloat(&lower[k], first[k].Lo())
 	}
 	for k := range upper {
-		upper[k].Set(first[k].Hi())
+		c.upper.setFloat(&upper[k], first[k].Hi())
 	}
 	if !c.upper.climb(ctx, upper, index) || !c.lower.climb(ctx, lower, index) {
 		return s, false
 	}
 	f := c.floors[index]
-	s.height = p.mul(f.gain, p.new().SetBounds(&lower[0], &upper[0]))
+	s.height = p.mul(f.gain, p.new().SetBounds(lower[0].float(), upper[0].float()))
 	s.value = p.add(f.level, s.height)
-	s.slope = p.mul(f.gain, p.new().SetBounds(&lower[1], &upper[1]))
-	s.halfCurvature = p.mul(f.gain, p.point(&upper[2])).Hi()
+	s.slope = p.mul(f.gain, p.new().SetBounds(lower[1].float(), upper[1].float()))
+	s.halfCurvature = p.mul(f.gain, p.point(upper[2].float())).Hi()
 	return s, isModerate(s.height.Lo()) && isModerate(s.slope.Lo()) && isModerate(s.halfCurvature)
 }

@@ -43,5 +43,6 @@
 // 1.44 bits for each unit of length of the interval, but they are computed only once. Runs of
 // 16, 32, 64, … layers are composed once into truncated series, which are accurate wherever
 // the run is short compared with its distance from the piece. An evaluation thus takes a
-// logarithmic number of runs. A rough pass over all the pieces discards most of them.
+// logarithmic number of runs. A rough pass over all the pieces, in floats of one word,
+// discards most of them.
 package chain

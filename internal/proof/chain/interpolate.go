@@ -41,7 +41,7 @@ func (c Interpolation) Scales(ctx context.Context) ([]*big.Rat, error) {
 		return nil, ErrPrecision
 	}
 	b.reserve = reserve(length*math.Log2E) + 32
-	b.ladder = newLadder(b.bits, big.ToNegativeInf)
+	b.ladder = newLadder(rounding{bits: b.bits})
 
 	var done atomic.Int64
 	if c.Progress != nil {
@@ -80,14 +80,14 @@ func (b *builder) addLayer(ctx context.Context) error {
 	if count == 0 {
 		return b.addFirst(next, node)
 	}
-	p := b.ladder.prec
+	p := precisionFor(b.bits)
 	jet := b.ladder.zeros(1)
-	jet[0].Set(p.new().Exp(p.rat(node)).Lo())
+	b.ladder.setFloat(&jet[0], p.new().Exp(p.rat(node)).Lo())
 	if !b.ladder.climb(ctx, jet, count-1) {
 		return ErrPrecision
 	}
 	gain := b.floor.gain
-	height := p.point(p.mul(gain, p.point(&jet[0])).Lo())
+	height := p.point(p.mul(gain, p.point(jet[0].float())).Lo())
 	for !b.addAt(next, height) {
 		if !b.reserve.raise() {
 			return ErrPrecision

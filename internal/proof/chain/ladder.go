@@ -13,30 +13,20 @@ const (
 	// maxExponent limits the binary exponent of each W, and the sum of those of the gains.
 	// With maxDegree it keeps every number far from big.Float's underflow, which would round
 	// an upper bound down to 0.
-	maxExponent = 1 << 23
+	maxExponent     = 1 << maxExponentBits
+	maxExponentBits = 23
 )
 
 // ladder bounds the steps W ↦ expm1(μW) from one side.
 type ladder struct {
 	rounding
-	bits      int
-	gains     []*big.Float // μ
+	gains     []positive // μ
 	exponents int
 	// runs[level][i] composes the i-th run of shortestRun<<level steps.
 	runs [][]*run
 }
 
-func newLadder(bits int, mode big.RoundingMode) *ladder {
-	return &ladder{rounding: rounding{precisionFor(bits), mode}, bits: bits}
-}
-
-// end returns the ladder's side of x.
-func (l *ladder) end(x *interval.Interval) *big.Float {
-	if l.isUp() {
-		return x.Hi()
-	}
-	return x.Lo()
-}
+func newLadder(side rounding) *ladder { return &ladder{rounding: side} }
 
 func isModerate(x *big.Float) bool {
 	exponent := x.MantExp(nil)
@@ -50,7 +40,8 @@ func (l *ladder) push(gain *interval.Interval) error {
 		return ErrPrecision
 	}
 	l.exponents += max(exponent, -exponent)
-	l.gains = append(l.gains, l.new().Set(l.end(gain)))
+	l.gains = append(l.gains, l.zeros(1)...)
+	l.setFloat(&l.gains[len(l.gains)-1], l.end(gain))
 	return nil
 }
 
@@ -65,9 +56,9 @@ func (l *ladder) composeRuns(ctx context.Context, threads int) error {
 		fresh := make([]*run, len(l.gains)/(shortestRun<<level)-built)
 		err := forEach(ctx, threads, len(fresh), func(k int) {
 			if i := built + k; level == 0 {
-				fresh[k] = l.runOf(l.gains[i*shortestRun:(i+1)*shortestRun], degree)
+				fresh[k] = l.calculator().runOf(l.gains[i*shortestRun:(i+1)*shortestRun], degree)
 			} else {
-				fresh[k] = l.compose(l.runs[level-1][2*i+1], l.runs[level-1][2*i])
+				fresh[k] = l.calculator().compose(l.runs[level-1][2*i+1], l.runs[level-1][2*i])
 			}
 		})
 		if err != nil {
@@ -80,9 +71,9 @@ func (l *ladder) composeRuns(ctx context.Context, threads int) error {
 
 // climb takes jet through the first steps. jet[k] bounds the k-th derivative of W over k!,
 // for k up to 2 at most. It fails if W leaves the moderate range, or ctx ends.
-func (l *ladder) climb(ctx context.Context, jet []big.Float, steps int) bool {
-	c := climber{ladder: l, jet: jet, outer: l.zeros(len(jet)), scratch: l.zeros(3), z: l.prec.new(), value: l.prec.new()}
-	for done := 0; isModerate(&jet[0]) && ctx.Err() == nil; c.chainRule() {
+func (l *ladder) climb(ctx context.Context, jet []positive, steps int) bool {
+	c := climber{calculator: l.calculator(), runs: l.runs, jet: jet, outer: l.zeros(len(jet))}
+	for done := 0; jet[0].isModerate() && ctx.Err() == nil; c.chainRule() {
 		if done == steps {
 			return true
 		}
@@ -90,7 +81,7 @@ func (l *ladder) climb(ctx context.Context, jet []big.Float, steps int) bool {
 			done += length
 			continue
 		}
-		if !c.step(l.gains[done]) {
+		if !c.step(&l.gains[done]) {
 			return false
 		}
 		done++
@@ -100,9 +91,9 @@ func (l *ladder) climb(ctx context.Context, jet []big.Float, steps int) bool {
 
 // climber holds the state of one climb. outer is the jet of the latest run or step, at jet[0].
 type climber struct {
-	*ladder
-	jet, outer, scratch []big.Float
-	z, value            *interval.Interval
+	*calculator
+	runs       [][]*run
+	jet, outer []positive
 }
 
 // longestRun evaluates the longest accurate run that starts after done steps and ends
@@ -111,14 +102,14 @@ func (c *climber) longestRun(done, steps int) int {
 	if len(c.runs) == 0 || done%shortestRun != 0 {
 		return 0
 	}
-	log2W := log2(&c.jet[0])
+	log2W := c.jet[0].log2()
 	for level := len(c.runs) - 1; level >= 0; level-- {
 		length := shortestRun << level
 		if done%length != 0 || done+length > steps || done/length >= len(c.runs[level]) {
 			continue
 		}
 		h := c.runs[level][done/length]
-		if degree := h.degreeFor(log2W, c.bits); degree > 0 && h.at(c.outer, &c.jet[0], degree, &c.scratch[0]) {
+		if degree := h.degreeFor(log2W, c.bits); degree > 0 && c.expand(c.outer, h, &c.jet[0], degree) {
 			return length
 		}
 	}
@@ -126,29 +117,31 @@ func (c *climber) longestRun(done, steps int) int {
 }
 
 // step evaluates expm1(μW), unless that would be immoderately large.
-func (c *climber) step(gain *big.Float) bool {
-	z := c.scratch[0].Mul(gain, &c.jet[0])
-	if z.Cmp(big.NewFloat(maxExponent)) > 0 {
+func (c *climber) step(gain *positive) bool {
+	value := &c.outer[0]
+	if c.mul(value, gain, &c.jet[0]); value.magnitude() > maxExponentBits {
 		return false
 	}
-	c.outer[0].Set(c.end(c.value.Expm1(c.z.SetFloat(z))))
+	c.expm1(value, value)
 	if len(c.outer) > 1 {
-		c.outer[1].Mul(interval.AddRounded(z, &c.outer[0], big.NewFloat(1)), gain)
+		c.mulAdd(&c.outer[1], value, gain, gain)
 	}
 	if len(c.outer) > 2 {
-		c.outer[2].Mul(z.Mul(&c.outer[1], gain), big.NewFloat(0.5))
+		c.mul(&c.outer[2], &c.outer[1], gain)
+		c.divide(&c.outer[2], &c.outer[2], 2)
 	}
 	return true
 }
 
+// chainRule uses up outer.
 func (c *climber) chainRule() {
-	a, b, t := &c.scratch[0], &c.scratch[1], &c.scratch[2]
 	if len(c.jet) > 2 {
-		a.Mul(t.Mul(&c.jet[1], &c.jet[1]), &c.outer[2])
-		interval.AddRounded(&c.jet[2], a, b.Mul(&c.jet[2], &c.outer[1]))
+		c.mul(&c.outer[2], &c.outer[2], &c.jet[1])
+		c.mul(&c.jet[2], &c.jet[2], &c.outer[1])
+		c.mulAdd(&c.jet[2], &c.outer[2], &c.jet[1], &c.jet[2])
 	}
 	if len(c.jet) > 1 {
-		c.jet[1].Set(t.Mul(&c.jet[1], &c.outer[1]))
+		c.mul(&c.jet[1], &c.jet[1], &c.outer[1])
 	}
-	c.jet[0].Set(&c.outer[0])
+	c.set(&c.jet[0], &c.outer[0])
 }

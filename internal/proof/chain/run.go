@@ -1,43 +1,6 @@
 package chain
 
-import (
-	"math"
-	"math/big"
-)
-
-// rounding makes the numbers of one side of an enclosure. They are all positive and are only
-// added and multiplied, so rounding each step the same way bounds the result.
-type rounding struct {
-	prec precision
-	mode big.RoundingMode
-}
-
-func (r rounding) new() *big.Float { return new(big.Float).SetPrec(uint(r.prec)).SetMode(r.mode) }
-
-func (r rounding) isUp() bool { return r.mode == big.ToPositiveInf }
-
-func (r rounding) zeros(n int) []big.Float {
-	z := make([]big.Float, n)
-	for i := range z {
-		z[i].SetPrec(uint(r.prec)).SetMode(r.mode)
-	}
-	return z
-}
-
-// summer adds up products without allocating, which an aliased big.Float receiver would.
-type summer struct{ product, sum, spare *big.Float }
-
-func (r rounding) summer() summer { return summer{r.new(), r.new(), r.new()} }
-
-// convolve returns Σ x[i]·y[len-1-i], which is valid until the next call.
-func (s *summer) convolve(x, y []big.Float) *big.Float {
-	s.sum.SetInt64(0)
-	for i := range x {
-		s.spare.Add(s.sum, s.product.Mul(&x[i], &y[len(y)-1-i]))
-		s.sum, s.spare = s.spare, s.sum
-	}
-	return s.sum
-}
+import "math"
 
 // run is a composition H of steps W ↦ expm1(μW), as a truncated power series.
 //
@@ -49,57 +12,60 @@ func (s *summer) convolve(x, y []big.Float) *big.Float {
 // these weights add up to (4/3)³ < 4.
 type run struct {
 	// terms[k] bounds coefficient k. On the upper side, tails[k] bounds 4c·g^(k-1).
-	terms, tails []big.Float
-	growth       *big.Float // g
+	terms, tails []positive
+	growth       *positive // g
 	log2Growth   float64
 }
 
 // runOf composes the steps with the given gains μ.
-func (r rounding) runOf(gains []*big.Float, degree int) *run {
-	terms, weighted, counts := r.zeros(degree+1), r.zeros(degree+1), r.zeros(degree+1)
-	for k := range counts {
-		counts[k].SetInt64(int64(k))
-	}
-	terms[1].SetInt64(1)
-	growth, scratch, s := r.new(), r.new(), r.summer()
-	for _, gain := range gains {
+func (c *calculator) runOf(gains []positive, degree int) *run {
+	terms, weighted, scalars := c.zeros(degree+1), c.zeros(degree+1), c.zeros(3)
+	growth, count, half := &scalars[0], &scalars[1], &scalars[2]
+	c.setInt(half, 1)
+	c.divide(half, half, 2)
+	c.setInt(&terms[1], 1)
+	for i := range gains {
 		// E = exp(μH) has E′ = μH′·E, which gives each coefficient from the earlier ones.
 		for k := 1; k <= degree; k++ {
-			weighted[k].Mul(scratch.Mul(&terms[k], gain), &counts[k])
+			c.setInt(count, k)
+			c.mul(&weighted[k], &terms[k], &gains[i])
+			c.mul(&weighted[k], &weighted[k], count)
 		}
-		terms[0].SetInt64(1)
+		c.setInt(&terms[0], 1)
 		for k := 1; k <= degree; k++ {
-			terms[k].Quo(s.convolve(weighted[1:k+1], terms[:k]), &counts[k])
+			c.convolve(&terms[k], weighted[1:k+1], terms[:k])
+			c.divide(&terms[k], &terms[k], k)
 		}
-		terms[0].SetInt64(0)
-		growth.Add(growth, scratch.Quo(&terms[1], big.NewFloat(2)))
+		c.setInt(&terms[0], 0)
+		c.mulAdd(growth, &terms[1], half, growth)
 	}
-	return r.finish(terms, growth)
+	return c.finish(terms, growth)
 }
 
 // compose returns outer ∘ inner.
-func (r rounding) compose(outer, inner *run) *run {
+func (c *calculator) compose(outer, inner *run) *run {
 	degree := len(inner.terms) - 1
-	terms, power := r.zeros(degree+1), r.zeros(degree+1)
-	power[0].SetInt64(1)
-	product, sum, s := r.new(), r.new(), r.summer()
+	terms, power, growth := c.zeros(degree+1), c.zeros(degree+1), &c.zeros(1)[0]
+	c.setInt(&power[0], 1)
 	for k := 1; k <= degree; k++ {
 		// power becomes inner^k, which starts at degree k.
 		for d := degree; d >= k; d-- {
-			power[d].Set(s.convolve(power[k-1:d], inner.terms[1:d-k+2]))
-			terms[d].Set(sum.Add(&terms[d], product.Mul(&outer.terms[k], &power[d])))
+			c.convolve(&power[d], power[k-1:d], inner.terms[1:d-k+2])
+			c.mulAdd(&terms[d], &outer.terms[k], &power[d], &terms[d])
 		}
 	}
-	return r.finish(terms, r.new().Add(inner.growth, product.Mul(&inner.terms[1], outer.growth)))
+	c.mulAdd(growth, &inner.terms[1], outer.growth, inner.growth)
+	return c.finish(terms, growth)
 }
 
-func (r rounding) finish(terms []big.Float, growth *big.Float) *run {
-	h := &run{terms: terms, growth: growth, log2Growth: log2(growth)}
-	if r.isUp() {
-		h.tails = r.zeros(len(terms) + 1)
-		h.tails[1].Mul(&terms[1], big.NewFloat(4))
+func (c *calculator) finish(terms []positive, growth *positive) *run {
+	h := &run{terms: terms, growth: growth, log2Growth: growth.log2()}
+	if c.isUp {
+		h.tails = c.zeros(len(terms) + 1)
+		c.setInt(&h.tails[1], 4)
+		c.mul(&h.tails[1], &h.tails[1], &terms[1])
 		for k := 2; k < len(h.tails); k++ {
-			h.tails[k].Mul(&h.tails[k-1], growth)
+			c.mul(&h.tails[k], &h.tails[k-1], growth)
 		}
 	}
 	return h
@@ -114,23 +80,23 @@ func (h *run) degreeFor(log2W float64, bits int) int {
 	return 0
 }
 
-// at sets taylor[k] to a bound on H⁽ᵏ⁾(w)/k!, from the terms up to the degree. It fails if the
+// expand sets taylor[k] to a bound on H⁽ᵏ⁾(w)/k!, from the terms up to the degree. It fails if the
 // upper side has no bound on the rest.
-func (h *run) at(taylor []big.Float, w *big.Float, degree int, scratch *big.Float) bool {
-	for k := range taylor {
-		taylor[k].SetInt64(0)
+func (c *calculator) expand(taylor []positive, h *run, w *positive, degree int) bool {
+	if c.mul(&taylor[0], h.growth, w); c.isUp && taylor[0].magnitude() > -2 {
+		return false
 	}
-	if h.tails != nil {
-		if scratch.Mul(h.growth, w).MantExp(nil) > -2 {
-			return false
-		}
-		taylor[0].Set(&h.tails[degree+1])
+	for k := range taylor {
+		c.setInt(&taylor[k], 0)
+	}
+	if c.isUp {
+		c.set(&taylor[0], &h.tails[degree+1])
 	}
 	for d := degree; d >= 0; d-- {
 		for k := len(taylor) - 1; k > 0; k-- {
-			taylor[k].Add(scratch.Mul(&taylor[k], w), &taylor[k-1])
+			c.mulAdd(&taylor[k], &taylor[k], w, &taylor[k-1])
 		}
-		taylor[0].Add(scratch.Mul(&taylor[0], w), &h.terms[d])
+		c.mulAdd(&taylor[0], &taylor[0], w, &h.terms[d])
 	}
 	return true
 }
