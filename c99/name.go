@@ -14,13 +14,14 @@ import (
 //go:embed reserved.txt
 var reservedWords string
 
-var (
-	identifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
+// These patterns are compiled at need, so that no other command waits for them.
+const (
+	identifier = `^[A-Za-z][A-Za-z0-9_]*$`
 	// reservedForms are those of types, of the macros of the two headers, and of families of the library.
-	reservedForms = regexp.MustCompile(
-		`_t$|^(FLT|DBL|LDBL|DEC|U?INT|SIZE|PTRDIFF|WCHAR|WINT|SIG)[0-9A-Z]*_|^(atomic|cnd|mtx|thrd|tss|stdc)_[a-z]`)
+	reservedForms = `_t$|^(FLT|DBL|LDBL|DEC|U?INT|SIZE|PTRDIFF|WCHAR|WINT|SIG)[0-9A-Z]*_|` +
+		`^(atomic|cnd|mtx|thrd|tss|stdc)_[a-z]`
 	// precisionSuffix ends the other versions of a mathematical function, such as expf.
-	precisionSuffix = regexp.MustCompile(`(f|l|[fd](16|32|64|128)x?)$`)
+	precisionSuffix = `(f|l|[fd](16|32|64|128)x?)$`
 )
 
 // NameOf returns the name of the function in the file at path: the file's own without the extension,
@@ -32,13 +33,14 @@ func NameOf(path string) (string, error) {
 }
 
 func checkName(name string) error {
-	if !identifier.MatchString(name) {
+	if !regexp.MustCompile(identifier).MatchString(name) {
 		return fmt.Errorf("%q cannot name a C function; start with a letter, and use only A-Z, a-z, 0-9 and _", name)
 	}
 	words, mathematical, _ := strings.Cut(reservedWords, "\n\n")
 	stems := strings.Fields(mathematical)
-	if reservedForms.MatchString(name) || slices.Contains(strings.Fields(words), name) ||
-		slices.Contains(stems, name) || slices.Contains(stems, precisionSuffix.ReplaceAllString(name, "")) {
+	stem := regexp.MustCompile(precisionSuffix).ReplaceAllString(name, "")
+	if regexp.MustCompile(reservedForms).MatchString(name) || slices.Contains(strings.Fields(words), name) ||
+		slices.Contains(stems, name) || slices.Contains(stems, stem) {
 		return fmt.Errorf("%q is reserved in C; choose another name, such as my_%s_net", name, name)
 	}
 	return nil

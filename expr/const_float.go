@@ -48,7 +48,16 @@ func (c Const) signed(x float64) float64 {
 }
 
 func (c Const) binaryValue() float64 {
-	return c.signed(math.Ldexp(float64(c.mantissa), int(c.exponent)))
+	const bias = 1023
+	if c.exponent <= -bias {
+		return c.signed(math.Ldexp(float64(c.mantissa), int(c.exponent)))
+	}
+	// The signs of weights are a coin toss, on which a branch is dear. The product is a float64, and so exact.
+	var sign uint64
+	if c.negative {
+		sign = 1
+	}
+	return float64(int64(c.mantissa)) * math.Float64frombits(sign<<63|uint64(c.exponent+bias)<<52)
 }
 
 func (c Const) nearestToDecimal() float64 {

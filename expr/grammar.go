@@ -116,6 +116,12 @@ var tokens = sync.OnceValue(func() lexer.Definition {
 	})
 })
 
+// formulas is never parsed. It lets two roots that most commands need share the building of one grammar.
+type formulas struct {
+	Region      *region      `parser:"@@"`
+	Expressions *expressions `parser:"@@"`
+}
+
 // Building a parser takes reflection and regular expressions, so it waits for the first use.
 func lazyParser[Root any]() func() *participle.Parser[Root] {
 	return sync.OnceValue(func() *participle.Parser[Root] {
@@ -124,11 +130,20 @@ func lazyParser[Root any]() func() *participle.Parser[Root] {
 	})
 }
 
+func formulaParser[Root any]() *participle.Parser[Root] {
+	parser, err := participle.ParserForProduction[Root](formulasParser())
+	if err != nil {
+		panic(err)
+	}
+	return parser
+}
+
 var (
-	expressionsParser = lazyParser[expressions]()
+	formulasParser    = lazyParser[formulas]()
+	expressionsParser = formulaParser[expressions]
+	regionParser      = formulaParser[region]
 	constraintsParser = lazyParser[constraints]()
 	conditionsParser  = lazyParser[conditions]()
-	regionParser      = lazyParser[region]()
 )
 
 func parse[Root any](parser *participle.Parser[Root], text string) (*Root, error) {

@@ -67,10 +67,10 @@ func (a exportedAnswer) MarshalJSON() ([]byte, error) {
 
 // checkRocqName demands what coqc does of a file's name.
 func checkRocqName(path string) error {
-	if !rocqName.MatchString(filepath.Base(path)) {
+	if !regexp.MustCompile(rocqName).MatchString(filepath.Base(path)) {
 		return fmt.Errorf("coqc would refuse the name %q; use letters, digits and _, as in elu_bound.v", path)
 	}
 	return nil
 }
 
-var rocqName = regexp.MustCompile(`^[\pL_][\pL0-9_']*\.v$`)
+const rocqName = `^[\pL_][\pL0-9_']*\.v$`

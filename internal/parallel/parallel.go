@@ -13,6 +13,7 @@ import (
 func Go(job func()) (done <-chan struct{}) {
 	returned := make(chan struct{})
 	go func() {
+		growStack(false)
 		guard(job)
 		close(returned)
 	}()
@@ -56,3 +57,18 @@ func (g Group) Go(job func() error) { g.jobs.Go(func() error { return Try(job) }
 
 // Wait returns the first error, once every job has ended.
 func (g Group) Wait() error { return g.jobs.Wait() }
+
+// growStack gives a new goroutine its stack in one step, while there is next to nothing on it. Growing
+// by doublings from deep in a job must look up every frame, and so pages in much of the program's tables.
+//
+//go:noinline
+func growStack(touch bool) byte {
+	if touch {
+		var frame [24 << 10]byte
+		return lastOf(frame[:])
+	}
+	return 0
+}
+
+//go:noinline
+func lastOf(bytes []byte) byte { return bytes[len(bytes)-1] }
