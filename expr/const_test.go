@@ -101,7 +101,7 @@ func TestDecimalsAgreeWithBigRat(t *testing.T) {
 }
 
 func TestMachineNumbersAreExact(t *testing.T) {
-	for _, f := range []float64{0, 0.1, -3, math.MaxFloat64, -math.SmallestNonzeroFloat64, 0x1.8p-1030} {
+	for _, f := range []float64{0, 0.1, -3, math.MaxFloat64, -math.SmallestNonzeroFloat64, 0x1.8p-1030, 0x1p-1022, 0x3p-1023} {
 		c := FromFloat64(f)
 		mid, rad := c.Float64()
 		assert.Equal(t, [2]float64{f, 0}, [2]float64{mid, rad})

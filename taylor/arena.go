@@ -8,7 +8,8 @@ type arena[T any] struct {
 
 type position struct{ chunk, used int }
 
-const firstChunk = 512
+// Chunks start at this many lanes, and double so many times.
+const firstChunk, doublings = 512, 6
 
 // take returns n lanes with arbitrary contents.
 func (a *arena[T]) take(n int) []T {
@@ -28,6 +29,12 @@ func (a *arena[T]) advance(n int) {
 		a.chunks = append(a.chunks, nil)
 	}
 	if len(a.chunks[a.chunk]) < max(n, 1) {
-		a.chunks[a.chunk] = make([]T, max(n, firstChunk<<min(2*a.chunk, 8)))
+		a.chunks[a.chunk] = borrow[T](max(n, firstChunk<<min(a.chunk, doublings)))
 	}
+}
+
+// empty gives the memory back. Nothing that was taken may be read again.
+func (a *arena[T]) empty() {
+	giveBack(a.chunks)
+	*a = arena[T]{}
 }

@@ -1,6 +1,8 @@
 package taylor
 
 import (
+	"slices"
+
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
@@ -58,6 +60,8 @@ type step[T any] struct {
 	jumping   *jumping[T] // the function again, if it jumps
 	operation expr.Node
 	table     *table[T]
+	// kinked says that the step is a derivative, which has no value at some kinks.
+	kinked bool
 
 	// readsEllipsoid says that the operand's errors are held in the ellipsoid, and fillsEllipsoid
 	// that this step's are to be.
@@ -189,6 +193,7 @@ func (c *compiler[T]) node(n *graph.Node) int {
 		s := c.apply(n.Operands[0], c.functions(n))
 		c.steps[s].functions = n.Functions
 		c.steps[s].jumping = c.jumpingOf(n, &c.nodes[n.Operands[0]])
+		c.steps[s].kinked = slices.ContainsFunc(n.Functions, activation.Activation.Jumps)
 		return s
 	case graph.Arithmetic:
 		return c.arithmeticNode(n)
@@ -254,14 +259,21 @@ func (c *compiler[T]) arithmeticNode(n *graph.Node) int {
 	switch {
 	case n.Op == expr.OpProvided:
 		whole := []slice{{step: x[0], count: n.Size}}
-		return c.add(step[T]{kind: gatherStep, size: n.Size, operands: x[:1], slices: whole})
+		kinked := n.N == expr.IfNoKink
+		if !kinked {
+			x = x[:1]
+		}
+		return c.add(step[T]{kind: gatherStep, size: n.Size, operands: x, slices: whole, kinked: kinked})
 	case n.Op == expr.OpLookup:
 		if c.tables[n.Table] == nil {
 			c.tables[n.Table] = c.shared.table(c.machine, n.Table)
 		}
 		part := *c.tables[n.Table]
 		part.part = n.N
-		return c.add(step[T]{kind: arithmeticStep, size: n.Size, operands: x, operation: operation, table: &part})
+		return c.add(step[T]{
+			kind: arithmeticStep, size: n.Size, operands: x, operation: operation, table: &part,
+			kinked: n.N != expr.TableValue,
+		})
 	case n.Op == expr.OpDiv:
 		return multiply(x[0], c.reciprocalOf(x[1]))
 	case n.Op == expr.OpPowInt && n.N < 0:

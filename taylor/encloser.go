@@ -35,6 +35,8 @@ type Encloser[T any] struct {
 
 	// splitter is nil unless the problem has a function that jumps.
 	splitter *splitter[T]
+	// offKinks stays set for as long as a pass is shown to meet no kink.
+	offKinks bool
 }
 
 // NewEncloser returns an encloser for cells of the bounded box with the given sides, whose

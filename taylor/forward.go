@@ -12,6 +12,9 @@ func (e *Encloser[T]) forward(x inputs[T]) {
 	e.keptRanges.position = position{}
 	for i := 1; i < len(steps); i++ {
 		before, s := m.mark(), &steps[i]
+		if s.kind != layerStep && s.kinked {
+			e.watchKinks(s, e.values[s.operands[len(s.operands)-1]])
+		}
 		e.keep(i, e.sweptModel(s, x), x.lanes)
 		m.release(before)
 	}
@@ -121,6 +124,9 @@ func (e *Encloser[T]) layer(s *step[T], x inputs[T]) traced[T] {
 	} else if e.traces != nil {
 		rounding = m.mulUp(z.Rem, e.sweepRounding())
 	}
+	if s.kinked {
+		e.watchKinks(s, z)
+	}
 	c, values := composition[T]{z, m.one, m.zero}, ball[T]{}
 	var y traced[T]
 	fromPool := func(n int) []T {
@@ -220,12 +226,22 @@ func (e *Encloser[T]) choice(test, then, otherwise Model[T]) traced[T] {
 	tests := m.valuesOf(test, m.norms(test))
 	low, high := m.lower(tests), m.upper(tests)
 	then, otherwise = m.raised(then, otherwise.Degree), m.raised(otherwise, then.Degree)
+	below := m.neg(m.tiny)
+	taken := func(p Model[T], slopes ...[]T) traced[T] {
+		return traced[T]{Model: p, trace: trace[T]{slopes: [2][]T(slopes), local: m.mulUp(p.Rem, e.sweepRounding())}}
+	}
+	switch {
+	case m.arithmetic.AllLessEqual(m.zero, low):
+		return taken(then, m.one, m.zero)
+	case m.arithmetic.AllLessEqual(high, below):
+		return taken(otherwise, m.zero, m.one)
+	}
+
 	p, q := m.polynomialOf(then), m.polynomialOf(otherwise)
 	halfway := m.scaled(m.minus(p, q), m.half)
 	mean := m.plus(q, halfway)
 	mean.Rem = m.addUp(m.addUp(mean.Rem, m.addUp(m.size(halfway), halfway.Rem)), m.addUp(then.Rem, otherwise.Rem))
 
-	below := m.neg(m.tiny)
 	either := func(ifThen, ifOtherwise, ifBoth []T) []T {
 		return m.full(m.pick(m.zero, low, ifThen, m.pick(high, below, ifOtherwise, ifBoth)), lanes)
 	}

@@ -32,6 +32,9 @@ func (r *rig[T]) checkGraph(p *graph.Problem, order int) {
 	compiled := taylor.Compile(r.a, p)
 	e := taylor.NewEncloser(r.a, compiled, sides, order)
 	e.Enclose(r.cells(variables, r.lanes())) // leaves stale numbers in the pool
+	if r.IntN(2) == 0 {
+		taylor.Release(e)
+	}
 	cells := r.cells(variables, r.lanes())
 	models := e.Enclose(cells)
 	bounds := e.Bound(models)

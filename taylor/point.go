@@ -46,3 +46,32 @@ func (e *Encloser[T]) Evaluate(points Cells[T]) Values[T] {
 	}
 	return values
 }
+
+// EvaluateOffKinks is like [Encloser.Evaluate], and also reports whether no point is at a kink across
+// which a derivative is taken. There a derivative has no value, though its model holds those on each side.
+func (e *Encloser[T]) EvaluateOffKinks(points Cells[T]) (values Values[T], certain bool) {
+	e.offKinks = true
+	values = e.Evaluate(points)
+	certain, e.offKinks = e.offKinks, false
+	return values, certain
+}
+
+// watchKinks clears offKinks unless z, the argument of a kinked step, is shown to be off its kinks. It
+// does not try for a table, or for a layer of several functions.
+func (e *Encloser[T]) watchKinks(s *step[T], z Model[T]) {
+	m := e.machine
+	isOff := func(kink ball[T]) bool {
+		gap := m.ballSub(ball[T]{z.Coef, z.Rem}, kink)
+		return m.arithmetic.AllLessEqual(m.tiny, m.max(m.lower(gap), m.neg(m.upper(gap))))
+	}
+	switch {
+	case s.kind == gatherStep:
+		e.offKinks = e.offKinks && isOff(m.point(m.zero))
+	case s.jumping == nil:
+		e.offKinks = false
+	default:
+		for _, kink := range s.jumping.breakpoints {
+			e.offKinks = e.offKinks && isOff(kink)
+		}
+	}
+}

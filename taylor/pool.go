@@ -10,10 +10,10 @@ type pool[T any] struct {
 
 // get returns n > 0 lanes with arbitrary contents.
 func (p *pool[T]) get(n int) []T {
-	class := bits.Len(uint(n - 1))
+	class := classOf(n)
 	last := len(p.free[class]) - 1
 	if last < 0 {
-		return make([]T, n, 1<<class)
+		return borrow[T](1 << class)[:n]
 	}
 	lanes := p.free[class][last]
 	p.free[class] = p.free[class][:last]
@@ -23,7 +23,15 @@ func (p *pool[T]) get(n int) []T {
 // put takes back a slice that begins where one from get did, or nil.
 func (p *pool[T]) put(lanes []T) {
 	if lanes != nil {
-		class := bits.Len(uint(cap(lanes) - 1))
+		class := classOf(cap(lanes))
 		p.free[class] = append(p.free[class], lanes)
 	}
+}
+
+// empty gives back the memory that is not lent.
+func (p *pool[T]) empty() {
+	for _, stack := range p.free {
+		giveBack(stack)
+	}
+	*p = pool[T]{}
 }

@@ -115,6 +115,7 @@ func (w *worker[T]) explore(widely bool, steps, extra int) (level bool) {
 			bounder = taylor.NewBounder(floats.arithmetic(), t.compiled(), t.sides, briskOrder)
 		}
 		climb(floats, bounder, starts, climbers, steps)
+		taylor.Release(bounder)
 	}
 	return level
 }

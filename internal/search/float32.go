@@ -27,7 +27,7 @@ func (s *Search) Float32Point(ctx context.Context) []expr.Const {
 	if point == nil {
 		return nil
 	}
-	lower, noise := s.inFloats(point)
+	lower, noise, _ := s.inFloats(point)
 	room := new(big.Float).SetMantExp(noise, float32Room)
 	admitted := s.prover().Admits(ctx, point)
 	if admitted && lower.Cmp(room) > 0 || room.IsInf() || !slices.ContainsFunc(sides, isWide) {

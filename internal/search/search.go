@@ -188,7 +188,13 @@ func (s *Search) takeTurn(ctx context.Context, work Work, job func()) {
 	stopped := s.stopped
 	s.mu.Unlock()
 	if !stopped {
-		s.idle = parallel.Go(job)
+		b := s.current()
+		s.idle = parallel.Go(func() {
+			job()
+			for _, t := range b.tiers {
+				t.releaseBuffers()
+			}
+		})
 		s.awaitIdle(ctx)
 	}
 }

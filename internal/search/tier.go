@@ -31,6 +31,8 @@ type tier interface {
 	sources(yield func(nodeID)) *big.Float
 	// exploration looks for a witness, and sets level if the excess seemed the same everywhere.
 	exploration(level *bool) *job
+	// releaseBuffers lets other searches use the engines' memory. No job may be under way.
+	releaseBuffers()
 }
 
 // place is a cell in a form that any tier can read: its centres, and then its radii.
@@ -81,6 +83,15 @@ func newTier[T any](
 	}
 	t.fresh.atMost, t.inheriting.atMost = n.atMost, n.atMost
 	return t
+}
+
+func (t *tierOf[T]) releaseBuffers() {
+	for _, e := range t.engines {
+		if e != nil {
+			taylor.Release(e.bounder)
+			taylor.Release(e.points)
+		}
+	}
 }
 
 func (t *tierOf[T]) isRelaxed() bool { return t.method.Name == taylor.RelaxationName }

@@ -20,6 +20,9 @@ import (
 // deepLayers is the depth past which plain intervals, which lose bits with every layer, are too dear.
 const deepLayers = 1000
 
+// slightWork is that of an evaluation by plain intervals which is not worth sparing.
+const slightWork = 100_000
+
 // ErrInconsistent reports that a lower bound has exceeded an upper one.
 var ErrInconsistent = errors.New(
 	"internal error: two bounds contradict each other, so none is given; please report this problem")
@@ -244,11 +247,8 @@ func (s *Search) confirm(ctx context.Context, w *witness, g *Goal) (*Witness, er
 		if point == nil {
 			continue
 		}
-		var e direct.Excess
-		if s.shape.depth > deepLayers && !s.options.BigOnly && !s.shape.skipsKinks {
-			lower, _ := s.inFloats(point)
-			e = direct.Excess{Lower: lower, Upper: infinity(), Fails: lower.Sign() > 0}
-		} else {
+		e, enough := s.cheaply(point, g, serves)
+		if !enough {
 			e = s.atPoint(ctx, point, g, serves)
 		}
 		if serves(e.Lower) {
@@ -261,16 +261,46 @@ func (s *Search) confirm(ctx context.Context, w *witness, g *Goal) (*Witness, er
 	return nil, nil
 }
 
+// cheaply bounds the excess at a point in float64, and reports whether plain intervals can be spared.
+// They are kept for a refutation, which they confirm independently, and for a value that may be exact.
+func (s *Search) cheaply(point []expr.Const, g *Goal, serves func(*big.Float) bool) (e direct.Excess, enough bool) {
+	if s.options.BigOnly || s.shape.directWork < slightWork {
+		return e, false
+	}
+	lower, noise, offKinks := s.inFloats(point)
+	if !offKinks {
+		return e, false
+	}
+	e = direct.Excess{Lower: lower, Upper: infinity(), Fails: lower.Sign() > 0}
+	if s.shape.depth > deepLayers {
+		return e, true
+	}
+	if lower.IsInf() || noise.IsInf() {
+		return e, false
+	}
+	upper := interval.AddRounded(up(64), lower, noise.SetMantExp(noise, 1))
+	return e, serves(lower) && !g.exceeds(upper) && !holdsShortFraction(lower, upper)
+}
+
+// holdsShortFraction is true of enclosures of such numbers as 0, 1/3 and 0.00025, and seldom by chance.
+func holdsShortFraction(lower, upper *big.Float) bool {
+	const shortBits = 17
+	low, _ := lower.Rat(nil)
+	high, _ := upper.Rat(nil)
+	return number.Simplest(low, high).Denom().BitLen() <= shortBits
+}
+
 // inFloats bounds the excess at a point from below, by a model in float64, and says how far rounding
-// blurs it.
-func (s *Search) inFloats(point []expr.Const) (lower, noise *big.Float) {
+// blurs it, and whether every derivative is shown to have a value there.
+func (s *Search) inFloats(point []expr.Const) (lower, noise *big.Float, offKinks bool) {
 	sides := make([]expr.Side, len(point))
 	for i := range point {
 		sides[i] = expr.Side{Lo: &point[i], Hi: &point[i]}
 	}
 	arithmetic := vector.New(vector.Best())
 	encloser := taylor.NewEncloser(arithmetic, s.floatProblem(), sides, 0)
-	values := encloser.Evaluate(taylor.Cells[float64]{Lanes: arithmetic.Block()})
+	defer taylor.Release(encloser)
+	values, offKinks := encloser.EvaluateOffKinks(taylor.Cells[float64]{Lanes: arithmetic.Block()})
 	lower = cmp.Or(arithmetic.Big(&values.Lower[0]), negativeInfinity())
-	return lower, cmp.Or(arithmetic.Big(&values.Noise[0]), infinity())
+	return lower, cmp.Or(arithmetic.Big(&values.Noise[0]), infinity()), offKinks
 }
