@@ -35,18 +35,24 @@ func (f field) slope(dx, dy, step float64, mayKink bool) field {
 	}
 }
 
-// drawQuantity returns an expression in the network f, and its oracle.
-func drawQuantity(random *rand.Rand, f field, smooth bool) (string, field) {
-	forms := []string{"f(x, y)", "f(x, y) - f(y, x)", "f(f(x, y), y)*x", "f(x, y)/(2 + sin(x*y))", "exp(f(0.5, y)*x)"}
+// drawQuantity returns an expression in the network f and the table t, and its oracle.
+func drawQuantity(random *rand.Rand, f, table field, smooth bool) (string, field) {
+	forms := []string{
+		"f(x, y)", "f(x, y) - f(y, x)", "f(f(x, y), y)*x", "f(x, y)/(2 + sin(x*y))", "exp(f(0.5, y)*x)",
+		"f(x, y) - t(x, y)", "t(tanh(f(x, y)), x*y)",
+	}
 	oracles := []field{
 		f,
 		func(x, y float64) float64 { return f(x, y) - f(y, x) },
 		func(x, y float64) float64 { return f(f(x, y), y) * x },
 		func(x, y float64) float64 { return f(x, y) / (2 + math.Sin(x*y)) },
 		func(x, y float64) float64 { return math.Exp(f(0.5, y) * x) },
+		func(x, y float64) float64 { return f(x, y) - table(x, y) },
+		func(x, y float64) float64 { return table(math.Tanh(f(x, y)), x*y) },
 	}
 	pick := random.IntN(len(forms))
 	text, u := forms[pick], oracles[pick]
+	smooth = smooth && !strings.Contains(text, "t(")
 	ux, uy := u.slope(1, 0, 1e-7, true), u.slope(0, 1, 1e-7, true)
 	switch kind := random.IntN(5); {
 	case kind == 1:
@@ -62,11 +68,13 @@ func drawQuantity(random *rand.Rand, f field, smooth bool) (string, field) {
 	return text, u
 }
 
-func TestDifferentialClaims(t *testing.T) {
+func TestDifferentialClaims(t *testing.T) { forEveryFourthSeed(t, tryClaims) }
+
+func forEveryFourthSeed(t *testing.T, try func(t *testing.T, seed uint64, counts tally)) {
 	counts := tally{}
 	for i := range (*problems + 3) / 4 {
 		seed := *first + i
-		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { tryClaims(t, seed, counts) })
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { try(t, seed, counts) })
 	}
 	fmt.Print(counts)
 }
@@ -79,7 +87,8 @@ func tryClaims(t *testing.T, seed uint64, counts tally) {
 	}
 	net := nettest.Gaussian(t, random, []int{2, 1 + random.IntN(4), 1 + random.IntN(3), 1}, activations...)
 	run := nettest.Evaluator(net)
-	text, q := drawQuantity(random, func(x, y float64) float64 { return run([]float64{x, y})[0] }, smooth)
+	csv, table := drawTable(random)
+	text, q := drawQuantity(random, func(x, y float64) float64 { return run([]float64{x, y})[0] }, table, smooth)
 
 	var points [][2]float64
 	least, greatest := math.Inf(1), math.Inf(-1)
@@ -94,23 +103,19 @@ func tryClaims(t *testing.T, seed uint64, counts tally) {
 	}
 	low, high := near(least), near(greatest)
 	lines := []string{
-		"input x, y in [-1, 1]", `network f = "f"`, "q = " + text, "where x + y <= 1", "range q",
+		"input x, y in [-1, 1]", `network f = "f"`, `table t = "t"`, "q = " + text, "where x + y <= 1", "range q",
 		fmt.Sprintf("claim %.4f < q <= %.4f", low, high),
 		fmt.Sprintf("claim x > y implies not (q > %.4f or q < %.4f)", high, low),
+		fmt.Sprintf("claim x > 0.1 implies q + log(x - 0.1)/100 <= %.4f", high),
 	}
 	excesses := []field{
 		func(x, y float64) float64 { return max(low-q(x, y), q(x, y)-high) },
 		func(x, y float64) float64 { return min(x-y, max(low-q(x, y), q(x, y)-high)) },
+		func(x, y float64) float64 { return min(x-0.1, q(x, y)+math.Log(max(x-0.1, 1e-300))/100-high) },
 	}
 	source := &claimspec.Source{Language: claimspec.File, Text: strings.Join(lines, "\n"),
-		Networks: map[string]graph.Function{"f": net}}
-	t.Log(source.Text)
-	compiled, err := source.Compile(t.Context(), nil)
-	require.NoError(t, err)
-	ctx, cancel := withCPULimit(t.Context(), 25**budget)
-	defer cancel()
-	result, err := claims.Prove(ctx, source, compiled, claims.Options{Threads: 1, Record: true})
-	require.NoError(t, err)
+		Networks: map[string]graph.Function{"f": net}, Tables: map[string]string{"t": csv}}
+	result := proveAndCheck(t, counts, "claim", source)
 
 	// Each comparison is false for a NaN, which a witness at a kink gives.
 	at := func(f field, point []expr.Const) float64 { return f(nettest.Float(point[0]), nettest.Float(point[1])) }
@@ -137,6 +142,17 @@ func tryClaims(t *testing.T, seed uint64, counts tally) {
 			require.False(t, sign*at(q, found.Witness) < lower-slack, "the inner bound of the %v", claimspec.End(end))
 		}
 	}
+}
+
+// proveAndCheck answers a source in a short time, and demands the same verdict of its certificate.
+func proveAndCheck(t *testing.T, counts tally, kind string, source *claimspec.Source) *claims.Result {
+	t.Log(source.Text)
+	compiled, err := source.Compile(t.Context(), nil)
+	require.NoError(t, err)
+	ctx, cancel := withCPULimit(t.Context(), 25**budget)
+	defer cancel()
+	result, err := claims.Prove(ctx, source, compiled, claims.Options{Threads: 1, Record: true})
+	require.NoError(t, err)
 
 	file, err := certificate.NewFile(certificate.KindClaims, result.Certificate.Claim, result.Certificate.Proof)
 	require.NoError(t, err)
@@ -146,6 +162,7 @@ func tryClaims(t *testing.T, seed uint64, counts tally) {
 	require.NoError(t, err)
 	if checked := report.(*certificate.ClaimsReport); checked.Reason != certificate.ReasonUnchecked {
 		require.Equal(t, result.Verdict, checked.Verdict)
-		counts.add("claim", "certificates checked")
+		counts.add(kind, "certificates checked")
 	}
+	return result
 }
