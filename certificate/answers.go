@@ -244,16 +244,9 @@ func readWitness(pointTexts, endTexts []string, inputs int) (point, end []expr.C
 }
 
 // readPoint returns nil if there are no coordinates.
-func readPoint(texts []string, inputs int) (point []expr.Const, err error) {
+func readPoint(texts []string, inputs int) ([]expr.Const, error) {
 	if len(texts) != 0 && len(texts) != inputs {
 		return nil, fmt.Errorf("a point has dimension %d, and the domain %d", len(texts), inputs)
 	}
-	for _, text := range texts {
-		coordinate, err := expr.ParseConst(text)
-		if err != nil {
-			return nil, err
-		}
-		point = append(point, coordinate)
-	}
-	return point, nil
+	return parseCoordinates(texts)
 }

@@ -5,6 +5,8 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"syscall"
@@ -48,6 +51,24 @@ var runs = []struct {
 	{0, "bound --act elu --eps 1e-4 --interval -9,inf"},
 	{0, "bound --act leakyrelu --eps 1e-3 --interval -9,inf"},
 	{0, "bound --act leakyrelu --eps 1e-4 --interval -9,inf"},
+	{0, "range weights-1m.json" + square + " --certificate range.json"},
+	{0, "check range.json --float64"},
+	{0, "range tanh-128.json --of diff(y1,x,x)+diff(y1,y,y)" + square},
+	{0, "range relu-128.json --of diff(y1,x)" + square},
+	{0, "range tanh-128.json --float32" + square},
+	{0, "prove claims-1000.claims"},
+	{0, "range ranges-1000.claims"},
+	{0, "range loop-20.claims"},
+	{0, "range table-100.claims"},
+	{0, "range table-1000.claims"},
+	{0, "certify weights-1m.json --target x+3 --rel 2" + square},
+	{0, "convert weights-1m.json --out net.c" + square},
+	{0, "train --target exp(x) --domain -2,2 --act tanh --eps 1e-3 --width 1..160 --depth 1..4"},
+	{2, "prove claims-over.claims"},
+	{2, "range text-over.claims"},
+	{2, "range calls-over.claims"},
+	{2, "range table-over.claims"},
+	{2, "train --target exp(x) --domain -2,2 --width 1..160 --depth 1..40"},
 	{2, "inspect depth-over.json"},
 	{2, "inspect weights-11m.json"},
 	{2, "inspect /dev/zero"},
@@ -57,14 +78,18 @@ var runs = []struct {
 
 func main() {
 	program := flag.String("verify", "bin/verify", "the program to measure")
-	only := flag.String("only", "", "keep the runs whose arguments hold this text")
+	only := flag.String("only", "", "keep the runs whose arguments match this pattern")
 	flag.Parse()
-	if err := measureAll(*program, *only); err != nil {
+	pattern, err := regexp.Compile(*only)
+	if err == nil {
+		err = measureAll(*program, pattern)
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func measureAll(program, only string) error {
+func measureAll(program string, only *regexp.Regexp) error {
 	program, err := filepath.Abs(program)
 	if err != nil {
 		return err
@@ -74,16 +99,18 @@ func measureAll(program, only string) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	err = os.WriteFile(filepath.Join(folder, "zero.json"), []byte(zero), 0o600)
+	for name, write := range texts {
+		err = errors.Join(err, create(filepath.Join(folder, name), write))
+	}
 	for name, shape := range networks {
-		err = errors.Join(err, shape.write(filepath.Join(folder, name)))
+		err = errors.Join(err, create(filepath.Join(folder, name), shape.write))
 	}
 	if err != nil {
 		return err
 	}
 	fmt.Println("| Command | Exit | CPU seconds | Peak MiB |\n|---|---|---|---|")
 	for _, run := range runs {
-		if !strings.Contains(run.args, only) {
+		if !only.MatchString(run.args) {
 			continue
 		}
 		command := exec.Command(program, strings.Fields(run.args)...)
@@ -100,6 +127,17 @@ func measureAll(program, only string) error {
 		}
 	}
 	return err
+}
+
+// create streams a file: a child's peak memory counts that of its parent at the fork.
+func create(path string, write func(w *bufio.Writer)) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	w := bufio.NewWriter(file)
+	write(w)
+	return cmp.Or(w.Flush(), file.Close())
 }
 
 func peakMiB(state *os.ProcessState) int {

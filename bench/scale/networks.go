@@ -4,11 +4,9 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 )
 
 // shape is that of a random network with two inputs and one output.
@@ -23,19 +21,17 @@ var networks = map[string]shape{
 	"depth-10k.json":   {3, 10_000, "elu", 0},
 	"depth-100k.json":  {3, 100_000, "elu", 0},
 	"depth-over.json":  {1, 100_001, "elu", 0},
+	"tanh-32.json":     {32, 2, "tanh", 0},
+	"tanh-128.json":    {128, 4, "tanh", 0},
+	"relu-128.json":    {128, 4, "relu", 0},
 	"weights-1m.json":  {500, 5, "tanh", 0},
 	"shifted-1m.json":  {500, 5, "tanh", 1e-6},
 	"weights-10m.json": {500, 40, "tanh", 0},
 	"weights-11m.json": {500, 45, "tanh", 0},
 }
 
-// write streams the file: a child's peak memory counts that of its parent at the fork.
-func (s shape) write(path string) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	w, rng := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 2))
+func (s shape) write(w *bufio.Writer) {
+	rng := rand.New(rand.NewPCG(1, 2))
 	list := func(n int, item func(i int)) {
 		for i := range n {
 			fmt.Fprint(w, "[,"[min(i, 1):][:1])
@@ -72,5 +68,4 @@ func (s shape) write(path string) error {
 		fmt.Fprintf(w, `, "activation": %q}`, activation)
 	})
 	fmt.Fprintln(w, "}")
-	return cmp.Or(w.Flush(), file.Close())
 }
