@@ -42,7 +42,8 @@ func (b *box) canAffordDirect() bool {
 	} else if b.relaxed {
 		return false // short of a tie, a direct bound rarely beats the relaxation, and its rationals grow long
 	}
-	return b.directWork+b.shape.directWork <= share*(b.work-b.firstWork)
+	// The cells that wait count too, or one batch could send all its stuck cells.
+	return b.directWork+Work(1+len(b.stalled))*b.shape.directWork <= share*(b.work-b.firstWork)
 }
 
 // needsPoints reports whether sampling is unlikely to find a point of the domain.

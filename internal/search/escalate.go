@@ -94,7 +94,9 @@ func (b *box) bigTier(n need) tier {
 // can be afforded, and otherwise a higher precision. It needs the lock.
 func (b *box) unstick(at place, upper *big.Float, t trace, from uint, n need) {
 	escalate := func() { b.escalate(at, upper, t, from, n) }
-	mayCloseWhole := b.whole == nil && (b.goal.hasClaim() || b.best == nil || b.best.lower.Sign() == 0)
+	// One stalled cell is enough to have the whole box bounded.
+	isFirst := b.whole == nil && len(b.stalled) == 0
+	mayCloseWhole := isFirst && (b.goal.hasClaim() || b.best == nil || b.best.lower.Sign() == 0)
 	if b.prover == nil || !b.patience.looksTied && !mayCloseWhole && !b.canAffordDirect() {
 		escalate()
 		return
