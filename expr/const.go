@@ -16,7 +16,7 @@ type Const struct {
 	mantissa uint64
 	exponent int32
 	negative bool
-	binary   bool // the base is 2 and the value a float64; otherwise the base is 10
+	binary   bool // the base is 2, the mantissa odd and the value a float64; otherwise the base is 10
 }
 
 // FromInt returns the constant n.
@@ -64,7 +64,7 @@ func (c Const) Rat() (*big.Rat, bool) {
 	case c.long != nil:
 		return new(big.Rat).Set(c.long.load().value), true
 	case c.binary:
-		return new(big.Rat).SetFloat64(c.binaryValue()), true
+		return c.binaryRat(), true
 	}
 	return c.decimalRat(), true
 }

@@ -60,6 +60,20 @@ func (c Const) binaryValue() float64 {
 	return float64(int64(c.mantissa)) * math.Float64frombits(sign<<63|uint64(c.exponent+bias)<<52)
 }
 
+// binaryRat needs no GCD, because the mantissa is odd.
+func (c Const) binaryRat() *big.Rat {
+	r := new(big.Rat).SetUint64(c.mantissa)
+	if c.exponent < 0 {
+		r.Denom().Lsh(r.Denom(), uint(-c.exponent))
+	} else {
+		r.Num().Lsh(r.Num(), uint(c.exponent))
+	}
+	if c.negative {
+		r.Neg(r)
+	}
+	return r
+}
+
 func (c Const) nearestToDecimal() float64 {
 	// Both operands are exact here, as 5^22 < 2^53, so the quotient is rounded only once.
 	if c.mantissa < 1<<53 && -22 <= c.exponent && c.exponent <= 0 {

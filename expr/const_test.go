@@ -105,6 +105,8 @@ func TestMachineNumbersAreExact(t *testing.T) {
 		c := FromFloat64(f)
 		mid, rad := c.Float64()
 		assert.Equal(t, [2]float64{f, 0}, [2]float64{mid, rad})
+		exact, _ := c.Rat()
+		assert.Equal(t, new(big.Rat).SetFloat64(f).String(), exact.String())
 		back, _ := mustConst(t, c.String()).Rat()
 		assert.Zero(t, back.Cmp(new(big.Rat).SetFloat64(f)), f)
 	}
