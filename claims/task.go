@@ -136,7 +136,7 @@ func (t *task) goal() search.Goal {
 func (t *task) newSearch(goal search.Goal) *search.Search {
 	return search.New(t.problem, goal, search.Options{
 		Threads: t.options.Threads, Brisk: t.other != nil, Record: t.options.Record && t != t.domain,
-		BoundsFirst: t.claim != nil && t.spec.IsProperty(), Roundings: &t.roundings, Atlas: t.atlas,
+		BoundsFirst: t.claim != nil, Roundings: &t.roundings, Atlas: t.atlas,
 		QueueBytes: max(queueBytes/(len(t.claims)+2*len(t.ranges)), leastQueueBytes),
 	})
 }
