@@ -52,6 +52,8 @@ type step[T any] struct {
 	operands []int
 	// lastUse is the last step that reads this one.
 	lastUse int
+	// degree is that of the step as a polynomial in the inputs, or notPolynomial.
+	degree int
 
 	value     ball[T]
 	slices    []slice
@@ -121,6 +123,7 @@ func CompileSharing[T any](arithmetic Arithmetic[T], problem *graph.Problem, sha
 	}
 	c.planEllipsoids()
 	c.planRanges()
+	c.planDegrees()
 	return c.Problem
 }
 

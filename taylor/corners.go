@@ -17,8 +17,6 @@ import (
 //   - A square a·t² is at most a if a ≥ 0, and otherwise lies below each of its tangents.
 
 const (
-	// Across kinks the order is below leastCornerDegree, and the remainder outweighs what would be gained.
-	leastCornerDegree  = 4
 	maxCornerVariables = 8
 	// signGroup is how many variables are given their signs in one product.
 	signGroup = 3
@@ -43,8 +41,10 @@ type cornerTable[T any] struct {
 	characters [signGroup + 1][]T
 }
 
+// hasCorners leaves out the low orders that serve across kinks, where the remainder outweighs what would be gained.
 func (m *machine[T]) hasCorners(p Model[T]) bool {
-	return p.Degree >= leastCornerDegree && m.basis.variables > 0 && m.basis.variables <= maxCornerVariables
+	isCurved := p.Degree > 3 || p.Degree == 3 && m.fitsKnees
+	return isCurved && m.basis.variables > 0 && m.basis.variables <= maxCornerVariables
 }
 
 // cornersOf takes the terms beyond p's parabolas, and a bound on the sum of their magnitudes.

@@ -68,8 +68,8 @@ func (e *Encloser[T]) model(s *step[T], x inputs[T]) traced[T] {
 		if factor := e.constantFactor(s); factor >= 0 {
 			return e.carried(m.multipleOf(operand(1-factor), operand(factor), factor), a, b)
 		}
-		if s.operation.Op == expr.OpMul && s.size > 1 {
-			return e.carried(m.product(a, b, 1), a, b) // as in a layer, only the slopes take blame
+		if s.operation.Op == expr.OpMul {
+			return e.carried(m.product(a, b, e.blamedDegree(s)), a, b)
 		}
 		return e.carried(m.operate(s.operation, a, b), a, b)
 	case choiceStep:

@@ -70,7 +70,12 @@ func (m *machine[T]) addHints(bounds *Bounds[T], worst Model[T], cutting []Model
 		bounds.Blame = m.byVariable(s.rest, worst.Degree, lanes)
 	}
 	if modelBlame != nil {
-		bounds.Blame = m.add(m.finiteOrZero(bounds.Blame), modelBlame)
+		// The corners bound those terms closely, and the parts that inherit them are cheap.
+		weight := m.one
+		if m.hasCorners(worst) {
+			weight = m.fraction(1, 8).mid
+		}
+		bounds.Blame = m.mulAdd(m.finiteOrZero(bounds.Blame), weight, modelBlame)
 	}
 }
 

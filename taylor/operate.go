@@ -6,8 +6,8 @@ import (
 	"github.com/minwidth/minwidth/expr"
 )
 
-// operate models an arithmetic operation, entry by entry. The result's trace is complete, but for
-// the errors that its slopes carry over, and its remainder is not set.
+// operate models an arithmetic operation other than a product, entry by entry. The result's trace is
+// complete, but for the errors that its slopes carry over, and its remainder is not set.
 func (m *machine[T]) operate(operation expr.Node, a, b Model[T]) traced[T] {
 	p, q := m.polynomialOf(a), m.polynomialOf(b)
 	linear := func(y Model[T], onA, onB []T) traced[T] {
@@ -20,8 +20,6 @@ func (m *machine[T]) operate(operation expr.Node, a, b Model[T]) traced[T] {
 		return linear(m.plus(p, q), m.one, m.one)
 	case expr.OpSub:
 		return linear(m.minus(p, q), m.one, m.minusOne)
-	case expr.OpMul:
-		return m.product(a, b, MaxOrder)
 	case expr.OpMax:
 		return m.maximum(a, b)
 	case expr.OpMin:
@@ -50,7 +48,7 @@ func (m *machine[T]) product(a, b Model[T], blamed int) traced[T] {
 	y := traced[T]{Model: Model[T]{Degree: degree, Coef: m.convolve(a.Coef, b.Coef, a.lanes(), plan)}}
 	y.slopes = [2][]T{b.constant(), a.constant()}
 	y.local = m.mulAddUp(m.addUp(normsB.variation(), b.Rem), a.Rem, m.mulAddUp(normsA.variation(), b.Rem, dropped))
-	if m.basis.variables > 1 && a.Degree > 0 && b.Degree > 0 {
+	if m.basis.variables > 1 && min(a.Degree, b.Degree, blamed) > 0 {
 		// A factor's variables can only shrink the terms that hold its variation. Once that is small,
 		// the error is the other factor's.
 		partA := m.mul(normsA.variation(), m.add(normsB.variation(), b.Rem))

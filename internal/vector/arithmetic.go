@@ -16,6 +16,8 @@ type Arithmetic struct {
 	kernels
 	scratch *[3][chunk]float64
 	packed  []float64
+	// copying plans the product of each row with one other.
+	copying taylor.Plan
 }
 
 var _ taylor.Arithmetic[float64] = (*Arithmetic)(nil)

@@ -29,18 +29,23 @@ func (v *Arithmetic) Convolve(dst, a, b []float64, lanes int, plan *taylor.Plan)
 	v.packed = slices.Grow(v.packed[:0], rows*width)
 	packedA, packedB := v.packed[:rowsA*width], v.packed[rowsA*width:rows*width]
 	for lane := 0; lane < lanes; lane += width {
-		pack(packedA, a[lane:], lanes)
-		pack(packedB, b[lane:], lanes)
+		v.pack(packedA, a[lane:], lanes)
+		v.pack(packedB, b[lane:], lanes)
 		v.convolve(dst[lane:], packedA, packedB, pairs, ends, width, lanes, width)
 	}
 }
 
-// pack fills dst with the first tile of each row of src.
-func pack(dst, src []float64, lanes int) {
+var tileOfOnes = slices.Repeat([]float64{1}, tile*block)
+
+// pack fills dst with the first tile of each row of src. Multiplying by one is exact, and takes one call
+// of a kernel for all rows.
+func (v *Arithmetic) pack(dst, src []float64, lanes int) {
 	const width = tile * block
-	for row := range len(dst) / width {
-		copy(dst[row*width:][:width], src[row*lanes:])
+	rows := len(dst) / width
+	for len(v.copying.Ends()) < rows {
+		v.copying.AddRow(taylor.Pair{A: int32(len(v.copying.Ends()))})
 	}
+	v.convolve(dst, src, tileOfOnes, v.copying.Pairs()[:rows], v.copying.Ends()[:rows], width, width, lanes)
 }
 
 // convolvePortable convolves the first width lanes of rows that are a stride apart.
