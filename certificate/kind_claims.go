@@ -15,6 +15,7 @@ import (
 	"github.com/minwidth/minwidth/claims/spec"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/internal/proof/asymptote"
 	"github.com/minwidth/minwidth/internal/proof/defined"
 	"github.com/minwidth/minwidth/internal/proof/direct"
 	"github.com/minwidth/minwidth/number"
@@ -268,7 +269,11 @@ func (c *answerChecker) proveUpper(p *graph.Problem, atMost *big.Rat, cover Cove
 		}
 	}
 	if !(&expr.Domain{Sides: p.Sides}).Bounded() {
-		return invalid("the domain is unbounded")
+		core, found := asymptote.Core(c.ctx, p)
+		if !found || atMost != nil {
+			return invalid("it is not shown towards infinity")
+		}
+		p = core
 	}
 	if len(taylor.Varying(p.Sides)) > 0 {
 		replay := Replay{

@@ -10,7 +10,6 @@ import (
 
 	"github.com/minwidth/minwidth/certificate"
 	"github.com/minwidth/minwidth/claims/spec"
-	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/cutoff"
 	"github.com/minwidth/minwidth/number"
 )
@@ -61,12 +60,12 @@ type Result struct {
 }
 
 // Prove answers the spec that was compiled from a source. When ctx ends it returns what is known so
-// far, not an error. An error means that the question is ill-posed: the domain is empty or unbounded,
+// far, not an error. An error means that the question is ill-posed: the domain is empty, or unbounded for a range,
 // something is undefined on it, or a certificate to resume does not fit.
 func Prove(ctx context.Context, source *spec.Source, s *spec.Spec, options Options) (*Result, error) {
 	options.Tol = cmp.Or(options.Tol, certificate.DefaultTol())
 	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
-	if err := cmp.Or(options.validate(), validate(s)); err != nil {
+	if err := cmp.Or(options.validate(), validate(s, options)); err != nil {
 		return nil, err
 	}
 	r := &run{options: options}
@@ -105,12 +104,16 @@ func (o Options) validate() error {
 	return validateShard(o.Shard, o.Shards)
 }
 
-func validate(s *spec.Spec) error {
+func validate(s *spec.Spec, options Options) error {
 	if len(s.Claims)+len(s.Ranges) == 0 {
 		return errors.New("nothing is asked: add a claim or a range")
 	}
-	if !(&expr.Domain{Sides: s.Sides}).Bounded() {
-		return errors.New("claims and ranges need a bounded domain: give the input finite ends, or bound an error with certify")
+	switch {
+	case isBounded(s.Sides):
+	case len(s.Ranges) > 0:
+		return errors.New("a range needs a bounded domain: give the input finite ends, or claim a bound")
+	case options.Float32:
+		return errors.New("float32 needs a bounded domain: give the input finite ends")
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/internal/cutoff"
+	"github.com/minwidth/minwidth/internal/proof/asymptote"
 	"github.com/minwidth/minwidth/internal/proof/direct"
 	"github.com/minwidth/minwidth/internal/search"
 	"github.com/minwidth/minwidth/taylor"
@@ -50,7 +51,9 @@ type task struct {
 // isPartial reports whether other shards have some of the domain.
 func (t *task) isPartial() bool { return t.cover.IsPartial() }
 
-func (t *task) mayBeVacuous() bool { return t.claim != nil && t.claim.MayBeVacuous() }
+func (t *task) mayBeVacuous() bool {
+	return t.claim != nil && (t.claim.MayBeVacuous() || !isBounded(t.spec.Sides))
+}
 
 // isContradicted reports whether the witness is above the bound. That of a share it may be.
 func (t *task) isContradicted() bool {
@@ -104,6 +107,13 @@ func (t *task) prepare(ctx context.Context) error {
 			return t.refuteOnly(ctx, cutoff.Why(ctx.Err(), cutoff.Reason(unknown.Error())))
 		}
 	}
+	if !isBounded(t.problem.Sides) {
+		core, found := asymptote.Core(ctx, t.problem)
+		if !found {
+			return t.refuteOnly(ctx, cutoff.Why(ctx.Err(), cutoff.OpenTail))
+		}
+		t.problem = core
+	}
 	if len(taylor.Varying(t.problem.Sides)) == 0 {
 		return t.atOnlyPoint(ctx)
 	}
@@ -141,13 +151,32 @@ func (t *task) newSearch(goal search.Goal) *search.Search {
 	})
 }
 
-// refuteOnly is for a problem that may be undefined somewhere. Nothing bounds it from above, but a
+// refuteOnly is for a problem that may be undefined somewhere, or fail towards infinity. Nothing bounds it from above, but a
 // point at which it is defined is still a witness.
 func (t *task) refuteOnly(ctx context.Context, reason cutoff.Reason) error {
 	t.done, t.reason = ctx.Err() == nil, reason
 	if len(taylor.Varying(t.problem.Sides)) == 0 {
 		return nil
 	}
+	if isBounded(t.problem.Sides) {
+		return t.explore(ctx)
+	}
+	whole := t.problem
+	defer func() { t.problem = whole }()
+	for _, reach := range []uint{1, 3, 6, 12, 24, 64} {
+		part := *whole
+		part.Sides, t.problem = []expr.Side{asymptote.Cut(whole.Sides[0], reach)}, &part
+		if err := t.explore(ctx); err != nil || t.fails {
+			return err
+		}
+	}
+	return nil
+}
+
+func isBounded(sides []expr.Side) bool { return (&expr.Domain{Sides: sides}).Bounded() }
+
+// explore samples for a witness.
+func (t *task) explore(ctx context.Context) error {
 	explorer := t.newSearch(t.goal())
 	explorer.Explore(ctx)
 	w, err := explorer.Witness(ctx)

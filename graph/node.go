@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 )
@@ -85,4 +87,9 @@ func (n *Node) Partial() bool {
 		}
 	}
 	return false
+}
+
+// Partial reports whether the operation of some node may be undefined.
+func (g *Graph) Partial() bool {
+	return slices.ContainsFunc(g.Nodes, func(n Node) bool { return n.Partial() })
 }

@@ -14,6 +14,18 @@ type Problem struct {
 	Sides       []expr.Side
 }
 
+// Conjuncts lists the constraints in order, with the terms of a conjunction in its place.
+func (p *Problem) Conjuncts() (terms []Condition) {
+	for _, c := range p.Constraints {
+		if c.Connective == All {
+			terms = append(terms, c.Terms...)
+		} else {
+			terms = append(terms, c)
+		}
+	}
+	return terms
+}
+
 // Distance returns the problem whose excess is the largest |a - b| among the outputs. Its first
 // outputs are those differences, and the domain's constraints follow. The sizes must agree.
 func Distance(a, b *Graph, domain *expr.Domain) *Problem {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"slices"
 	"sort"
 	"strings"
 
@@ -214,7 +213,7 @@ func (c *compiler) isPartial(condition graph.Condition) bool {
 	for atom := range condition.Atoms() {
 		results = append(results, c.results[atom.Output])
 	}
-	return slices.ContainsFunc(c.builder.Finish(results...).Nodes, func(n graph.Node) bool { return n.Partial() })
+	return c.builder.Finish(results...).Partial()
 }
 
 func (c *compiler) rangeOf(text string) error {

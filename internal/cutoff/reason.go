@@ -48,6 +48,7 @@ const (
 const (
 	TooNarrow   Reason = "the range is a single value, or too narrow to enclose to a share of its length"
 	JustHolds   Reason = "the two sides of a comparison meet, or are too close to tell apart; give the claim a little room"
+	OpenTail    Reason = "it was shown neither to hold towards infinity nor to fail"
 	ByAllowance Reason = "it holds in real arithmetic, but not with the allowance for float32"
 )
 

@@ -45,3 +45,30 @@ func TestSmallTermsAreNotDropped(t *testing.T) {
 		assert.GreaterOrEqual(t, upper, reached, text)
 	}
 }
+
+func TestACoreLeavesOutOnlyWhereTheGoalHolds(t *testing.T) {
+	for _, c := range []struct {
+		excess, domain string
+		strict         bool
+		core           string // empty if there is none
+	}{
+		{"100-x", "[0,inf)", false, "[0,256]"},
+		{"10-abs(x)", "(-inf,inf)", true, "[-16,16]"},
+		{"-relu(5-x)", "[0,inf)", false, "[0,1]"},
+		{"-relu(5-x)", "[0,inf)", true, ""},
+		{"-exp(-x)", "[7,inf)", true, "[7,9]"},
+		{"x", "[0,inf) where x<=10", false, "[0,16]"},
+		{"x", "[0,inf) where sin(x)<=0", false, ""},
+	} {
+		excess, err := expr.ParseFormula(c.excess, 1)
+		require.NoError(t, err)
+		domain, err := expr.ParseDomain(c.domain)
+		require.NoError(t, err)
+		p := graph.Greatest(graph.FromProgram(excess), domain)
+		p.Goal.Strict = c.strict
+		core, found := asymptote.Core(t.Context(), p)
+		if assert.Equal(t, c.core != "", found, "%+v", c) && found {
+			assert.Equal(t, c.core, core.Sides[0].String(), "%+v", c)
+		}
+	}
+}

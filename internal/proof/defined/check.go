@@ -28,7 +28,7 @@ func Check(ctx context.Context, target *expr.Program, domain *expr.Domain) error
 // Network is [Problem] for the outputs of a network, on a domain of its dimension.
 func Network[T any](ctx context.Context, arithmetic taylor.Arithmetic[T], f graph.Function, domain *expr.Domain) error {
 	g := f.Graph()
-	if !hasPartial(g) {
+	if !g.Partial() {
 		return nil
 	}
 	p := graph.Extend(g).Problem(g.Results, graph.Condition{}, domain)
@@ -55,12 +55,8 @@ func Problem[T any](ctx context.Context, arithmetic taylor.Arithmetic[T], p *gra
 	return check(ctx, p, "the function", searchWith(arithmetic))
 }
 
-func hasPartial(g *graph.Graph) bool {
-	return slices.ContainsFunc(g.Nodes, func(n graph.Node) bool { return n.Partial() })
-}
-
 func check(ctx context.Context, p *graph.Problem, subject string, search modelSearch) error {
-	if !hasPartial(p.Graph) {
+	if !p.Graph.Partial() {
 		return nil
 	}
 	c := newChecker(ctx, p, search)
@@ -120,22 +116,15 @@ func (c *checker) domainGuard(e graph.Entry, a, b *term) (guard, bool) {
 func (c *checker) checkAll(p *graph.Problem, subject string, r rule) error {
 	needs := c.newNeeds(r)
 	var known *premise
-	if len(p.Constraints) > 0 {
-		region := graph.AllOf(p.Constraints...)
-		constraints := []graph.Condition{region}
-		if region.Connective == graph.All {
-			constraints = region.Terms
+	for _, constraint := range p.Conjuncts() {
+		var outputs []graph.Entry
+		for atom := range constraint.Atoms() {
+			outputs = append(outputs, c.graph.Results[atom.Output])
 		}
-		for _, constraint := range constraints {
-			var outputs []graph.Entry
-			for atom := range constraint.Atoms() {
-				outputs = append(outputs, c.graph.Results[atom.Output])
-			}
-			if err := c.discharge(needs.of(outputs, known), r, inConstraint); err != nil {
-				return err
-			}
-			known = &premise{before: known, condition: constraint, outputs: c.graph.Results}
+		if err := c.discharge(needs.of(outputs, known), r, inConstraint); err != nil {
+			return err
 		}
+		known = &premise{before: known, condition: constraint, outputs: c.graph.Results}
 	}
 	return c.discharge(needs.of(c.graph.Results, known), r, subject)
 }

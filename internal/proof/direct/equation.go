@@ -26,14 +26,7 @@ type equation struct {
 
 // equationOf returns the first equation among the constraints, or nil.
 func equationOf(p *graph.Problem) *equation {
-	var terms []graph.Condition
-	for _, c := range p.Constraints {
-		if c.Connective == graph.All {
-			terms = append(terms, c.Terms...)
-		} else {
-			terms = append(terms, c)
-		}
-	}
+	terms := p.Conjuncts()
 	for i := 0; i+1 < len(terms); i++ {
 		if !areOpposite(p.Graph, terms[i], terms[i+1]) {
 			continue
