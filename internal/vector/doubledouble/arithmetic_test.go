@@ -223,6 +223,23 @@ func TestShortDyadicsStayExact(t *testing.T) {
 	}
 }
 
+// The search takes center + radius·t for a point of its box, though rounding is not monotone. Only the cell at an end
+// lacks room for the error. If its centre is a float64, one sum is rounded, and not past 1 - high. Otherwise high
+// is 1, and middle is exact where it cancels, so the rest keeps its sign.
+func TestPointsOfTheLastCellStayInTheBox(t *testing.T) {
+	s := newSource()
+	for i := range 20_000 {
+		radius := Number{Hi: math.Ldexp(1, -i%(Precision-1))}
+		place := s.completed(1 - float64(s.IntN(4))*0x1p-53)
+		if !atMost(place, one[0]) {
+			place.Lo = -place.Lo / 2
+		}
+		if point := mulAdd(place, radius, sub(one[0], radius)); !atMost(point, one[0]) {
+			require.Failf(t, "outside", "%x of %x", place, radius)
+		}
+	}
+}
+
 func TestConversions(t *testing.T) {
 	d := New(vector.Best())
 	a, b, _ := newSource().operands(1024)
