@@ -50,6 +50,9 @@ func Extend(g *Graph) *Builder {
 // Input returns the node of the inputs.
 func (b *Builder) Input() ID { return 0 }
 
+// Len returns the number of nodes so far.
+func (b *Builder) Len() int { return len(b.graph.Nodes) }
+
 // Node returns a node, which the caller must not modify.
 func (b *Builder) Node(id ID) *Node { return &b.graph.Nodes[id] }
 

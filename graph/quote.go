@@ -13,7 +13,7 @@ func (g *Graph) Quote(e Entry) string {
 		return "the table " + n.Table.Name() + " at " + n.Origin
 	case n.Table != nil:
 		return "the table " + n.Table.Name()
-	case n.Op == expr.OpProvided && n.Name == "":
+	case n.Op == expr.OpProvided && n.Name == "" && n.Origin == "":
 		return "a derivative"
 	case n.Op == expr.OpProvided:
 		return "the derivative at " + g.Describe(e.Node)

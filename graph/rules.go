@@ -30,7 +30,10 @@ func (d *differentiator) arithmetic(y ID, n *Node) ID {
 		return d.times(d.powerSlope(a, n), da)
 	case expr.OpPow:
 		lowered := d.Arithmetic(expr.OpPow, a, d.minus(b, d.filled(n.Size, 1)))
-		byExponent := d.times(d.times(y, db), d.Apply(a, activation.Of(activation.Log)))
+		byExponent := none
+		if db != none { // an unused logarithm would lend its origin to one that is written later
+			byExponent = d.times(d.times(y, db), d.Apply(a, activation.Of(activation.Log)))
+		}
 		return d.plus(d.times(d.times(b, lowered), da), byExponent)
 	case expr.OpMax:
 		return d.acrossKink(d.minus(a, b), da, db)

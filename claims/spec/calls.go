@@ -92,9 +92,16 @@ func (c *compiler) diff(arguments []int) ([]int, error) {
 		if err := c.charge(c.builder.Finish(result)); err != nil {
 			return nil, err
 		}
+		first := c.builder.Len()
 		derivative, err := c.builder.Derivative(input.Index, result)
 		if err != nil {
 			return nil, err
+		}
+		for id := graph.ID(first); int(id) < c.builder.Len(); id++ {
+			// The slope of a named node goes by that name.
+			if n := c.builder.Node(id); n.Partial() && n.Name == "" {
+				c.mark(id, c.placeOfCall())
+			}
 		}
 		result = derivative[0]
 	}
