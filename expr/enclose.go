@@ -1,6 +1,10 @@
 package expr
 
-import "github.com/minwidth/minwidth/interval"
+import (
+	"math/big"
+
+	"github.com/minwidth/minwidth/interval"
+)
 
 // Enclose sets z to an enclosure of the node's operation on a and b, and returns z.
 // Operands beyond the arity are ignored. A variable may be anything, so it gives the whole line.
@@ -45,4 +49,21 @@ func (n Node) Enclose(z, a, b *interval.Interval) *interval.Interval {
 		return n.encloseRot(z, a, b)
 	}
 	panic("expr: unknown operation")
+}
+
+// EncloseInBox is [Node.Enclose] for operands that are functions on a box, which may have a flat side.
+//
+// Where a only touches a kink, Enclose takes the slope on a's side alone. That is right if a partial derivative can
+// be taken from within the box. Along a flat side it cannot, and a may cross the kink, so both slopes are held.
+func (n Node) EncloseInBox(z, a, b *interval.Interval, hasFlatSide bool) *interval.Interval {
+	if !hasFlatSide || n.Op != OpActivate || !n.Act.Jumps() {
+		return n.Enclose(z, a, b)
+	}
+	values := n.Act.Enclose(interval.New(z.Prec()), a)
+	for _, end := range []*big.Float{a.Lo(), a.Hi()} {
+		if !end.IsInf() {
+			values.Hull(values, n.Act.Enclose(interval.New(z.Prec()), interval.New(a.Prec()).SetFloat(end)))
+		}
+	}
+	return z.Set(values)
 }

@@ -28,7 +28,9 @@ func (g *Graph) ValuesOn(ctx context.Context, box []*interval.Interval, prec uin
 	for i, side := range box {
 		inputs[i].Enclosure = side
 	}
-	return Walk(g, newEvaluator(ctx, prec, false), inputs)
+	e := newEvaluator(ctx, prec, false)
+	e.hasFlatSide = slices.ContainsFunc(box, (*interval.Interval).IsPoint)
+	return Walk[expr.Value](g, e, inputs)
 }
 
 // ValuesAt returns the outputs at a point, working with prec bits wherever a value is not rational
@@ -38,7 +40,7 @@ func (g *Graph) ValuesAt(ctx context.Context, point []expr.Const, prec uint) ([]
 	for i, c := range point {
 		inputs[i] = c.Value(prec)
 	}
-	return Walk(g, newEvaluator(ctx, prec, true), inputs)
+	return Walk[expr.Value](g, newEvaluator(ctx, prec, true), inputs)
 }
 
 // At is like [Graph.ValuesAt], but the precision rises until about that many leading bits of each
@@ -84,9 +86,11 @@ type evaluator struct {
 	exact    bool // also seek exact values
 	term     *interval.Interval
 	exactSum exactSum
+	// hasFlatSide is that of [expr.Node.EncloseInBox].
+	hasFlatSide bool
 }
 
-func newEvaluator(ctx context.Context, prec uint, exact bool) Algebra[expr.Value] {
+func newEvaluator(ctx context.Context, prec uint, exact bool) *evaluator {
 	return &evaluator{Context: ctx, prec: prec, exact: exact, term: interval.New(prec)}
 }
 
@@ -142,7 +146,7 @@ func isZero(v expr.Value) bool { return v.Exact != nil && v.Exact.Sign() == 0 }
 
 func (e *evaluator) Operate(operation expr.Node, a, b expr.Value) expr.Value {
 	if !e.exact {
-		return expr.Value{Enclosure: operation.Enclose(interval.New(e.prec), a.Enclosure, b.Enclosure)}
+		return expr.Value{Enclosure: operation.EncloseInBox(interval.New(e.prec), a.Enclosure, b.Enclosure, e.hasFlatSide)}
 	}
 	v := operation.At(a, b, e.prec)
 	if v.Exact != nil && max(v.Exact.Num().BitLen(), v.Exact.Denom().BitLen()) > 2*MaxExactBits {

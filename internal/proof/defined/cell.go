@@ -92,7 +92,7 @@ func (c *cell) rangeOf(t *term) termRange {
 	case opBranches:
 		r = rangeWith(anySign)
 	default:
-		r = operated(t.Node, a, b, c.prec)
+		r = operated(t.Node, a, b, c.prec, t.Jumps() && slices.ContainsFunc(c.sides, (*side).IsFlat))
 	}
 	c.ranges[t] = r
 	return r

@@ -94,10 +94,11 @@ func newChecker(ctx context.Context, p *graph.Problem, search modelSearch) *chec
 		layered[id] = n.Kind == graph.Affine || n.Kind == graph.Choice ||
 			slices.ContainsFunc(n.Operands, func(operand graph.ID) bool { return layered[operand] })
 	}
+	hasFlatSide := slices.ContainsFunc(p.Sides, expr.Side.IsFlat)
 	return &checker{
 		ctx: ctx, graph: p.Graph, sides: p.Sides, search: search, whole: g.newCell(sides, nil, basePrec),
-		rough:   graph.NewLazy[termRange](p.Graph, ranger{ctx, true}, ranges),
-		plain:   graph.NewLazy[termRange](p.Graph, ranger{ctx, false}, ranges),
+		rough:   graph.NewLazy[termRange](p.Graph, ranger{ctx, true, hasFlatSide}, ranges),
+		plain:   graph.NewLazy[termRange](p.Graph, ranger{ctx, false, hasFlatSide}, ranges),
 		terms:   graph.NewLazy[*term](p.Graph, loader{ctx, g}, inputs),
 		layered: layered,
 	}

@@ -172,3 +172,16 @@ func TestRandomGraphsAgreeWithSamples(t *testing.T) {
 	}
 	assert.Positive(t, min(proved, refused))
 }
+
+// At y = 0 the function is x, so its slope is 1. That is 2 wherever y > |x|, and the domain shows only that side of each kink.
+func TestADerivativeAlongAFlatSideHasBothSidesOfAKink(t *testing.T) {
+	s := newSketch(t)
+	slope, err := s.Derivative(0, graph.Entry{Node: s.formula("relu(x+y)-relu(y-x)")})
+	require.NoError(t, err)
+	g := s.Finish(graph.Entry{Node: s.of("sqrt(z-1.5)", s.Gather(slope...))})
+	for _, text := range []string{"[0,0]x[0,1]", "[0,1]^2 where x<=0"} {
+		domain, err := expr.ParseDomain(text)
+		require.NoError(t, err)
+		assert.Error(t, defined.Network(t.Context(), vector.New(vector.Best()), g, domain), text)
+	}
+}

@@ -31,8 +31,8 @@ func rangeWith(s signs) termRange {
 	return termRange{interval.New(basePrec).SetBounds(lo, hi), s}
 }
 
-func operated(n expr.Node, a, b termRange, prec uint) termRange {
-	x := n.Enclose(interval.New(prec), a.enclosure, b.enclosure)
+func operated(n expr.Node, a, b termRange, prec uint, hasFlatSide bool) termRange {
+	x := n.EncloseInBox(interval.New(prec), a.enclosure, b.enclosure, hasFlatSide)
 	return termRange{x, signsOf(x) & resultSigns(n, a.signs, b.signs)}
 }
 
@@ -52,7 +52,8 @@ func chosen(test, then, otherwise termRange, prec uint) termRange {
 type ranger struct {
 	context.Context
 	// rough keeps only the signs of a long sum, and so does no arithmetic on a network's weights.
-	rough bool
+	rough       bool
+	hasFlatSide bool
 }
 
 func (ranger) Constant(c expr.Const) termRange { return rangeIn(c.Enclose(interval.New(basePrec))) }
@@ -89,7 +90,7 @@ func (r ranger) Operate(operation expr.Node, a, b termRange) termRange {
 	if r.Err() != nil {
 		return rangeWith(anySign)
 	}
-	result := operated(operation, a, b, basePrec)
+	result := operated(operation, a, b, basePrec, r.hasFlatSide)
 	if operation.Op == expr.OpMul && a.enclosure == b.enclosure {
 		result.signs &= nonNegative // one entry, times itself
 	}

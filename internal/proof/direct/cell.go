@@ -85,7 +85,7 @@ func (p *Prover) ByIntervals(ctx context.Context, c Cell) Bound {
 		return b
 	}
 	// An enclosure holds the values wherever they are defined. That includes every point of the domain,
-	// and for a derivative both sides of a kink, so the points that it has dropped do not matter.
+	// and every kink at which a derivative exists, so the points that it has dropped do not matter.
 	for k, v := range outputs {
 		if x := v.Enclosure; !x.Defined() && !x.IsEmpty() {
 			outputs[k].Enclosure = interval.New(prec).SetBounds(x.Lo(), x.Hi())

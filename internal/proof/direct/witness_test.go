@@ -148,3 +148,17 @@ func TestAChoiceAtItsSwitchTakesTheFirstBranch(t *testing.T) {
 	bound, ok := direct.New(p).Exactly(t.Context(), wholeSquare(p))
 	assert.False(t, ok && bound.Holds)
 }
+
+// At y = 0 the function is x, so its slope is 1. That is 2 wherever y > |x|, and the box shows only that side of each kink.
+func TestADerivativeAlongAFlatSideHasBothSidesOfAKink(t *testing.T) {
+	f, err := expr.ParseFormula("relu(x+y)-relu(y-x)", 2)
+	require.NoError(t, err)
+	domain, err := expr.ParseDomain("[0,0]x[0,1]")
+	require.NoError(t, err)
+	b := graph.NewBuilder(2)
+	slope, err := b.Derivative(0, b.Program(f, b.Input())...)
+	require.NoError(t, err)
+	p := graph.Greatest(b.Finish(graph.Entry{Node: b.Arithmetic(expr.OpNeg, b.Gather(slope...))}), domain)
+	cell := direct.Cell{Sides: p.Sides, Place: []*big.Float{big.NewFloat(0), big.NewFloat(1)}}
+	assert.GreaterOrEqual(t, direct.New(p).ByIntervals(t.Context(), cell).Upper.Cmp(big.NewFloat(-1)), 0)
+}
