@@ -42,9 +42,11 @@ type cornerTable[T any] struct {
 }
 
 // hasCorners leaves out the low orders that serve across kinks, where the remainder outweighs what would be gained.
+// It goes by the order, since a model's degree depends on the other lanes of its batch, which a checker does not have.
 func (m *machine[T]) hasCorners(p Model[T]) bool {
-	isCurved := p.Degree > 3 || p.Degree == 3 && m.fitsKnees
-	return isCurved && m.basis.variables > 0 && m.basis.variables <= maxCornerVariables
+	n, order := m.basis.variables, m.basis.order
+	isCurved := order > 3 || order == 3 && m.fitsKnees
+	return isCurved && n <= maxCornerVariables && m.basis.size(p.Degree) > 1+2*n
 }
 
 // cornersOf takes the terms beyond p's parabolas, and a bound on the sum of their magnitudes.

@@ -5,6 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
+	"github.com/minwidth/minwidth/graph"
+	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -84,4 +88,24 @@ func cornerBoundsAreAttained[T any](r *rig[T]) {
 
 func TestCornerBoundsAreAttained(t *testing.T) {
 	inEveryArithmetic(t, cornerBoundsAreAttained[float64], cornerBoundsAreAttained[big.Float])
+}
+
+// On [-1,1]³, -(xy+yz+xz) is at most 1, though its terms add up to 3. The ELU is the identity on this cell,
+// so the model has the degree 2 unless another lane raises it, as in a search.
+func cornersServeEveryDegree[T any](r *rig[T]) {
+	domain := nettest.Domain(r, "[-1,1]^4")
+	problem := graph.Greatest(graph.FromProgram(nettest.Target(r, "elu(x4+2)-x4-2-(x1*x2+x2*x3+x1*x3)", 4)), domain)
+	compiled := func() *taylor.Problem[T] { return taylor.Compile(r.a, problem) }
+	cell := r.copies(0, 1)
+	cell.Center, cell.Radius = slices.Repeat(cell.Center, 4), slices.Repeat(cell.Radius, 4)
+	for order, name := range map[int]string{3: taylor.ParabolasName, 4: ""} {
+		upper := r.value(&taylor.ModelMethod(name, compiled, order).New(r.a, domain.Sides).Bound(cell, nil).Upper[0])
+		require.True(r, upper.IsBounded())
+		r.atMost(r.exactly(1), upper, order)
+		r.atMost(upper, r.exactly(1+1e-9), order)
+	}
+}
+
+func TestCornersServeEveryDegree(t *testing.T) {
+	inRealArithmetics(t, cornersServeEveryDegree[float64], cornersServeEveryDegree[big.Float])
 }
