@@ -118,3 +118,10 @@ func TanhSeries[T any](a Arithmetic[T], x []T, scale, n int) (terms []Model[T]) 
 	}
 	return terms
 }
+
+// RemainderOnRange is that of a lost model, once it is replaced by the range from low to high.
+func RemainderOnRange[T any](a Arithmetic[T], low, high []T) []T {
+	m := newMachine(a, 1, 1)
+	lost := composition[T]{m.constantModel(ball[T]{m.lost, m.lost}, len(low)), m.zero, m.lost}
+	return m.orValues(lost, m.ballOf(span[T]{low, high})).Rem
+}

@@ -147,6 +147,9 @@ func (m *machine[T]) affineAt(l *affine[T], x []T, lanes int) ball[T] {
 
 // orValues is orRange for a composition. A constant carries over none of the operand's error.
 func (m *machine[T]) orValues(c composition[T], values ball[T]) composition[T] {
+	// Where the step is nowhere defined its range may be empty. A negative remainder would then
+	// be taken off that of a choice's other branch.
+	values.rad = m.abs(values.rad)
 	rival := m.orElse(values.rad, c.Rem)
 	slope, local := m.pick(c.Rem, rival, c.slope, m.zero), m.pick(c.Rem, rival, c.local, values.rad)
 	return composition[T]{m.orRange(c.Model, values), slope, local}

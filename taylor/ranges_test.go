@@ -97,3 +97,12 @@ func sumsOfRangesHold[T any](r *rig[T]) {
 func TestRoundingOfSumsOfRanges(t *testing.T) {
 	inEveryArithmetic(t, sumsOfRangesHold[float64], sumsOfRangesHold[big.Float])
 }
+
+func emptyRangesLeaveNoNegativeRemainder[T any](r *rig[T]) {
+	end := func(x float64) []T { return r.vector(slices.Repeat([]float64{x}, r.a.Block())) }
+	r.atMost(r.exactly(0), r.value(&taylor.RemainderOnRange(r.a, end(2), end(1))[0]))
+}
+
+func TestEmptyRangesLeaveNoNegativeRemainder(t *testing.T) {
+	inRealArithmetics(t, emptyRangesLeaveNoNegativeRemainder[float64], emptyRangesLeaveNoNegativeRemainder[big.Float])
+}
