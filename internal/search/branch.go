@@ -73,7 +73,7 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 			continue
 		}
 		c := w.newCell()
-		c.axis, c.trace = w.axis(s, i, parent.stalls), trace{node, node}
+		c.axis, c.nextAxis, c.trace = w.axis(s, i, parent.stalls), whole, trace{node, node}
 		if page != nil {
 			c.axis = page.axis
 		}
@@ -101,7 +101,7 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 		t := trial[T]{entry: entry[T]{priority, c}, lane: i, spread: spread, radius: s.radius[int(c.axis)*w.lanes+i], slack: s.slack[i], gain: s.gain[i]}
 		inherits := !lost && !atNoise && w.inherits(s, i) && constraintRem < -inheritVariation
 		switch {
-		case t.radius <= 2-float64(w.Precision()):
+		case !w.canHalve(t.radius):
 			w.stuck = append(w.stuck, stuckCell[T]{cell: c})
 			continue
 		case inherits && page != nil:
@@ -113,12 +113,15 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 		case parent.state != nil && !w.tier.method.Refines:
 			c.axis = whole
 		default:
-			if w.tier.method.Refines {
-				c.state = w.bounder.State(i)
-			} else if page != nil {
-				c.charts = charts{&page.halves[0], &page.halves[1]}
-			}
 			t.suspect = lost || spread <= w.noise+suspicion || int(c.stalls) > 2*w.tier.variables
+			switch {
+			case w.tier.method.Refines:
+				c.state = w.bounder.State(i)
+			case page != nil:
+				c.charts = charts{&page.halves[0], &page.halves[1]}
+			case !t.suspect && b.Rem != nil && s.excess[i] > spread-hopelessHalves:
+				c.nextAxis = w.axisOfHalves(s, i, c.axis, parent.stalls)
+			}
 		}
 		// While a polynomial is still being refined, a better guess at its peak is on the way.
 		t.promising = t.gain > w.gap-4 && !math.IsInf(t.gain, 0) && (!inherits || s.doubt[i] <= w.gap-1 || w.Block() > 1)
@@ -176,3 +179,18 @@ func (w *worker[T]) axis(s magnitudes, lane int, stalls int32) int32 {
 	}
 	return int32(axis)
 }
+
+// axisOfHalves guesses how a lane's halves along the first axis would be halved, or is whole if they cannot be.
+// It changes the lane's magnitudes to theirs.
+func (w *worker[T]) axisOfHalves(s magnitudes, lane int, first, stalls int32) int32 {
+	at := int(first)*w.lanes + lane
+	if s.radius[at]--; s.blame != nil {
+		s.blame[at] -= blameFall
+	}
+	if next := w.axis(s, lane, stalls); w.canHalve(s.radius[int(next)*w.lanes+lane]) {
+		return next
+	}
+	return whole
+}
+
+func (w *worker[T]) canHalve(radius float64) bool { return radius > 2-float64(w.Precision()) }

@@ -12,6 +12,8 @@ type cell[T any] struct {
 	charts charts
 	// axis is the variable along which to halve the cell, or whole.
 	axis int32
+	// nextAxis is that of the halves if they are not worth bounding, and otherwise whole.
+	nextAxis int32
 	// stalls counts the splits since the spread last fell to half of what it was then.
 	stalls int32
 	spread float32

@@ -101,7 +101,7 @@ func (t *tierOf[T]) degree() int { return t.order }
 func (t *tierOf[T]) open() int64 { return int64(t.fresh.len() + t.inheriting.len()) }
 
 func (t *tierOf[T]) admit(p place, upper *big.Float, at trace) {
-	c := &cell[T]{place: make([]T, len(p)), axis: whole, spread: float32(math.Inf(1)), trace: at}
+	c := &cell[T]{place: make([]T, len(p)), axis: whole, nextAxis: whole, spread: float32(math.Inf(1)), trace: at}
 	for i, x := range p {
 		t.numbers.SetBig(&c.place[i], x)
 	}
@@ -271,6 +271,9 @@ func (t *tierOf[T]) collect(w *worker[T]) {
 		t.record.close(id)
 	}
 	for _, e := range w.opened {
+		if e.cell.nextAxis != whole {
+			t.push(entry[T]{e.priority, t.splitOff(w, e.cell)})
+		}
 		t.push(e)
 	}
 	for _, s := range w.stuck {
@@ -278,6 +281,22 @@ func (t *tierOf[T]) collect(w *worker[T]) {
 	}
 	w.recycle(w.held)
 	w.held, w.opened, w.stuck, w.closedNodes = w.held[:0], w.opened[:0], w.stuck[:0], w.closedNodes[:0]
+}
+
+// splitOff makes c its own lower half, and returns the upper. Both keep the bound of the whole.
+func (t *tierOf[T]) splitOff(w *worker[T], c *cell[T]) *cell[T] {
+	upper, v := w.newCell(), int(c.axis)
+	if t.record != nil {
+		c.node = t.record.branch(c.node, c.axis, 0)
+	}
+	c.axis, c.nextAxis = c.nextAxis, whole
+	upper.axis, upper.nextAxis, upper.stalls, upper.spread = c.axis, whole, c.stalls, c.spread
+	upper.trace = trace{c.node + 1, c.source}
+	w.Set(&upper.upper, &c.upper)
+	w.move(upper.place, 1, c.place, 1, len(c.place))
+	w.halve(&c.place[v], &c.place[t.variables+v], false)
+	w.halve(&upper.place[v], &upper.place[t.variables+v], true)
+	return upper
 }
 
 func (t *tierOf[T]) placeOf(c *cell[T]) place {

@@ -14,6 +14,10 @@ const (
 	inheritVariation = 4
 	// The widest side's blame is at least the excess, less this.
 	widestShare = 5
+	// Neither half of a cell is likely to close if its excess is within this of its spread.
+	hopelessHalves = 0.75
+	// Halving a side takes about this much from its blame.
+	blameFall = 1.5
 	// A side is thin if it is this much narrower than the widest.
 	thinSide = 3
 	// A cell whose spread is within suspicion of the usual noise has its own measured. It is
