@@ -149,7 +149,7 @@ type answerChecker struct {
 	// isDefined says that the whole graph is proved defined.
 	isDefined bool
 	// roundings spare the cases of a property from rounding its network again.
-	roundings taylor.Roundings[float64]
+	roundings taylor.Roundings
 }
 
 func (c *answerChecker) prove(answers *Answers, covers []Cover) error {

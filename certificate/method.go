@@ -11,7 +11,7 @@ import (
 
 // methodOf returns the way of bounding cells that a setting names. The roundings may be nil.
 func methodOf[T any](
-	p *graph.Problem, s Setting, arithmetic func() taylor.Arithmetic[T], roundings *taylor.Roundings[T],
+	p *graph.Problem, s Setting, arithmetic func() taylor.Arithmetic[T], roundings *taylor.Roundings,
 ) (method taylor.Method[T], err error) {
 	if s.Method == taylor.RelaxationName {
 		relaxation, ok := taylor.Relax(arithmetic(), p)

@@ -33,7 +33,7 @@ type Replay struct {
 	Done *atomic.Int64
 
 	// roundings, if set, are shared with other replays in float64.
-	roundings *taylor.Roundings[float64]
+	roundings *taylor.Roundings
 }
 
 // model is the state that a method gives a cell, made when a leaf first needs it.

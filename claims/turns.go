@@ -25,7 +25,7 @@ type run struct {
 	// pastBoxes were bounded by the runs that this one resumes.
 	pastBoxes int64
 	saver     saver
-	roundings taylor.Roundings[float64]
+	roundings taylor.Roundings
 }
 
 func (r *run) tasks() []*task {

@@ -87,7 +87,7 @@ type compiler[T any] struct {
 	// stepOf has each node's step, and readers counts the nodes and results that read it.
 	stepOf, readers []int
 	nodes           []graph.Node
-	shared          *Roundings[T]
+	shared          *Roundings
 	tables          map[*expr.Table]*table[T]
 }
 
@@ -97,7 +97,7 @@ func Compile[T any](arithmetic Arithmetic[T], problem *graph.Problem) *Problem[T
 }
 
 // CompileSharing is [Compile] with the layers that have been rounded before, if there are any.
-func CompileSharing[T any](arithmetic Arithmetic[T], problem *graph.Problem, shared *Roundings[T]) *Problem[T] {
+func CompileSharing[T any](arithmetic Arithmetic[T], problem *graph.Problem, shared *Roundings) *Problem[T] {
 	g := problem.Graph
 	c := compiler[T]{
 		machine: newMachine(arithmetic, 0, 1),
@@ -187,7 +187,7 @@ func (c *compiler[T]) node(n *graph.Node) int {
 	case graph.Gather:
 		return c.gather(n)
 	case graph.Affine:
-		s := step[T]{kind: layerStep, size: n.Size, matrix: n.Matrix, affine: c.shared.affine(c.machine, n, c.fanOut)}
+		s := step[T]{kind: layerStep, size: n.Size, matrix: n.Matrix, affine: c.machine.sharedAffine(c.shared, n, c.fanOut)}
 		if s.operands = []int{0}; n.Operands[0] != 0 || !s.affine.weights.isDense() {
 			s.operands = c.operands(n)
 		}
@@ -269,7 +269,7 @@ func (c *compiler[T]) arithmeticNode(n *graph.Node) int {
 		return c.add(step[T]{kind: gatherStep, size: n.Size, operands: x, slices: whole, kinked: kinked})
 	case n.Op == expr.OpLookup:
 		if c.tables[n.Table] == nil {
-			c.tables[n.Table] = c.shared.table(c.machine, n.Table)
+			c.tables[n.Table] = c.machine.sharedTable(c.shared, n.Table)
 		}
 		part := *c.tables[n.Table]
 		part.part = n.N

@@ -9,12 +9,12 @@ import (
 
 // Roundings keeps tables and large layers once they are rounded, for problems about them in one arithmetic
 // and precision. The zero value is ready, and may be shared among goroutines.
-type Roundings[T any] struct {
+type Roundings struct {
 	layers, tables sync.Map
 }
 
-// affine returns the map of an affine node. Without a receiver it keeps nothing.
-func (r *Roundings[T]) affine(m *machine[T], n *graph.Node, fanOut int) *affine[T] {
+// sharedAffine returns the map of an affine node. A nil r keeps nothing.
+func (m *machine[T]) sharedAffine(r *Roundings, n *graph.Node, fanOut int) *affine[T] {
 	const leastWeights = 100
 	if r == nil || len(n.Matrix.Weights) < leastWeights {
 		return m.newAffine(n.Matrix, n.Constants, fanOut)
@@ -32,8 +32,8 @@ func (r *Roundings[T]) affine(m *machine[T], n *graph.Node, fanOut int) *affine[
 	return layer.(*affine[T])
 }
 
-// table returns a table, rounded. Without a receiver it keeps nothing.
-func (r *Roundings[T]) table(m *machine[T], exact *expr.Table) *table[T] {
+// sharedTable returns a table, rounded. A nil r keeps nothing.
+func (m *machine[T]) sharedTable(r *Roundings, exact *expr.Table) *table[T] {
 	if r == nil {
 		return m.newTable(exact)
 	}

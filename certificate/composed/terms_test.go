@@ -16,7 +16,9 @@ import (
 // In each pair one term of the bound is the whole distance on [-1,1], so no slack can hide its loss.
 func TestEachTermAloneBoundsItsError(t *testing.T) {
 	const line, undone = "identity 1,0", "leakyrelu:0.5 1,0 | leakyrelu:2 1,0"
-	mapOf := func(scale, shift float64) Map { return Map{new(big.Rat).SetFloat64(scale), new(big.Rat).SetFloat64(shift)} }
+	mapOf := func(scale, shift float64) Map {
+		return Map{new(big.Rat).SetFloat64(scale), new(big.Rat).SetFloat64(shift)}
+	}
 	same := Identity()
 	plain := Part{Entry: same, Exit: same}
 	domain, err := expr.ParseDomain("-1,1")

@@ -119,7 +119,7 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 				c.state = w.bounder.State(i)
 			case page != nil:
 				c.charts = charts{&page.halves[0], &page.halves[1]}
-			case !t.suspect && b.Rem != nil && s.excess[i] > spread-hopelessHalves:
+			case !t.suspect && b.Rem != nil && b.Blame != nil && s.excess[i] > spread-hopelessHalves:
 				c.nextAxis = w.axisOfHalves(s, i, c.axis, parent.stalls)
 			}
 		}
@@ -184,9 +184,7 @@ func (w *worker[T]) axis(s magnitudes, lane int, stalls int32) int32 {
 // It changes the lane's magnitudes to theirs.
 func (w *worker[T]) axisOfHalves(s magnitudes, lane int, first, stalls int32) int32 {
 	at := int(first)*w.lanes + lane
-	if s.radius[at]--; s.blame != nil {
-		s.blame[at] -= blameFall
-	}
+	s.radius[at], s.blame[at] = s.radius[at]-1, s.blame[at]-blameFall
 	if next := w.axis(s, lane, stalls); w.canHalve(s.radius[int(next)*w.lanes+lane]) {
 		return next
 	}

@@ -19,7 +19,9 @@ type need struct {
 const leastBigPrecision = 128
 
 // precision is that of the big floats which meet the need.
-func (n need) precision() uint { return uint(rung(leastBigPrecision, int(min(n.bits, interval.MaxPrec)))) }
+func (n need) precision() uint {
+	return uint(rung(leastBigPrecision, int(min(n.bits, interval.MaxPrec))))
+}
 
 // fitsInMemory reports whether the graph can be held at this precision as well as at those
 // already in use.
@@ -27,8 +29,8 @@ func (s *Search) fitsInMemory(prec uint) bool {
 	const matrices, doubleBytes = 4, 16
 	perWeight := func(prec uint) int64 { return matrices * int64(64+prec/8) }
 	bytes := perWeight(prec) + matrices*doubleBytes
-	for other := range s.bigProblems {
-		if other != prec {
+	for key := range s.compilations.Range {
+		if other := key.(uint); other >= leastBigPrecision && other != prec {
 			bytes += perWeight(other)
 		}
 	}
@@ -39,11 +41,10 @@ func (b *box) floatTier() tier {
 	newNumbers := func() numbers[float64] { return floats{vector.New(vector.Best())} }
 	method := b.options.Float
 	if method == nil && b.shape.gainsByRelaxation(b.variables) {
-		if relaxation, ok := b.relaxation(); ok {
-			method, b.relaxed = new(relaxation.Method(relaxationLanes)), true
-		}
+		method = b.relaxation()
+		b.relaxed = method != nil
 	}
-	t := newTier(b, b.shape.floatOrder(b.variables), method, b.floatProblem, newNumbers)
+	t := newTier(b, b.shape.floatOrder(b.variables), method, newNumbers)
 	if method == nil && t.reuseLanes > 0 {
 		t.atlas = b.options.Atlas
 	}
@@ -65,7 +66,7 @@ func (b *box) doubleTier(n need) tier {
 		}
 	}
 	newNumbers := func() numbers[double] { return doubles{doubledouble.New(vector.Best())} }
-	t := newTier(b, order, nil, b.doubleProblem, newNumbers)
+	t := newTier(b, order, nil, newNumbers)
 	b.tiers = append(b.tiers, t)
 	return t
 }
@@ -78,14 +79,11 @@ func (b *box) bigTier(n need) tier {
 			return t
 		}
 	}
-	if b.bigProblems[prec] == nil {
-		b.bigProblems[prec] = compiler[big.Float](b.problem, taylor.NewBig(prec), nil)
-	}
 	var method *taylor.Method[big.Float]
 	if b.options.Big != nil {
 		method = new(b.options.Big(prec))
 	}
-	t := newTier(b, order, method, b.bigProblems[prec], func() numbers[big.Float] { return bigFloats{taylor.NewBig(prec)} })
+	t := newTier(b, order, method, func() numbers[big.Float] { return bigFloats{taylor.NewBig(prec)} })
 	b.tiers = append(b.tiers, t)
 	return t
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/minwidth/minwidth/internal/parallel"
 	"github.com/minwidth/minwidth/internal/proof/direct"
 	"github.com/minwidth/minwidth/internal/vector"
-	"github.com/minwidth/minwidth/internal/vector/doubledouble"
 	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/taylor"
 )
@@ -41,7 +40,7 @@ type Options struct {
 	// may never do. It is for claims that are often easy.
 	BoundsFirst bool
 	// Roundings, if set, are shared with other searches about the same network.
-	Roundings *taylor.Roundings[float64]
+	Roundings *taylor.Roundings
 	// Atlas, if set, is shared with another search of the same graph and box.
 	Atlas *Atlas
 	// Float and Big, if set, take the place of Taylor models in their arithmetic. If Float's bounders
@@ -63,10 +62,11 @@ type Search struct {
 	options Options
 	shape   shape
 	// prover is nil if the problem has no graph.
-	prover        func() *direct.Prover
-	floatProblem  func() *taylor.Problem[float64]
-	doubleProblem func() *taylor.Problem[double]
-	relaxation    func() (*taylor.Relaxation[float64], bool)
+	prover func() *direct.Prover
+	// relaxation returns nil if the problem has none.
+	relaxation func() *taylor.Method[float64]
+	// compilations has what [compiled] returns for each precision.
+	compilations sync.Map
 	// idle is closed when the goroutines of the latest turn have returned.
 	idle <-chan struct{}
 
@@ -83,8 +83,7 @@ type Search struct {
 	// best is nil until a point of the domain is found.
 	best *witness
 	// boxes are done with, except the last.
-	boxes       []*box
-	bigProblems map[uint]func() *taylor.Problem[big.Float]
+	boxes []*box
 	// record is nil unless it is asked for.
 	record *record
 
@@ -102,7 +101,7 @@ type Search struct {
 // New prepares a search. Its box must be bounded, and have a side that is not flat.
 func New(problem *graph.Problem, goal Goal, options Options) *Search {
 	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
-	s := &Search{problem: problem, goal: goal, ceiling: infinity(), bigProblems: map[uint]func() *taylor.Problem[big.Float]{}}
+	s := &Search{problem: problem, goal: goal, ceiling: infinity()}
 	if options.Record {
 		s.record = newRecord()
 		options.QueueBytes = cmp.Or(options.QueueBytes, recordedQueueBytes)
@@ -112,20 +111,26 @@ func New(problem *graph.Problem, goal Goal, options Options) *Search {
 	if problem.Graph != nil {
 		s.shape = shapeOf(problem)
 		s.prover = sync.OnceValue(func() *direct.Prover { return direct.New(problem) })
-		s.floatProblem = compiler(problem, vector.New(vector.Best()), options.Roundings)
-		s.doubleProblem = sync.OnceValue(func() *taylor.Problem[double] {
-			return taylor.Compile(doubledouble.New(vector.Best()), problem)
-		})
-		s.relaxation = sync.OnceValues(func() (*taylor.Relaxation[float64], bool) {
-			return taylor.Relax(vector.New(vector.Best()), problem)
+		s.relaxation = sync.OnceValue(func() *taylor.Method[float64] {
+			if relaxation, ok := taylor.Relax(vector.New(vector.Best()), problem); ok {
+				return new(relaxation.Method(relaxationLanes))
+			}
+			return nil
 		})
 	}
 	return s
 }
 
-// compiler compiles on first use, and once.
-func compiler[T any](p *graph.Problem, a taylor.Arithmetic[T], shared *taylor.Roundings[T]) func() *taylor.Problem[T] {
-	return sync.OnceValue(func() *taylor.Problem[T] { return taylor.CompileSharing(a, p, shared) })
+// compiled returns a function that compiles the problem on first use, and once for each precision. No field of
+// a search has its type, or Go would generate all of package taylor again wherever a search is held.
+func compiled[T any](s *Search, arithmetic taylor.Arithmetic[T]) func() *taylor.Problem[T] {
+	var shared *taylor.Roundings
+	if arithmetic.Precision() == floatPrecision {
+		shared = s.options.Roundings
+	}
+	compile, _ := s.compilations.LoadOrStore(arithmetic.Precision(),
+		sync.OnceValue(func() *taylor.Problem[T] { return taylor.CompileSharing(arithmetic, s.problem, shared) }))
+	return compile.(func() *taylor.Problem[T])
 }
 
 // Open adds a box to the search, once those before it are done with. A search that is run with no

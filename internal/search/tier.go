@@ -61,17 +61,15 @@ type tierOf[T any] struct {
 }
 
 // newTier uses Taylor models of the given order if method is nil.
-func newTier[T any](
-	b *box, order int, method *taylor.Method[T], compiled func() *taylor.Problem[T], newNumbers func() numbers[T],
-) *tierOf[T] {
+func newTier[T any](b *box, order int, method *taylor.Method[T], newNumbers func() numbers[T]) *tierOf[T] {
 	n := newNumbers()
 	t := &tierOf[T]{
-		box: b, numbers: n, newNumbers: newNumbers, compiled: compiled,
+		box: b, numbers: n, newNumbers: newNumbers, compiled: compiled(b.Search, newNumbers().arithmetic()),
 		tuning:  b.shape.tune(b.variables, order, n.Block(), n.Precision(), method == nil && b.isBrief()),
 		engines: make([]*engine[T], b.options.Threads), noise: math.Inf(-1),
 	}
 	if method == nil {
-		t.method = taylor.ModelMethod(b.shape.modelsName(b.variables), compiled, order)
+		t.method = taylor.ModelMethod(b.shape.modelsName(b.variables), t.compiled, order)
 	} else {
 		t.method, t.order, t.reuseLanes = *method, 0, 0
 		t.lanes = cmp.Or(method.Lanes, t.lanes)

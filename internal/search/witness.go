@@ -298,7 +298,7 @@ func (s *Search) inFloats(point []expr.Const) (lower, noise *big.Float, offKinks
 		sides[i] = expr.Side{Lo: &point[i], Hi: &point[i]}
 	}
 	arithmetic := vector.New(vector.Best())
-	encloser := taylor.NewEncloser(arithmetic, s.floatProblem(), sides, 0)
+	encloser := taylor.NewEncloser(arithmetic, compiled[float64](s, arithmetic)(), sides, 0)
 	defer taylor.Release(encloser)
 	values, offKinks := encloser.EvaluateOffKinks(taylor.Cells[float64]{Lanes: arithmetic.Block()})
 	lower = cmp.Or(arithmetic.Big(&values.Lower[0]), negativeInfinity())

@@ -164,7 +164,7 @@ func (c *calculator) convolve(z *positive, x, y []positive) {
 // expm1 needs x < maxExponent.
 func (c *calculator) expm1(z, x *positive) {
 	if z.long == nil && x.exponent < 0 {
-		z.word = x.word.expm1(c.bits+12, c.isUp)
+		z.word = x.expm1(c.bits+12, c.isUp)
 		return
 	}
 	if p := precisionFor(c.bits); c.value == nil {

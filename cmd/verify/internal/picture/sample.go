@@ -34,7 +34,7 @@ type sampler struct {
 	hurry          Hurry
 }
 
-// Hurry, which may be nil, is closed when time is up. A picture is then drawn from few samples.
+// Hurry is nil, or is closed when time is up. A picture is then drawn from few samples.
 type Hurry <-chan struct{}
 
 func (h Hurry) isUp() bool {
