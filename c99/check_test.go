@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/c99"
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/supnorm"
@@ -37,8 +38,15 @@ func TestEveryFloat(t *testing.T) {
 		units, _ := cmp.Or(n, new(big.Rat)).Float64()
 		return units * 0x1p-24
 	}
-	for kind, e := range c99.Kernels {
+	for _, file := range nettest.Must(os.ReadDir("functions")) {
+		f, err := activation.ParseFunction(strings.TrimSuffix(file.Name(), ".c"))
+		if _, isExact := f.Hinge(); err != nil || isExact {
+			continue
+		}
+		kind := f.Kind()
 		t.Run(kind.String(), func(t *testing.T) {
+			e, ok := c99.Runtime().FunctionError(f)
+			require.True(t, ok)
 			stride := cmp.Or(os.Getenv("STRIDE"), "1")
 			line := fmt.Sprintf("%s %s %x %x %s", program, kind, inUnits(e.Relative), inUnits(e.Always), stride)
 			var share float64

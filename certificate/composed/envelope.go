@@ -8,6 +8,7 @@ import (
 
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/interval"
+	"github.com/minwidth/minwidth/number"
 	"github.com/minwidth/minwidth/piecewise"
 )
 
@@ -103,14 +104,14 @@ func shortened(f *piecewise.Func, direction int, prec uint) (*piecewise.Func, er
 	}
 	var knots []piecewise.Point
 	for _, knot := range f.Knots() {
-		knot = piecewise.Point{X: rounded(knot.X, -direction, prec), Y: rounded(knot.Y, direction, prec)}
+		knot = piecewise.Point{X: number.Round(knot.X, -direction, prec), Y: number.Round(knot.Y, direction, prec)}
 		if last := len(knots) - 1; last < 0 || knots[last].X.Cmp(knot.X) < 0 {
 			knots = append(knots, knot)
 		} else if direction > 0 {
 			knots[last] = knot // of knots that merge, the outermost stays
 		}
 	}
-	return piecewise.New(rounded(f.LeftSlope(), -direction, prec), knots, rounded(f.RightSlope(), direction, prec))
+	return piecewise.New(number.Round(f.LeftSlope(), -direction, prec), knots, number.Round(f.RightSlope(), direction, prec))
 }
 
 // envelopeOf returns non-decreasing functions around act on u.

@@ -34,13 +34,3 @@ func ratBeyond(x *big.Float, direction int, prec uint) *big.Rat {
 	r, _ := x.Rat(nil)
 	return r
 }
-
-// rounded returns r with prec bits, rounded in the direction given.
-func rounded(r *big.Rat, direction int, prec uint) *big.Rat {
-	mode := big.ToNegativeInf
-	if direction > 0 {
-		mode = big.ToPositiveInf
-	}
-	short, _ := new(big.Float).SetPrec(prec).SetMode(mode).SetRat(r).Rat(nil)
-	return short
-}

@@ -3,7 +3,6 @@ package chain_test
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"math/big"
 	"math/rand/v2"
 	"os"
@@ -18,26 +17,15 @@ import (
 	"github.com/minwidth/minwidth/activation"
 	"github.com/minwidth/minwidth/expr"
 	"github.com/minwidth/minwidth/internal/nettest"
+	"github.com/minwidth/minwidth/internal/nettest/chaintest"
 	"github.com/minwidth/minwidth/internal/proof/chain"
 	"github.com/minwidth/minwidth/interval"
 	"github.com/minwidth/minwidth/network"
-	"github.com/minwidth/minwidth/supnorm"
 )
 
 func exactly(x *big.Float) *big.Rat {
 	r, _ := x.Rat(nil)
 	return r
-}
-
-// netOf reads layers written as "weight bias activation".
-func netOf(layers ...string) *network.Network {
-	var objects []string
-	for _, l := range layers {
-		f := strings.Fields(l)
-		objects = append(objects, fmt.Sprintf(`{"weights": [[%q]], "bias": [%q], "activation": %q}`, f[0], f[1], f[2]))
-	}
-	text := `{"format": "minwidth-network", "version": 1, "layers": [` + strings.Join(objects, ",") + `]}`
-	return nettest.Must(network.ParseJSON([]byte(text)))
 }
 
 type problem struct {
@@ -91,31 +79,9 @@ func TestBenchmarkReferences(t *testing.T) {
 	assert.Equal(t, 4, tried)
 }
 
-// randomProblem has kinks of both kinds and repeated knees, and is tilted so that the
-// sup falls on peaks, kinks and ends alike.
-func randomProblem(r *rand.Rand, depth int) problem {
-	drop := big.NewRat(int64(1+r.IntN(20)), 50)
-	slope := big.NewRat(int64(1+r.IntN(30)), 20)
-	plan := chain.Interpolation{Slope: slope, Drop: drop, Depth: depth, Tol: nettest.Rat("0.1")}
-	scales := nettest.Must(plan.Scales(context.Background()))
-	layers := []string{"1 0 elu:" + scales[0].RatString()}
-	for _, scale := range scales[1:] {
-		if r.IntN(depth) == 0 {
-			layers = append(layers, fmt.Sprintf("1 0 elu:%d/100", 90+r.IntN(20)))
-		}
-		if r.IntN(2) == 0 {
-			layers = append(layers, fmt.Sprintf("1 %s elu:%s", drop.RatString(), scale.RatString()))
-		} else {
-			layers = append(layers, fmt.Sprintf("-2 -%s identity", new(big.Rat).Add(drop, drop).RatString()),
-				"-1/2 0 selu:3,"+scale.RatString(), "1/3 0 identity")
-		}
-	}
-	offset := new(big.Rat).Mul(drop, big.NewRat(int64(1000*(1-depth)+r.IntN(60)-10), 1000))
-	layers = append(layers, "1 "+offset.RatString()+" identity")
-	reach, _ := new(big.Rat).Quo(drop, slope).Float64()
-	lo := -reach * float64(depth) * (0.3 + 0.75*r.Float64())
-	hi := []string{"inf", "1", fmt.Sprintf("%.4f", lo*r.Float64())}[r.IntN(3)]
-	return problem{netOf(layers...), "leakyrelu:" + slope.RatString(), fmt.Sprintf("%.4f,%s", lo, hi)}
+func randomProblem(r *rand.Rand, depth int) (p problem) {
+	p.net, p.target, p.domain = chaintest.Random(r, depth)
+	return p
 }
 
 func TestNoSampleExceedsTheUpperBound(t *testing.T) {
@@ -148,26 +114,8 @@ func TestLooseBoundsContainTightOnes(t *testing.T) {
 	}
 }
 
-func TestAgreesWithTheGeneralSearch(t *testing.T) {
-	r := rand.New(rand.NewPCG(5, 6))
-	for i := range 25 {
-		p := randomProblem(r, 1+r.IntN(8))
-		b := p.enclose(t, "1e-9")
-		// A constraint that always holds keeps supnorm from handing the problem back to this package.
-		domain := nettest.Must(expr.ParseDomain(strings.Replace(p.domain, "inf", "1", 1), "x <= 1000"))
-		general, err := supnorm.Certify(t.Context(),
-			supnorm.Problem{Network: p.net, Target: nettest.Must(expr.ParseTarget(p.target, 1)), Domain: domain},
-			supnorm.Options{Tol: nettest.Rat("1e-9"), BigOnly: true})
-		require.NoError(t, err)
-		require.Contains(t, general.Method, "Taylor", "problem %d", i)
-		require.Equal(t, supnorm.Enclosed, general.Verdict, "problem %d", i)
-		require.GreaterOrEqual(t, b.Upper.Cmp(general.Lower), 0, "problem %d", i)
-		require.LessOrEqual(t, b.Lower.Cmp(general.Upper), 0, "problem %d", i)
-	}
-}
-
 func TestClosedForms(t *testing.T) {
-	elu := netOf("1 0 elu:1", "1 0 identity")
+	elu := chaintest.Network("1 0 elu:1", "1 0 identity")
 	for name, c := range map[string]struct {
 		problem
 		sup string
@@ -175,12 +123,12 @@ func TestClosedForms(t *testing.T) {
 		"peak":               {problem{elu, "leakyrelu:0.5", "-1,inf"}, "0.5-0.5*log(2)"},
 		"irrational end":     {problem{elu, "leakyrelu:0.5", "[-pi,pi]"}, "exp(-pi)-1+pi/2"},
 		"single point":       {problem{elu, "relu", "[-e,-e]"}, "1-exp(-e)"},
-		"limit":              {problem{netOf("1 0 elu:1", "1 0 elu:1"), "relu", "-inf,inf"}, "1-exp(-1)"},
-		"above the knee":     {problem{netOf("1 0 elu:1", "2 0 identity"), "relu", "-1,5"}, "5"},
-		"negative output":    {problem{netOf("1 0 elu:1", "-1 0 identity"), "identity", "-2,1"}, "3-exp(-2)"},
-		"knots off the knee": {problem{netOf("1 0 celu:2"), "clip:-1,1/2", "-2,0.6"}, "1-2*exp(-1)"},
-		"concave kink":       {problem{netOf("1 0 elu:1", "1 1/2 elu:4", "1 -1/2 identity"), "identity", "-0.71,0"}, "log(2)-1/2"},
-		"convex kink":        {problem{netOf("1 0 elu:3", "1 3/2 elu:0.01", "1 -3/2 identity"), "identity", "-1,0"}, "3/2-log(2)"},
+		"limit":              {problem{chaintest.Network("1 0 elu:1", "1 0 elu:1"), "relu", "-inf,inf"}, "1-exp(-1)"},
+		"above the knee":     {problem{chaintest.Network("1 0 elu:1", "2 0 identity"), "relu", "-1,5"}, "5"},
+		"negative output":    {problem{chaintest.Network("1 0 elu:1", "-1 0 identity"), "identity", "-2,1"}, "3-exp(-2)"},
+		"knots off the knee": {problem{chaintest.Network("1 0 celu:2"), "clip:-1,1/2", "-2,0.6"}, "1-2*exp(-1)"},
+		"concave kink":       {problem{chaintest.Network("1 0 elu:1", "1 1/2 elu:4", "1 -1/2 identity"), "identity", "-0.71,0"}, "log(2)-1/2"},
+		"convex kink":        {problem{chaintest.Network("1 0 elu:3", "1 3/2 elu:0.01", "1 -3/2 identity"), "identity", "-1,0"}, "3/2-log(2)"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := c.enclose(t, "1e-40")
@@ -191,7 +139,7 @@ func TestClosedForms(t *testing.T) {
 }
 
 func TestClaims(t *testing.T) {
-	p := problem{netOf("1000 0 elu:3", "1/10000 0 identity", "10 0 identity"), "relu", "-inf,inf"}
+	p := problem{chaintest.Network("1000 0 elu:3", "1/10000 0 identity", "10 0 identity"), "relu", "-inf,inf"}
 	b, _ := p.certify(t.Context(), chain.Options{Tol: nettest.Rat("0.1"), Eps: nettest.Rat("0.003")})
 	assert.True(t, b.Within && !b.Exceeds, "a tie with the floor")
 	justBelow := new(big.Rat).Sub(nettest.Rat("0.003"), nettest.Rat("1e-200"))
@@ -205,14 +153,14 @@ func TestClaims(t *testing.T) {
 
 func TestDeclinesWhatTheProofDoesNotCover(t *testing.T) {
 	for name, p := range map[string]problem{
-		"mirrored layer":    {netOf("-1 0 elu:1"), "relu", "-1,1"},
-		"rising knees":      {netOf("1 0 elu:1", "1 -0.1 elu:1"), "relu", "-1,1"},
-		"other activation":  {netOf("1 0 elu:1", "1 0 relu"), "relu", "-1,1"},
-		"no layer":          {netOf("1 0 identity"), "relu", "-1,1"},
-		"constant":          {netOf("1 0 elu:1", "0 0 identity"), "relu", "-1,1"},
-		"irrational weight": {netOf("pi 0 elu:1"), "relu", "-1,1"},
-		"unbounded below":   {netOf("1 0 elu:1"), "leakyrelu:0.1", "-inf,1"},
-		"unbounded above":   {netOf("2 0 elu:1"), "relu", "-1,inf"},
+		"mirrored layer":    {chaintest.Network("-1 0 elu:1"), "relu", "-1,1"},
+		"rising knees":      {chaintest.Network("1 0 elu:1", "1 -0.1 elu:1"), "relu", "-1,1"},
+		"other activation":  {chaintest.Network("1 0 elu:1", "1 0 relu"), "relu", "-1,1"},
+		"no layer":          {chaintest.Network("1 0 identity"), "relu", "-1,1"},
+		"constant":          {chaintest.Network("1 0 elu:1", "0 0 identity"), "relu", "-1,1"},
+		"irrational weight": {chaintest.Network("pi 0 elu:1"), "relu", "-1,1"},
+		"unbounded below":   {chaintest.Network("1 0 elu:1"), "leakyrelu:0.1", "-inf,1"},
+		"unbounded above":   {chaintest.Network("2 0 elu:1"), "relu", "-1,inf"},
 		"wide":              {nettest.Must(network.ReadFile("../../../testdata/appendix-c.json")), "relu", "-1,1"},
 	} {
 		_, ok := p.certify(t.Context(), chain.Options{Tol: nettest.Rat("0.1")})
@@ -236,7 +184,7 @@ func TestBoundsStayTrueWhenStopped(t *testing.T) {
 func TestLongWeightsDoNotOutlastTheTimeLimit(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, ok := problem{netOf("1e-9000 0 elu:1", "1 0 elu:1"), "relu", "-1,1"}.certify(ctx, chain.Options{Tol: nettest.Rat("0.1")})
+	_, ok := problem{chaintest.Network("1e-9000 0 elu:1", "1 0 elu:1"), "relu", "-1,1"}.certify(ctx, chain.Options{Tol: nettest.Rat("0.1")})
 	assert.False(t, ok)
 }
 
