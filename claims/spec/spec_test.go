@@ -211,6 +211,8 @@ func TestTablesAsTheyAreSaved(t *testing.T) {
 		"0,1\n1,2 kg":               `line 2, cell 2: "2 kg" is not a plain number`,
 		"0,1\n1,2\nsource: a book":  "line 3: it has 1 cell",
 		"h,rho,T\n0,1,2\n1,2,3":     "line 1: a table has two columns, or is a matrix",
+		"h,a,,c\n0,1,2,3\n1,2,3,4":  "line 1: a table has two columns, or is a matrix",
+		"h,a,b,\n0,1,2,3\n1,2,3,4":  "line 1: a table has two columns, or is a matrix",
 		"c,0,1\n0,,2\n1,2,3":        "line 2, cell 2: the cell is empty",
 		"c,,1\n0,1,2\n1,2,3\n2,3,4": "line 1, cell 2: the cell is empty",
 		"c,0,\n0,1,2\n1,2,3\n2,3,4": "line 1: it has 2 cells, and line 2 has 3",

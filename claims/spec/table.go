@@ -107,12 +107,13 @@ func tableOf(name string, rows []row, first int, separator rune) (*expr.Table, e
 		// The corner is text, or else that row names the columns.
 		// If it has a number it is the grid, however damaged: skipping it would make a grid of the first values.
 		cells := rows[above].cells
-		switch isGrid := slices.ContainsFunc(cells[min(indent+1, len(cells)):], looksNumeric); {
+		names := slices.DeleteFunc(slices.Clone(cells[min(indent+1, len(cells)):]), func(cell string) bool { return cell == "" })
+		switch isGrid := slices.ContainsFunc(names, looksNumeric); {
 		case isGrid && len(cells) != width:
 			return nil, misfit(rows[above], rows[first])
 		case isGrid:
 			first = above
-		case len(cells) == width && !slices.Contains(cells[indent+1:], ""):
+		case 2*len(names) >= width-indent-1: // a title fills fewer than half of the columns
 			return nil, fmt.Errorf("line %d: a table has two columns, or is a matrix whose first row holds numbers, "+
 				"and this has %d columns with names", rows[above].line, width-indent)
 		}
