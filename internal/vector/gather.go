@@ -22,14 +22,19 @@ func (*Arithmetic) Exceeding(lanes []int32, a, b []float64) []int32 {
 // Gather copies the same columns from each row of src.
 func (*Arithmetic) Gather(dst, src []float64, columns []int32, stride int) {
 	n, start := len(columns), 0
-	for ; len(dst) >= 2*n && n > 0; start += 2 * stride {
-		first, second, from, next := dst[:n], dst[n:][:n], src[start:], src[start+stride:]
+	// Four rows at a time share the loads of the columns, and their checks.
+	for ; len(dst) >= 4*n && n > 0; start, dst = start+4*stride, dst[4*n:] {
+		d := src[start+3*stride:]
+		a, b, c := src[start:][:len(d)], src[start+stride:][:len(d)], src[start+2*stride:][:len(d)]
+		p, q, r, s := dst[:n], dst[n:][:n], dst[2*n:][:n], dst[3*n:][:n]
 		for k, column := range columns {
-			first[k], second[k] = from[column], next[column]
+			p[k], q[k], r[k], s[k] = a[column], b[column], c[column], d[column]
 		}
-		dst = dst[2*n:]
 	}
-	for k := range dst {
-		dst[k] = src[start+int(columns[k])]
+	for ; len(dst) > 0; start, dst = start+stride, dst[n:] {
+		from, to := src[start:], dst[:n]
+		for k, column := range columns {
+			to[k] = from[column]
+		}
 	}
 }
