@@ -114,12 +114,13 @@ func (w *worker[T]) branch(b taylor.Bounds[T]) {
 			c.axis = whole
 		default:
 			t.suspect = lost || spread <= w.noise+suspicion || int(c.stalls) > 2*w.tier.variables
+			skipsHalves := !t.suspect && b.Rem != nil && s.excess[i] > spread-hopelessHalves
 			switch {
 			case w.tier.method.Refines:
 				c.state = w.bounder.State(i)
 			case page != nil:
-				c.charts = charts{&page.halves[0], &page.halves[1]}
-			case !t.suspect && b.Rem != nil && b.Blame != nil && s.excess[i] > spread-hopelessHalves:
+				c.charts, c.nextAxis = page.parts(skipsHalves)
+			case skipsHalves:
 				c.nextAxis = w.axisOfHalves(s, i, c.axis, parent.stalls)
 			}
 		}
@@ -180,15 +181,21 @@ func (w *worker[T]) axis(s magnitudes, lane int, stalls int32) int32 {
 	return int32(axis)
 }
 
-// axisOfHalves guesses how a lane's halves along the first axis would be halved, or is whole if they cannot be.
-// It changes the lane's magnitudes to theirs.
+// axisOfHalves guesses how a lane's halves along the first axis would be halved. It is whole if they cannot
+// be, or nothing is blamed.
 func (w *worker[T]) axisOfHalves(s magnitudes, lane int, first, stalls int32) int32 {
-	at := int(first)*w.lanes + lane
-	s.radius[at], s.blame[at] = s.radius[at]-1, s.blame[at]-blameFall
-	if next := w.axis(s, lane, stalls); w.canHalve(s.radius[int(next)*w.lanes+lane]) {
-		return next
+	if s.blame == nil {
+		return whole
 	}
-	return whole
+	at := int(first)*w.lanes + lane
+	radius, blame := s.radius[at], s.blame[at]
+	s.radius[at], s.blame[at] = radius-1, blame-blameFall
+	next := w.axis(s, lane, stalls)
+	if !w.canHalve(s.radius[int(next)*w.lanes+lane]) {
+		next = whole
+	}
+	s.radius[at], s.blame[at] = radius, blame
+	return next
 }
 
 func (w *worker[T]) canHalve(radius float64) bool { return radius > 2-float64(w.Precision()) }

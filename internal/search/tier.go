@@ -104,7 +104,7 @@ func (t *tierOf[T]) admit(p place, upper *big.Float, at trace) {
 		t.numbers.SetBig(&c.place[i], x)
 	}
 	if t.atlas != nil && !slices.ContainsFunc(p[t.variables:], func(r *big.Float) bool { return log2(r) < 0 }) {
-		c.charts[0] = &t.atlas.root
+		c.charts = t.atlas.root[:]
 	}
 	t.numbers.setUp(&c.upper, upper)
 	t.push(entry[T]{t.numbers.nearest(&c.upper), c})
@@ -286,6 +286,9 @@ func (t *tierOf[T]) splitOff(w *worker[T], c *cell[T]) *cell[T] {
 	upper, v := w.newCell(), int(c.axis)
 	if t.record != nil {
 		c.node = t.record.branch(c.node, c.axis, 0)
+	}
+	if c.charts != nil {
+		c.charts, upper.charts = c.charts[:2], c.charts[2:]
 	}
 	c.axis, c.nextAxis = c.nextAxis, whole
 	upper.axis, upper.nextAxis, upper.stalls, upper.spread = c.axis, whole, c.stalls, c.spread

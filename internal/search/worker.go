@@ -127,7 +127,7 @@ func (w *worker[T]) newCell() *cell[T] {
 		return &cell[T]{place: make([]T, 2*w.tier.variables)}
 	}
 	c := w.spare[last]
-	c.state, c.charts, w.spare = nil, charts{}, w.spare[:last]
+	c.state, c.charts, w.spare = nil, nil, w.spare[:last]
 	return c
 }
 
