@@ -106,6 +106,26 @@ func kneesHold[T any](r *rig[T]) {
 
 func TestKneesHold(t *testing.T) { inEveryArithmetic(t, kneesHold[float64], kneesHold[big.Float]) }
 
+// The parabola meets ReLU at the far end of the ball, so only the bound on its rounding holds there.
+func parabolasHold[T any](r *rig[T]) {
+	for range 40 {
+		mid := r.signed()
+		bend, slope, rest, rad := taylor.Parabola(r.a, r.constants(1, mid))
+		for _, t := range []float64{-1, 1} {
+			z, fitted := r.along(r.value(&r.vector([]float64{mid})[0]), r.exactly(1), t), r.exactly(0)
+			fitted.Add(fitted.Mul(z, fitted.Add(fitted.Mul(z, r.value(&bend[0])), r.value(&slope[0]))), r.value(&rest[0]))
+			r.within(z.Max(z, r.exactly(0)), fitted, &rad[0], mid, t)
+		}
+	}
+	// t - t²/8 is still rising at 1.
+	constant := func(x float64) []T { return r.constants(0, x).Coef }
+	r.atMost(r.exactly(0.875), r.value(&taylor.ArchPeak(r.a, constant(1), constant(0.125), constant(1))[0]))
+}
+
+func TestParabolasHold(t *testing.T) {
+	inEveryArithmetic(t, parabolasHold[float64], parabolasHold[big.Float])
+}
+
 // A lane that overflowed may stand for any number, even one of the other sign.
 func TestLostArgumentGivesNoFalseApproximant(t *testing.T) {
 	inf, nan := math.Inf(1), math.NaN()

@@ -125,3 +125,17 @@ func RemainderOnRange[T any](a Arithmetic[T], low, high []T) []T {
 	lost := composition[T]{m.constantModel(ball[T]{m.lost, m.lost}, len(low)), m.zero, m.lost}
 	return m.orValues(lost, m.ballOf(span[T]{low, high})).Rem
 }
+
+// Parabola says that ReLU(z) - z·(bend·z + slope) is within rad of mid, for each z in the ball x.
+func Parabola[T any](a Arithmetic[T], x Model[T]) (bend, slope, mid, rad []T) {
+	m := newMachine(a, 1, 2)
+	m.fitsKnees = true
+	p := m.rectifierParabola(m.chord(asBall(x)))
+	return p.bend, p.slope, p.rest.mid, p.rest.rad
+}
+
+// ArchPeak bounds g·t - bend·t² for t from 0 to end.
+func ArchPeak[T any](a Arithmetic[T], g, bend, end []T) []T {
+	_, high := newMachine(a, 1, 2).rangeOfArch(g, g, bend, end)
+	return high
+}

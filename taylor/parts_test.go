@@ -107,6 +107,10 @@ func partsHold[T any](r *rig[T]) {
 			return s.at(h, fresh().Sub(s.d, r.exactly(0.5)))
 		})
 
+		// The terms that this drops are all 0, which leaves only the rounding.
+		f, g = r.constants(0, 0, 0.7, 0.7), r.constants(0, 0, 0.7, 0, 0)
+		r.approximates("compose, cut", parts.Compose(f, g), unit, fAfterG)
+
 		// The square of this slope underflows.
 		f, g, x = r.constants(0, 0, 0, 1), r.constants(0, 0, 1e-200), r.constants(1e200, 0)
 		r.approximates("after, wide", parts.After(f, g, x), x, fAfterG)
