@@ -92,7 +92,8 @@ func (c *cell) rangeOf(t *term) termRange {
 	case opBranches:
 		r = rangeWith(anySign)
 	default:
-		r = operated(t.Node, a, b, c.prec, t.Jumps() && slices.ContainsFunc(c.sides, (*side).IsFlat))
+		// An operand may have been rewritten by what holds only on the constraints, so both slopes at a kink count.
+		r = operated(t.Node, a, b, c.prec, true)
 	}
 	c.ranges[t] = r
 	return r

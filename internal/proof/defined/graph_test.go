@@ -185,3 +185,27 @@ func TestADerivativeAlongAFlatSideHasBothSidesOfAKink(t *testing.T) {
 		assert.Error(t, defined.Network(t.Context(), vector.New(vector.Best()), g, domain), text)
 	}
 }
+
+// The slope at 0 is -1. Both minima are 0 on the domain, and without them each neuron only touches its kink.
+func TestAConstraintDoesNotHideASideOfAKink(t *testing.T) {
+	s := newSketch(t)
+	slope, err := s.Derivative(0, graph.Entry{Node: s.formula("relu(-x^2-min(x+x^3,0))-relu(-x^2-min(-x-x^3,0))")})
+	require.NoError(t, err)
+	g := s.Finish(graph.Entry{Node: s.of("sqrt(z+0.5)", s.Gather(slope...))})
+	domain := nettest.Domain(t, "[-1,1]^2 where x+x^3=0")
+	assert.Error(t, defined.Network(t.Context(), vector.New(vector.Best()), g, domain))
+}
+
+// On the domain the two neurons have the same sum. Beside the origin only one is active, so their slopes differ by 1.
+func TestSlopesOfNeuronsThatAgreeOnTheDomainDoNotCancel(t *testing.T) {
+	s := newSketch(t)
+	var slopes []graph.Entry
+	for _, formula := range []string{"relu(x+y)", "-relu(y-x)"} {
+		slope, err := s.Derivative(0, graph.Entry{Node: s.formula(formula)})
+		require.NoError(t, err)
+		slopes = append(slopes, slope...)
+	}
+	gap := s.Arithmetic(expr.OpSub, s.Gather(slopes[0]), s.Gather(slopes[1]))
+	g := s.Finish(graph.Entry{Node: s.of("sqrt(0.5-z^2)", gap)})
+	assert.Error(t, defined.Network(t.Context(), vector.New(vector.Best()), g, nettest.Domain(t, "[0,0]x[-1,1]")))
+}

@@ -47,9 +47,12 @@ func (g *algebra) operate(n expr.Node, a, b *term) *term {
 	case n.Op == expr.OpMul && a == b:
 		return g.power(a, 2)
 	case n.Op.Arity() == 0:
-		return g.term(n, nil, nil)
+		a, b = nil, nil
 	case n.Op.Arity() == 1:
-		return g.term(n, a, nil)
+		b = nil
+	}
+	if isSlopeWithJump(n) {
+		return g.slopeWithJump(n, a, b)
 	}
 	return g.term(n, a, b)
 }
@@ -64,6 +67,9 @@ func (g *algebra) activate(act activation.Activation, x *term) *term {
 			return g.apply(expr.OpMin, x, g.mul(g.number(slope), x))
 		}
 		return g.apply(expr.OpMax, x, g.mul(g.number(slope), x))
+	}
+	if act.Jumps() {
+		return g.slopeWithJump(expr.Node{Op: expr.OpActivate, Act: act}, x, nil)
 	}
 	low, high, ok := act.Clamp()
 	if !ok {

@@ -31,8 +31,8 @@ func rangeWith(s signs) termRange {
 	return termRange{interval.New(basePrec).SetBounds(lo, hi), s}
 }
 
-func operated(n expr.Node, a, b termRange, prec uint, hasFlatSide bool) termRange {
-	x := n.EncloseInBox(interval.New(prec), a.enclosure, b.enclosure, hasFlatSide)
+func operated(n expr.Node, a, b termRange, prec uint, bothSlopes bool) termRange {
+	x := n.EncloseInBox(interval.New(prec), a.enclosure, b.enclosure, bothSlopes)
 	return termRange{x, signsOf(x) & resultSigns(n, a.signs, b.signs)}
 }
 

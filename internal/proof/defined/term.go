@@ -11,7 +11,7 @@ import (
 // term is a node of an expression. Terms that are written alike are the same pointer, whether they
 // come from the target, from a constraint or from a step of a proof.
 type term struct {
-	expr.Node       // its A and B are unused
+	expr.Node       // its A and B are no operands: see [algebra.slopeWithJump]
 	a, b      *term // the operands; nil beyond the arity
 	id        int
 }
@@ -40,11 +40,12 @@ type algebra struct {
 }
 
 type termKey struct {
-	op    expr.Op
-	a, b  *term
-	n     int64
-	text  string
-	table *expr.Table
+	op     expr.Op
+	a, b   *term
+	n      int64
+	text   string
+	table  *expr.Table
+	serial int
 }
 
 func newAlgebra(budget int) *algebra {
@@ -70,6 +71,9 @@ func (g *algebra) term(n expr.Node, a, b *term) *term {
 	}
 	g.work++
 	key := termKey{op: n.Op, a: a, b: b, n: n.N, table: n.Table}
+	if isSlopeWithJump(n) {
+		key.serial = n.A
+	}
 	switch n.Op {
 	case expr.OpNumber:
 		g.work += arithmeticCost(n.Value)
@@ -86,6 +90,15 @@ func (g *algebra) term(n expr.Node, a, b *term) *term {
 		g.terms[key] = t
 	}
 	return t
+}
+
+func isSlopeWithJump(n expr.Node) bool { return n.Jumps() && n.Op != expr.OpAtan2 }
+
+// slopeWithJump returns a term that equals no other, however its operands are rewritten: A holds a serial number.
+// Two operands that agree on the domain may still leave a kink on different sides, and so have different slopes.
+func (g *algebra) slopeWithJump(n expr.Node, a, b *term) *term {
+	n.A = len(g.terms)
+	return g.term(n, a, b)
 }
 
 // arithmeticCost follows the greatest common divisor, which is quadratic in the length.
