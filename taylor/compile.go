@@ -187,7 +187,7 @@ func (c *compiler[T]) node(n *graph.Node) int {
 	case graph.Gather:
 		return c.gather(n)
 	case graph.Affine:
-		s := step[T]{kind: layerStep, size: n.Size, matrix: n.Matrix, affine: c.machine.sharedAffine(c.shared, n, c.fanOut)}
+		s := step[T]{kind: layerStep, size: n.Size, matrix: n.Matrix, affine: c.sharedAffine(c.shared, n, c.fanOut)}
 		if s.operands = []int{0}; n.Operands[0] != 0 || !s.affine.weights.isDense() {
 			s.operands = c.operands(n)
 		}
@@ -269,7 +269,7 @@ func (c *compiler[T]) arithmeticNode(n *graph.Node) int {
 		return c.add(step[T]{kind: gatherStep, size: n.Size, operands: x, slices: whole, kinked: kinked})
 	case n.Op == expr.OpLookup:
 		if c.tables[n.Table] == nil {
-			c.tables[n.Table] = c.machine.sharedTable(c.shared, n.Table)
+			c.tables[n.Table] = c.sharedTable(c.shared, n.Table)
 		}
 		part := *c.tables[n.Table]
 		part.part = n.N
