@@ -68,6 +68,31 @@ func TestCornerBoundsHold(t *testing.T) {
 	inEveryArithmetic(t, cornerBoundsHold[float64], cornerBoundsHold[big.Float])
 }
 
+// Each of ax + bxy², bx⁴ and bx²y² attains its bound. With many variables, the rounding of the sum of the misses shows too.
+func replacementsAreTight[T any](r *rig[T]) {
+	const variables = 6
+	for _, term := range [][]int32{{0, 1, 1}, {0, 0, 0, 0}, {0, 0, 1, 1}} {
+		p := r.modelWith(variables, 4, func(_ int, monomial []int32) bool {
+			return slices.Equal(monomial, term) || len(term) == 3 && slices.Equal(monomial, term[:1])
+		})
+		for i := range p.Coef {
+			if r.a.Big(&p.Coef[i]).Sign() == 0 { // adding a zero would not round
+				r.a.SetBig(&p.Coef[i], big.NewFloat(0x1p-60))
+			}
+		}
+		upper := r.magnitudeBound(p, variables)
+		for lane := range min(len(upper), 4) {
+			greatest := r.greatestOnGrid(p, lane, variables, 0, 1)
+			r.atMost(greatest, r.value(&upper[lane]), term)
+			r.atMost(r.value(&upper[lane]), greatest.Add(greatest, r.exactly(1e-3)), term)
+		}
+	}
+}
+
+func TestReplacementsAreTight(t *testing.T) {
+	inEveryArithmetic(t, replacementsAreTight[float64], replacementsAreTight[big.Float])
+}
+
 // A polynomial that is linear in each variable is greatest at a corner, so only rounding is to spare.
 func cornerBoundsAreAttained[T any](r *rig[T]) {
 	for _, variables := range []int{2, 2, 3, 3, 4, 5} {
