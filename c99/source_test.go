@@ -71,3 +71,12 @@ func TestNoAllowanceBeyondAFunctionsReach(t *testing.T) {
 		assert.Nil(t, allowance.Bound, text)
 	}
 }
+
+func TestALoneProductIsSettledBeforeACompilerCanFuseIt(t *testing.T) {
+	settles := func(weight string) int {
+		source, err := c99.Source(nettest.Parse(t, "identity "+weight+",0 | identity 1,1"), "net")
+		require.NoError(t, err)
+		return strings.Count(string(source), "net_settle(")
+	}
+	assert.Equal(t, settles("2")+1, settles("0.3"))
+}

@@ -76,3 +76,10 @@ func TestOverall(t *testing.T) {
 	}
 	assert.Equal(t, certificate.Enclosed, certificate.Overall())
 }
+
+func TestBoundsAreWrittenOutward(t *testing.T) {
+	lower, upper := big.NewFloat(1.0/3), big.NewFloat(2.0/3)
+	low, high := certificate.Question{}.Round(certificate.Undecided, lower, upper)
+	assert.Regexp(t, `^0\.3+$`, low)
+	assert.Regexp(t, `^0\.6+7$`, high)
+}

@@ -59,4 +59,7 @@ func TestNoForgedAnswerChecks(t *testing.T) {
 		var invalid *certificate.InvalidError
 		assert.ErrorAs(t, check(forge), &invalid, name)
 	}
+	// Other steps refuse these too, but only by luck.
+	assert.ErrorContains(t, check(func(c *certificate.Claims) { c.Claim.Float32.Allowances[0] = "1e-9" }), "within the allowances")
+	assert.ErrorContains(t, check(reword("x + 0.1", "x + 0.1 + atan(1/(1-cos(exp(x)+x-1.5)))")), "defined")
 }

@@ -8,6 +8,6 @@ MUTANTS ?=
 soak:
 	cd internal/soak && GOGC=400 GODEBUG=tracebacklabels=1 go test -timeout 0 -first $(FIRST) -problems $(PROBLEMS)
 
-# Drops each rounding or remainder term in turn, and fails unless a test notices.
+# Drops each listed error term or condition in turn, and fails unless a test notices.
 mutants:
 	go run ./internal/soak/mutants $(MUTANTS)

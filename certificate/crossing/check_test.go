@@ -99,7 +99,11 @@ func TestWrongProofsAreRefused(t *testing.T) {
 		"zero row": func(r []crossing.Row) []crossing.Row {
 			return []crossing.Row{r[0], {Weights: []string{"0", "0"}, Low: "0", High: "0"}}
 		},
-		"levels crossed": func(r []crossing.Row) []crossing.Row { r[0].Low, r[0].High = "1", "-1"; return r },
+		"no room below":       func(r []crossing.Row) []crossing.Row { r[0].Low = "-0.003"; return r },
+		"no room above":       func(r []crossing.Row) []crossing.Row { r[0].High = "0.003"; return r },
+		"other box is higher": func(r []crossing.Row) []crossing.Row { r[0].High = "-0.0005"; return r },
+		"other box is lower":  func(r []crossing.Row) []crossing.Row { r[0].Low = "0.0005"; return r },
+		"levels crossed":      func(r []crossing.Row) []crossing.Row { r[0].Low, r[0].High = "1", "-1"; return r },
 	} {
 		c := sound()[crossing.ByMiranda]
 		c.Proof.Rows = change(c.Proof.Rows)

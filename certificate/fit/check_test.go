@@ -127,3 +127,11 @@ func TestImportsNoSearch(t *testing.T) {
 		}
 	}
 }
+
+func TestAWitnessMustBeParallelToTheTargetAtEachInfiniteEnd(t *testing.T) {
+	for _, interval := range []string{"0,inf", "-inf,0"} {
+		claim := fit.Claim{Slope: "1/2", TargetSlope: "1/2", Interval: interval, Depth: 1, Lower: "0", Upper: "9"}
+		require.NoError(t, fit.Check(t.Context(), claim, fit.Proof{Witness: [][2]string{{"1", "0"}, {"1", "0"}}}))
+		assert.Error(t, fit.Check(t.Context(), claim, fit.Proof{Witness: [][2]string{{"1", "0"}, {"2", "0"}}}), interval)
+	}
+}

@@ -41,6 +41,8 @@ func TestGoal(t *testing.T) {
 	assert.True(t, proved)
 	_, proved = goal(bump+"-0.5", "[-1,1]^2 where y>=0")
 	assert.True(t, proved)
+	_, proved = goal(bump+"-0.5", "[-1,1]^2 where x^2+y^2<=1")
+	assert.False(t, proved)
 	suspect, proved := goal(bump+"-0.999", "[-1,1]^2")
 	require.False(t, proved)
 	assert.InDelta(t, 0.3, suspect[0].Center, 0.01)

@@ -209,3 +209,17 @@ func TestSlopesOfNeuronsThatAgreeOnTheDomainDoNotCancel(t *testing.T) {
 	g := s.Finish(graph.Entry{Node: s.of("sqrt(0.5-z^2)", gap)})
 	assert.Error(t, defined.Network(t.Context(), vector.New(vector.Best()), g, nettest.Domain(t, "[0,0]x[-1,1]")))
 }
+
+func TestATableEndsWithItsGrid(t *testing.T) {
+	ends := []*big.Rat{big.NewRat(-1, 1), big.NewRat(1, 1)}
+	table, err := expr.NewTable("table", ends, nil, ends)
+	require.NoError(t, err)
+	s := newSketch(t)
+	lookUp := func(argument string) graph.ID {
+		x := s.formula(argument)
+		return s.Operate(expr.Node{Op: expr.OpLookup, N: expr.TableValue, Table: table}, x, x)
+	}
+	require.NoError(t, s.check(lookUp("x")))
+	s.requireUndefined(lookUp("x+0.01"), "a point of its grid")
+	s.requireUndefined(lookUp("x-0.01"), "a point of its grid")
+}

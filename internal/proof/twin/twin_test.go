@@ -181,6 +181,14 @@ func TestIdentical(t *testing.T) {
 	} {
 		assert.False(t, twin.Identical(net, nettest.Parse(t, other)), other)
 	}
+	assert.False(t, twin.Identical(nettest.Parse(t, "identity 1,0,0"), nettest.Parse(t, "identity 0,1,0")))
+	assert.False(t, twin.Identical(nettest.Parse(t, "identity 1,pi"), nettest.Parse(t, "identity 1,pi+exp(-20000)")))
+}
+
+func TestACellThatAConstraintCutsStillCounts(t *testing.T) {
+	a, b := nettest.Parse(t, "identity 1,0"), nettest.Parse(t, "identity 0,0")
+	upper := distance(t, vector.New(vector.Best()), a, b, nettest.Domain(t, "[0,1]", "x^2<=1/3"), thirds)
+	assert.InDelta(t, 0.75, upper, 1e-9) // the cell [1/2,3/4] counts, and [3/4,1] does not
 }
 
 func TestMalformedSubdivisionsProveNothing(t *testing.T) {

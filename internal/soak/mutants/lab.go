@@ -11,7 +11,7 @@ const (
 	generator    = "internal/vector/gen"
 )
 
-// lab tries the mutants of one package.
+// lab tries the mutants of one package that share a judge.
 type lab struct {
 	scratch string
 	// judge is the folder whose tests are asked.
@@ -27,7 +27,7 @@ func newLab(scratch string, mutants []mutant, differentialAlone bool) (*lab, err
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{scratch: scratch, judge: mutants[0].folder()}
+	l := &lab{scratch: scratch, judge: mutants[0].judge}
 	if l.judge == generator {
 		if l.wovenGenerator, err = compile(scratch, files, generator, "build"); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"path"
@@ -15,6 +16,8 @@ type mutant struct {
 	// line is where the listing has it, and is its name.
 	line                    int
 	file, text, replacement string
+	// judge is the folder whose tests are asked.
+	judge string
 }
 
 func (m mutant) String() string { return fmt.Sprintf("%s: %s => %s", m.file, m.text, m.replacement) }
@@ -22,16 +25,17 @@ func (m mutant) String() string { return fmt.Sprintf("%s: %s => %s", m.file, m.t
 func (m mutant) folder() string { return path.Dir(m.file) }
 
 func listed() (mutants []mutant) {
-	var file string
+	var file, judge string
 	for i, line := range strings.Split(listing, "\n") {
 		line = strings.TrimSpace(line)
 		text, replacement, isMutant := strings.Cut(line, "  =>  ")
 		switch {
 		case line == "" || line[0] == '#':
 		case isMutant:
-			mutants = append(mutants, mutant{i + 1, file, text, replacement})
+			mutants = append(mutants, mutant{i + 1, file, text, replacement, judge})
 		default:
-			file = line
+			file, judge, _ = strings.Cut(line, " tested by ")
+			judge = cmp.Or(judge, path.Dir(file))
 		}
 	}
 	return mutants

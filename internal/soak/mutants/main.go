@@ -1,4 +1,4 @@
-// Mutants shows that the tests can fail. It drops one rounding or remainder term at a time, as
+// Mutants shows that the tests can fail. It drops one error term or one condition at a time, as
 // mutants.txt lists them, and looks for a test that notices. It changes no file of the checkout,
 // from whose top it must be run.
 package main
@@ -34,15 +34,16 @@ func run(only string, differentialAlone bool) error {
 	defer os.RemoveAll(scratch)
 
 	mutants := slices.DeleteFunc(listed(), func(m mutant) bool { return !pattern.MatchString(m.String()) })
-	labs, survivors := map[string]*lab{}, 0
+	labOf := func(m mutant) [2]string { return [2]string{m.folder(), m.judge} }
+	labs, survivors := map[[2]string]*lab{}, 0
 	for _, m := range mutants {
-		if labs[m.folder()] == nil {
-			group := slices.DeleteFunc(slices.Clone(mutants), func(other mutant) bool { return other.folder() != m.folder() })
-			if labs[m.folder()], err = newLab(scratch, group, differentialAlone); err != nil {
+		if labs[labOf(m)] == nil {
+			group := slices.DeleteFunc(slices.Clone(mutants), func(other mutant) bool { return labOf(other) != labOf(m) })
+			if labs[labOf(m)], err = newLab(scratch, group, differentialAlone); err != nil {
 				return err
 			}
 		}
-		test, err := labs[m.folder()].catcher(m)
+		test, err := labs[labOf(m)].catcher(m)
 		if err != nil {
 			return fmt.Errorf("%s: %w", m, err)
 		}

@@ -144,3 +144,17 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestTheBoxHoldsEveryInputThatMayBeUnsafe(t *testing.T) {
+	for assertion, want := range map[string]string{
+		"(<= (* 4 X_0) 3)":   "[0,0.75]",
+		"(<= (* -4 X_0) -3)": "[0.75,1]",
+		"(or (<= X_0 0.25) (<= Y_0 0))) (assert (or (<= X_1 0.1) (<= 0.2 X_1 0.3) (>= X_1 0.4))": "[0,1]",
+	} {
+		p, err := Read(t.Context(), square+"(assert (<= Y_0 1)) (assert "+assertion+")", 2, 1)
+		require.NoError(t, err)
+		d, err := p.Cases()
+		require.NoError(t, err)
+		assert.Equal(t, want, d.Hull[0].String(), assertion)
+	}
+}
