@@ -16,7 +16,8 @@ func (e *Encloser[T]) sweptModel(s *step[T], x inputs[T]) traced[T] {
 	if s.size > 1 || e.isPolynomial(s) || e.machine.basis.variables < 2 || len(e.problem.steps) > maxSweptSteps {
 		return e.model(s, x)
 	}
-	degree := func(k int) int { return e.values[s.operands[k]].Degree }
+	// A model's own degree depends on the other lanes of its batch, which a checker does not have.
+	degree := func(k int) int { return e.problem.steps[s.operands[k]].degree }
 	switch {
 	case s.kind == arithmeticStep && s.operation.Op == expr.OpMul && degree(0) > 0 && degree(len(s.operands)-1) > 0:
 		return e.sweptProduct(s, x)
@@ -82,7 +83,9 @@ func (e *Encloser[T]) sweptProduct(s *step[T], x inputs[T]) traced[T] {
 	causesA, causesB := e.sweepOperand(first, x), e.sweepOperand(second, x)
 	a, b := e.values[first], e.values[second]
 	y := e.carried(m.product(a, b, e.blamedDegree(s)), a, b)
-
+	if y.shares == nil {
+		return y
+	}
 	inverse := m.div(m.one, m.max(y.local, m.tiny))
 	onA, onB := m.mul(m.sumUp(b.Coef[lanes:], lanes), inverse), m.mul(m.sumUp(a.Coef[lanes:], lanes), inverse)
 	inherited := m.add(m.scaleRows(causesA, onA, lanes), m.scaleRows(causesB, onB, lanes))
