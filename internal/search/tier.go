@@ -228,6 +228,8 @@ func (t *tierOf[T]) batch() *job {
 			}
 		}
 	}
+	// The bounds may be read before the job is committed, and these cells are in no one's hands.
+	t.takeClosed(w)
 	w.makesModels = q == &t.fresh
 	if w.writesPages = w.makesModels && t.atlas != nil && t.hasRoomForPages(); w.writesPages {
 		t.models += 2 * int64(len(w.held))
@@ -254,6 +256,14 @@ func (t *tierOf[T]) branch(w *worker[T]) {
 	}
 }
 
+// takeClosed takes in the bound on the cells that a worker has closed.
+func (t *tierOf[T]) takeClosed(w *worker[T]) {
+	if w.hasClosed && !t.closedWhole {
+		t.closed = number.Max(t.closed, t.toBig(&w.closedUpper))
+	}
+	w.hasClosed = false
+}
+
 // collect takes in what a worker has made of its cells.
 func (t *tierOf[T]) collect(w *worker[T]) {
 	if len(w.held) > 0 {
@@ -261,10 +271,7 @@ func (t *tierOf[T]) collect(w *worker[T]) {
 		t.precision = max(t.precision, t.bits())
 	}
 	t.release(w)
-	if w.hasClosed && !t.closedWhole {
-		t.closed = number.Max(t.closed, t.toBig(&w.closedUpper))
-	}
-	w.hasClosed = false
+	t.takeClosed(w)
 	for _, id := range w.closedNodes {
 		t.record.close(id)
 	}

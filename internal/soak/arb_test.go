@@ -23,11 +23,14 @@ import (
 
 var peers = flag.String("peers", "../../bench/peers/time_arb.py", "the script that runs the Arb baseline; empty for none")
 
+// arbNumber is a decimal or a fraction of integers, which is all that Python reads as a Fraction.
+const arbNumber = `-?(\d+/\d+|[\d.]+(e-?\d+)?)`
+
 // What the baseline can read.
 var (
 	arbActivation = regexp.MustCompile(`^(identity|relu|tanh|sigmoid|(leakyrelu|elu|celu|selu|softplus):\d.*)$`)
 	arbTarget     = regexp.MustCompile(`^(rot:\d|(x\d|\de|pi|sin|cos|exp|log|sqrt|abs|relu|tanh|sigmoid|[-+*/^();.]|\d)+)$`)
-	arbDomain     = regexp.MustCompile(`^(disk|(x?\[[-\d./e]*\d,[-\d./e]*\d\])+)$`)
+	arbDomain     = regexp.MustCompile(`^(disk|(x?\[` + arbNumber + `,` + arbNumber + `\])+)$`)
 )
 
 func (tr *trial) suitsArb() bool {
