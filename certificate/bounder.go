@@ -14,7 +14,7 @@ import (
 	"github.com/minwidth/minwidth/taylor"
 )
 
-// spareModels is how many models of its own the checker may spend on a leaf. A model's
+// spareModels is how many models of its own the checker may spend on one subdivision of a leaf. A model's
 // heuristic choices depend on rounding, so it can be a little wider here than in the search.
 const spareModels = 256
 
@@ -59,7 +59,17 @@ func (b *bounder) confirm(ctx context.Context, leaf *Cell, m *model) error {
 	case m == nil:
 		return invalid("a leaf has no model above it, and nothing else bounds it")
 	}
-	return b.subdivide(ctx, leaf, m.setting)
+	if b.subdivide(ctx, leaf, m.setting, mostBlamed) == nil {
+		return nil
+	}
+	// Blame can miss the cause, and then one side is halved for ever.
+	return b.subdivide(ctx, leaf, m.setting, func(cell *Cell, _ []big.Float) int {
+		halvings := 0
+		for ; cell != leaf; cell = cell.parent {
+			halvings++
+		}
+		return halvings % b.variables
+	})
 }
 
 // bound starts from the state of an ancestor's model, unless that is nil.
@@ -122,7 +132,7 @@ func (b *bounder) closesDirectly(bound direct.Bound) bool {
 }
 
 // subdivide bounds a leaf by models of its own, breadth first.
-func (b *bounder) subdivide(ctx context.Context, leaf *Cell, setting int) error {
+func (b *bounder) subdivide(ctx context.Context, leaf *Cell, setting int, side func(cell *Cell, blame []big.Float) int) error {
 	models := 0
 	return cover.Cells(leaf, cover.BreadthFirst, func(cell *Cell) ([]*Cell, error) {
 		if models++; models > spareModels || ctx.Err() != nil {
@@ -136,12 +146,12 @@ func (b *bounder) subdivide(ctx context.Context, leaf *Cell, setting int) error 
 		if err != nil || b.closes(bounds) {
 			return nil, err
 		}
-		halves := cell.Halves(mostBlamed(bounds.Blame))
+		halves := cell.Halves(side(cell, bounds.Blame))
 		return halves[:], nil
 	})
 }
 
-func mostBlamed(blame []big.Float) (variable int) {
+func mostBlamed(_ *Cell, blame []big.Float) (variable int) {
 	for v := range blame {
 		if blame[v].Cmp(&blame[variable]) > 0 {
 			variable = v

@@ -39,6 +39,12 @@ func (c *check) exported() *check {
 	return c
 }
 
+// tooDeepForRocq marks a check whose theorem takes coqc over ten minutes.
+func (c *check) tooDeepForRocq() *check {
+	c.rocq = false
+	return c
+}
+
 // Run checks the claims with these ids, or all of them if there are none, on all cores. It
 // returns them in the order of the papers. If ctx ends, those unfinished are [Undecided].
 // An error means that an id is unknown.

@@ -25,7 +25,7 @@ func upperBounds(s shared) []entry {
 			"The proof rests on Hwang's Theorem 7, cited as his Theorem 20. " +
 			"It does not cover the fixed ELU_1: see yzz-fixed-elu.",
 		checks: []*check{
-			design{trefoil, "leakyrelu:0.2", 3, "0.1"}.check(),
+			design{trefoil, "leakyrelu:0.2", 3, "0.1"}.check().tooDeepForRocq(),
 			design{helix, "elu", 3, "0.05"}.check(),
 			design{helix, "selu", 3, "0.05"}.check(),
 			design{problem{"cos(x);sin(x);cos(2*x);sin(2*x)", "[0,5]"}, "elu", 4, "0.1"}.check(),

@@ -244,3 +244,12 @@ func TestShardsShareTheWork(t *testing.T) {
 	require.LessOrEqual(t, 2*total, 3*recorded(t, p, "", "", supnorm.Recording{}).Boxes)
 	require.LessOrEqual(t, most*count, 2*total)
 }
+
+// At the corner (1,0) the checker's model is a little wider than the search's, and blames the wrong side.
+func TestALeafIsHalvedAlongEverySideIfBlameFails(t *testing.T) {
+	const net = "celu -1,-1.05,-0.87 268585678929395/2^50,-344939881067835/2^50,0.5 | identity 7525801086939905/2^53,-0.25,0.36"
+	p := problem(t, net, "x", "[-1,1]^2 where abs(y)+abs(x)<=1")
+	result, err := supnorm.Certify(t.Context(), p, supnorm.Options{Tol: rat(t, "1e-25"), Threads: 1, Record: new(supnorm.Recording)})
+	require.NoError(t, err)
+	require.Equal(t, supnorm.Enclosed, checked(t, result.Certificate).Verdict())
+}

@@ -106,15 +106,15 @@ func (g goal) boundsOf(result *Result) (lower, upper string) {
 			return text, text
 		}
 	}
-	// The digits past the tolerance use up far less of it than the search has left.
-	digits := int(g.bits())*3/10 + 6
-	upper, high := readable(number.FormatUp(result.Upper, digits), result.Upper, "1e-9999", "inf")
-	if g.eps != nil && (result.Verdict == Proved || !g.exceedsEps(result.Upper)) && (high == nil || high.Cmp(g.eps) > 0) {
-		upper = number.FormatDecimal(g.eps)
-	}
-	for ; ; digits *= 2 {
+	for digits := int(g.bits())*3/10 + 6; ; digits *= 2 {
 		lower, low := readable(number.FormatDown(result.Lower, digits), result.Lower, "0", "1e9999")
-		if result.Verdict != Refuted || low.Cmp(g.eps) > 0 || digits > int(result.Lower.Prec()) {
+		upper, high := readable(number.FormatUp(result.Upper, digits), result.Upper, "1e-9999", "inf")
+		if g.eps != nil && (result.Verdict == Proved || !g.exceedsEps(result.Upper)) && (high == nil || high.Cmp(g.eps) > 0) {
+			upper, high = number.FormatDecimal(g.eps), g.eps
+		}
+		written := certificate.Bounds{Lower: certificate.RatBound(low), Upper: certificate.RatBound(high)}
+		staysTight := !g.isTight(result.Lower, result.Upper) || g.question().IsTight(written)
+		if staysTight && (result.Verdict != Refuted || low.Cmp(g.eps) > 0) || digits > int(result.Lower.Prec()) {
 			return lower, upper
 		}
 	}
