@@ -29,7 +29,7 @@ const arbNumber = `-?(\d+/\d+|[\d.]+(e-?\d+)?)`
 // What the baseline can read.
 var (
 	arbActivation = regexp.MustCompile(`^(identity|relu|tanh|sigmoid|(leakyrelu|elu|celu|selu|softplus):\d.*)$`)
-	arbTarget     = regexp.MustCompile(`^(rot:\d|(x\d|\de|pi|sin|cos|exp|log|sqrt|abs|relu|tanh|sigmoid|[-+*/^();.]|\d)+)$`)
+	arbTarget     = regexp.MustCompile(`^(rot:\d|(x\d|\de|pi|(sin|cos|exp|log|sqrt|abs|relu|tanh|sigmoid)\(|[-+*/^();.]|\d)+)$`)
 	arbDomain     = regexp.MustCompile(`^(disk|(x?\[` + arbNumber + `,` + arbNumber + `\])+)$`)
 )
 
