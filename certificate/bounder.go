@@ -105,13 +105,20 @@ func (b *bounder) bound(cell *Cell, setting int, from *model) (bounds taylor.Bou
 	return b.bounders[setting].Bound(cells, states), nil
 }
 
-// closes reports whether a cell is outside the domain, or its excess within the claim. An
-// infinity of either sign is a lost bound.
 func (b *bounder) closes(bounds taylor.Bounds[big.Float]) bool {
-	if bounds.Excess != nil && !bounds.Excess[0].IsInf() && bounds.Excess[0].Sign() > 0 {
+	if bounds.Excess == nil {
+		return b.closesBy(nil, &bounds.Upper[0])
+	}
+	return b.closesBy(&bounds.Excess[0], &bounds.Upper[0])
+}
+
+// closesBy reports whether a cell is outside the domain, or its upper bound within the claim.
+// Nil, and an infinity of either sign, is a lost bound.
+func (b *bounder) closesBy(excess, upper *big.Float) bool {
+	if excess != nil && !excess.IsInf() && excess.Sign() > 0 {
 		return true
 	}
-	return !bounds.Upper[0].IsInf() && b.isWithin(&bounds.Upper[0])
+	return upper != nil && !upper.IsInf() && b.isWithin(upper)
 }
 
 func (b *bounder) isWithin(upper *big.Float) bool {

@@ -30,9 +30,9 @@ func invalid(format string, args ...any) error { return &InvalidError{fmt.Sprint
 type Options struct {
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
-	// Float64, if set, makes an arithmetic in which cells are tried before big floats, which is far
-	// quicker. It is then trusted too.
-	Float64 func() taylor.Arithmetic[float64]
+	// Float64, if set, has the arithmetics in which cells are tried before big floats, which is far
+	// quicker. They are then trusted too.
+	Float64 *Floats
 	// Progress, if set, is told a few times a second how many of the leaves are done.
 	Progress func(done, total int64)
 	// Net and Against, if set, are for [Check] to confirm as the claim's first and second network.
@@ -45,7 +45,7 @@ type checker struct {
 	*Statement
 	proof   *Proof
 	threads int
-	floats  func() taylor.Arithmetic[float64]
+	floats  *Floats
 	*tally
 }
 

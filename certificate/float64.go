@@ -2,113 +2,134 @@ package certificate
 
 import (
 	"context"
-	"math"
 	"math/big"
 
+	"github.com/minwidth/minwidth/graph"
 	"github.com/minwidth/minwidth/taylor"
 )
 
 const (
-	// A setting of up to floatSettingBits was made for float64, which holds a cell of floatCellBits.
-	floatSettingBits, floatCellBits = 64, 52
-	floatLanes                      = 32
+	// The settings that were made for float64, and for pairs of them, have up to these bits.
+	singleSettingBits, pairSettingBits = 64, 112
+	// A batch takes the same memory in both.
+	singleLanes, pairLanes = 32, 16
 )
 
-// floatBounder does jobs in batches of float64, on one goroutine. A leaf that this does not confirm
-// goes to big floats, so the arithmetic can make a check quicker but not make it fail.
-type floatBounder struct {
-	*bounder
-	arithmetic taylor.Arithmetic[float64]
-	// limit is the greatest bound that confirms a leaf.
-	limit float64
-	// batches has an entry for each setting, which is nil if that needs big floats.
-	batches []*floatBatch
+// Floats are the arithmetics of float64 in which a check may try cells before big floats. A leaf that
+// they do not confirm goes to big floats, so they can make a check quicker but not make it fail.
+type Floats struct {
+	single  func() taylor.Arithmetic[float64]
+	inPairs func(*graph.Problem, Setting) (batchMaker, error)
 }
 
-// floatBatch has the work that waits for one setting's bounder.
-type floatBatch struct {
-	taylor.Bounder[float64]
-	// Each of the jobs needs its model, and each of the parts has its model's state.
-	jobs   []job
-	parts  []job
-	states [][]float64
+// NewFloats takes the constructors of an arithmetic of float64, and of one of pairs of them.
+func NewFloats[Pair any](single func() taylor.Arithmetic[float64], pairs func() taylor.Arithmetic[Pair]) *Floats {
+	return &Floats{single, func(p *graph.Problem, s Setting) (batchMaker, error) {
+		return batchMakerOf(p, s, pairs, pairLanes, nil)
+	}}
 }
 
-// floatMethods returns the methods of the settings that were made for float64, and zero for the others.
-func (r Replay) floatMethods() ([]taylor.Method[float64], error) {
-	methods := make([]taylor.Method[float64], len(r.Settings))
+// batch gathers the jobs of one setting on one goroutine, and does them many at a time.
+type batch interface {
+	add(ctx context.Context, j job) error
+	finish(ctx context.Context) error
+}
+
+type batchMaker func(*bounder) batch
+
+// batchMakers has an entry for each setting, which is nil if that needs big floats.
+func (r Replay) batchMakers() (makers []batchMaker, err error) {
+	makers = make([]batchMaker, len(r.Settings))
 	for i, s := range r.Settings {
-		if r.Float64 != nil && s.Precision <= floatSettingBits {
-			var err error
-			if methods[i], err = methodOf(r.Problem, s, r.Float64, r.roundings); err != nil {
-				return nil, err
-			}
+		switch {
+		case r.Float64 == nil:
+		case s.Precision <= singleSettingBits:
+			makers[i], err = batchMakerOf(r.Problem, s, r.Float64.single, singleLanes, r.roundings)
+		case s.Precision <= pairSettingBits:
+			makers[i], err = r.Float64.inPairs(r.Problem, s)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	return methods, nil
+	return makers, nil
 }
 
-func newFloatBounder(b *bounder, methods []taylor.Method[float64]) *floatBounder {
-	f := &floatBounder{bounder: b, limit: -math.SmallestNonzeroFloat64, batches: make([]*floatBatch, len(methods))}
-	if b.AtMost != nil {
-		f.limit, _ = b.AtMost.Float64()
-		if math.IsInf(f.limit, 1) || !atMost(big.NewFloat(f.limit), b.AtMost) {
-			f.limit = math.Nextafter(f.limit, math.Inf(-1))
-		}
+func batchMakerOf[T any](
+	p *graph.Problem, s Setting, newArithmetic func() taylor.Arithmetic[T], lanes int, roundings *taylor.Roundings,
+) (batchMaker, error) {
+	method, err := methodOf(p, s, newArithmetic, roundings)
+	if err != nil || method.Refines {
+		return nil, err
 	}
-	for i, method := range methods {
-		if method.New != nil && !method.Refines {
-			if f.arithmetic == nil {
-				f.arithmetic = b.Float64()
-			}
-			f.batches[i] = &floatBatch{Bounder: method.New(f.arithmetic, b.sides)}
-		}
-	}
-	return f
+	return func(b *bounder) batch {
+		arithmetic := newArithmetic()
+		return &floatBatch[T]{big: b, arithmetic: arithmetic, bounder: method.New(arithmetic, b.sides), lanes: lanes}
+	}, nil
 }
 
-// work does all the jobs.
-func (f *floatBounder) work(ctx context.Context, jobs <-chan job) error {
+// work does all the jobs, in batches where a setting has a maker.
+func (b *bounder) work(ctx context.Context, jobs <-chan job, makers []batchMaker) error {
+	batches := make([]batch, len(makers))
 	for j := range jobs {
-		if err := f.add(ctx, j); err != nil {
+		do := b.do
+		if j.model != nil && makers[j.setting] != nil && len(j.leaves) > 0 {
+			if batches[j.setting] == nil {
+				batches[j.setting] = makers[j.setting](b)
+			}
+			do = batches[j.setting].add
+		}
+		if err := do(ctx, j); err != nil {
 			return err
 		}
 	}
-	for _, batch := range f.batches {
+	for _, batch := range batches {
 		if batch == nil {
 			continue
 		}
-		if err := f.boundModels(ctx, batch); err != nil {
-			return err
-		}
-		if err := f.boundParts(ctx, batch); err != nil {
+		if err := batch.finish(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *floatBounder) add(ctx context.Context, j job) error {
-	if j.model == nil || f.batches[j.setting] == nil || len(j.leaves) == 0 {
-		return f.do(ctx, j)
-	}
-	batch := f.batches[j.setting]
-	if batch.jobs = append(batch.jobs, j); len(batch.jobs) < floatLanes {
+// floatBatch is the batch of one arithmetic.
+type floatBatch[T any] struct {
+	big        *bounder
+	arithmetic taylor.Arithmetic[T]
+	bounder    taylor.Bounder[T]
+	lanes      int
+	// Each of the jobs needs its model, and each of the parts has its model's state.
+	jobs   []job
+	parts  []job
+	states [][]T
+}
+
+func (f *floatBatch[T]) add(ctx context.Context, j job) error {
+	if f.jobs = append(f.jobs, j); len(f.jobs) < f.lanes {
 		return nil
 	}
-	return f.boundModels(ctx, batch)
+	return f.boundModels(ctx)
+}
+
+func (f *floatBatch[T]) finish(ctx context.Context) error {
+	if err := f.boundModels(ctx); err != nil {
+		return err
+	}
+	return f.boundParts(ctx)
 }
 
 // boundModels makes the waiting models, and queues the leaves that are only parts of their cells.
-func (f *floatBounder) boundModels(ctx context.Context, batch *floatBatch) error {
-	jobs := batch.jobs
-	batch.jobs = nil
-	closed, fits := f.closed(batch, jobs, func(j job) *Cell { return j.cell }, nil)
+func (f *floatBatch[T]) boundModels(ctx context.Context) error {
+	jobs := f.jobs
+	f.jobs = nil
+	closed, fits := f.closed(jobs, func(j job) *Cell { return j.cell }, nil)
 	// The states must be copied before the bounder is used again.
-	states := make([][]float64, len(jobs))
+	states := make([][]T, len(jobs))
 	for i, j := range jobs {
 		if fits[i] && !closed[i] && j.leaves[0] != j.cell {
-			states[i] = batch.State(i)
+			states[i] = f.bounder.State(i)
 		}
 	}
 	for i, j := range jobs {
@@ -119,11 +140,11 @@ func (f *floatBounder) boundModels(ctx context.Context, batch *floatBatch) error
 			continue
 		}
 		for k := range j.leaves {
-			batch.parts = append(batch.parts, job{model: j.model, leaves: j.leaves[k : k+1]})
-			if batch.states = append(batch.states, states[i]); len(batch.parts) < floatLanes {
+			f.parts = append(f.parts, job{model: j.model, leaves: j.leaves[k : k+1]})
+			if f.states = append(f.states, states[i]); len(f.parts) < f.lanes {
 				continue
 			}
-			if err := f.boundParts(ctx, batch); err != nil {
+			if err := f.boundParts(ctx); err != nil {
 				return err
 			}
 		}
@@ -131,69 +152,54 @@ func (f *floatBounder) boundModels(ctx context.Context, batch *floatBatch) error
 	return ctx.Err()
 }
 
-func (f *floatBounder) boundParts(ctx context.Context, batch *floatBatch) error {
-	closed, _ := f.closed(batch, batch.parts, func(j job) *Cell { return j.leaves[0] }, batch.states)
-	for i, part := range batch.parts {
+func (f *floatBatch[T]) boundParts(ctx context.Context) error {
+	closed, _ := f.closed(f.parts, func(j job) *Cell { return j.leaves[0] }, f.states)
+	for i, part := range f.parts {
 		if err := f.settle(ctx, part, closed[i]); err != nil {
 			return err
 		}
 	}
-	batch.parts, batch.states = batch.parts[:0], batch.states[:0]
+	f.parts, f.states = f.parts[:0], f.states[:0]
 	return nil
 }
 
-// settle counts a job's leaves if float64 has confirmed them, and otherwise does it in big floats.
-func (f *floatBounder) settle(ctx context.Context, j job, closed bool) error {
+// settle counts a job's leaves if they are closed, and otherwise does it in big floats.
+func (f *floatBatch[T]) settle(ctx context.Context, j job, closed bool) error {
 	if !closed {
-		return f.do(ctx, j)
+		return f.big.do(ctx, j)
 	}
-	if f.Done != nil {
-		f.Done.Add(int64(len(j.leaves)))
+	if f.big.Done != nil {
+		f.big.Done.Add(int64(len(j.leaves)))
 	}
 	return nil
 }
 
-// closed bounds one cell of each job. A cell that float64 cannot hold exactly is not closed.
-func (f *floatBounder) closed(batch *floatBatch, jobs []job, cellOf func(job) *Cell, states [][]float64) (closed, fits []bool) {
+// closed bounds one cell of each job. A cell that the arithmetic cannot hold exactly is not closed.
+func (f *floatBatch[T]) closed(jobs []job, cellOf func(job) *Cell, states [][]T) (closed, fits []bool) {
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	block, n := f.arithmetic.Block(), f.variables
-	lanes := (len(jobs) + block - 1) / block * block
-	place, fits := make([]float64, 2*n*lanes), make([]bool, lanes)
+	a, n := f.arithmetic, f.big.variables
+	lanes := (len(jobs) + a.Block() - 1) / a.Block() * a.Block()
+	place, fits := make([]T, 2*n*lanes), make([]bool, lanes)
 	for lane := range lanes {
-		fits[lane] = cellOf(jobs[min(lane, len(jobs)-1)]).inFloat64(place[lane:], lanes, n)
+		box, bits := cellOf(jobs[min(lane, len(jobs)-1)]).Within(nil, n)
+		fits[lane] = bits < a.Precision()
+		for i, x := range box {
+			a.SetBig(&place[i*lanes+lane], x)
+		}
 		if states != nil && lane >= len(states) {
 			states = append(states, states[0])
 		}
 	}
-	bounds := batch.Bound(taylor.Cells[float64]{Lanes: lanes, Center: place[:n*lanes], Radius: place[n*lanes:]}, states)
+	bounds := f.bounder.Bound(taylor.Cells[T]{Lanes: lanes, Center: place[:n*lanes], Radius: place[n*lanes:]}, states)
 	closed = make([]bool, len(jobs))
 	for i := range closed {
-		outside := bounds.Excess != nil && isFinite(bounds.Excess[i]) && bounds.Excess[i] > 0
-		closed[i] = fits[i] && (outside || isFinite(bounds.Upper[i]) && bounds.Upper[i] <= f.limit)
+		var excess *big.Float
+		if bounds.Excess != nil {
+			excess = a.Big(&bounds.Excess[i])
+		}
+		closed[i] = fits[i] && f.big.closesBy(excess, a.Big(&bounds.Upper[i]))
 	}
 	return closed, fits
-}
-
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
-// inFloat64 sets every stride-th number of place to the cell's centres and then its radii, and
-// reports whether they are exact.
-func (c *Cell) inFloat64(place []float64, stride, variables int) (exact bool) {
-	for v := range variables {
-		place[v*stride], place[(variables+v)*stride] = 0, 1
-	}
-	// Each halving maps its half's coordinates into its parent's, by t ↦ (t ± 1)/2.
-	exact = true
-	for ; c != nil; c = c.parent {
-		center, radius := &place[c.variable*stride], &place[(variables+c.variable)*stride]
-		side := -1.0
-		if c.upper {
-			side = 1
-		}
-		*center, *radius = (*center+side)/2, *radius/2
-		exact = exact && *radius >= 1.0/(1<<floatCellBits)
-	}
-	return exact
 }

@@ -22,7 +22,7 @@ func certified(t testing.TB, net *network.Network, target, domain string) certif
 
 func check(t testing.TB, c certificate.Sup) error {
 	_, err := c.Check(t.Context(), certificate.Options{})
-	_, inFloats := c.Check(t.Context(), certificate.Options{Float64: supnorm.PortableFloat64})
+	_, inFloats := c.Check(t.Context(), certificate.Options{Float64: supnorm.PortableFloat64()})
 	require.Equal(t, err == nil, inFloats == nil, "the two arithmetics disagree: %v; %v", err, inFloats)
 	return err
 }

@@ -103,7 +103,7 @@ func (c *checker) largestOn(ctx context.Context, tree Tree, p pair) (*big.Float,
 	leaves := (len(subdivision) + 1) / 2
 	c.total.Add(int64(leaves))
 	if c.floats != nil {
-		prover, err := proverOf(c.floats(), p, c.Domain)
+		prover, err := proverOf(c.floats.single(), p, c.Domain)
 		if err != nil {
 			return nil, err
 		}

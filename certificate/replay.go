@@ -28,7 +28,7 @@ type Replay struct {
 	// Threads limits the goroutines at work; 0 means one for each core.
 	Threads int
 	// Float64 is as in [Options].
-	Float64 func() taylor.Arithmetic[float64]
+	Float64 *Floats
 	// Done, if set, is raised for each leaf that is confirmed.
 	Done *atomic.Int64
 
@@ -79,7 +79,7 @@ func (r Replay) Check(ctx context.Context, sides []expr.Side, tree Tree) error {
 			return err
 		}
 	}
-	floatMethods, err := r.floatMethods()
+	makers, err := r.batchMakers()
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (r Replay) Check(ctx context.Context, sides []expr.Side, tree Tree) error {
 			Replay: r, sides: sides, variables: variables, methods: methods, prover: prover,
 			bounders: make([]taylor.Bounder[big.Float], len(methods)),
 		}
-		group.Go(func() error { return newFloatBounder(b, floatMethods).work(ctx, jobs) })
+		group.Go(func() error { return b.work(ctx, jobs, makers) })
 	}
 	group.Go(func() error {
 		defer close(jobs)

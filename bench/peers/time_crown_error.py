@@ -9,13 +9,15 @@ import ast
 import math
 import operator
 import time
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 from lirpa import BoundActivation, register_custom_op  # isort: skip
 import crown
+import operations
 import torch
-from cases import Case, Layer, Result, read_box, read_layers, time_cases
+from cases import Case, Layer, PeerError, Result, read_box, read_layers, time_cases
 from torch import Tensor
 from torch.nn import functional
 
@@ -75,6 +77,11 @@ class BoundSoftplus(BoundConvex):
         return x.sigmoid()
 
 
+class Gelu(torch.nn.Module):
+    def forward(self, x: Tensor) -> Tensor:
+        return operations.activate("Gelu", x)
+
+
 register_custom_op("onnx::Elu", BoundElu)
 register_custom_op("onnx::Softplus", BoundSoftplus)
 
@@ -95,7 +102,7 @@ def activation(text: str) -> tuple[float, torch.nn.Module, float]:
     name, _, tail = text.partition(":")
     p = [number(value) for value in tail.split(",") if value]
     nn = torch.nn
-    return {
+    forms: dict[str, Callable[[], tuple[float, torch.nn.Module, float]]] = {
         "identity": lambda: (1.0, nn.Identity(), 1.0),
         "relu": lambda: (1.0, nn.ReLU(), 1.0),
         "leakyrelu": lambda: (1.0, nn.LeakyReLU(p[0]), 1.0),
@@ -105,7 +112,11 @@ def activation(text: str) -> tuple[float, torch.nn.Module, float]:
         "softplus": lambda: (p[0], nn.Softplus(), 1 / p[0]),
         "tanh": lambda: (1.0, nn.Tanh(), 1.0),
         "sigmoid": lambda: (1.0, nn.Sigmoid(), 1.0),
-    }[name]()
+        "gelu": lambda: (1.0, Gelu(), 1.0),
+    }
+    if name not in forms:
+        raise PeerError(f"no activation {name!r}")
+    return forms[name]()
 
 
 class Error(torch.nn.Module):

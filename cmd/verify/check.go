@@ -66,7 +66,7 @@ func check(c *cli.Context) error {
 		}
 		options.Threads = threads()
 		if c.Bool("float64") {
-			options.Float64 = supnorm.PortableFloat64
+			options.Float64 = supnorm.PortableFloat64()
 		}
 		if line := newProgressLine(c.App.ErrWriter); line != nil {
 			defer line.erase()

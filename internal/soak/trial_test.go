@@ -210,7 +210,7 @@ func (tr *trial) requireCertificateChecks() {
 	statement, err := read.Check(t.Context(), certificate.Options{Threads: 1})
 	require.NoError(t, err, "the certificate does not check")
 	require.Equal(t, tr.result.Verdict, statement.Verdict(), "the certificate's verdict differs")
-	_, err = read.Check(t.Context(), certificate.Options{Threads: 1, Float64: supnorm.PortableFloat64})
+	_, err = read.Check(t.Context(), certificate.Options{Threads: 1, Float64: supnorm.PortableFloat64()})
 	require.NoError(t, err, "the certificate does not check in float64")
 	tr.tally.add("oracle", "certificates checked")
 }
