@@ -7,7 +7,7 @@ EVERY ?= 1
 
 export CGO_ENABLED := 0
 
-.PHONY: build test lint generate cross dist bench bench-paths
+.PHONY: build test lint generate dist bench bench-paths
 
 build:
 	go build -o bin/ ./cmd/verify
@@ -20,9 +20,6 @@ lint:
 
 generate:
 	go generate ./...
-
-cross:
-	.ci/cross
 
 dist:
 	.ci/dist
