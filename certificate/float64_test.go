@@ -1,7 +1,6 @@
 package certificate_test
 
 import (
-	"math/big"
 	"sync/atomic"
 	"testing"
 
@@ -11,19 +10,12 @@ import (
 	"github.com/minwidth/minwidth/internal/nettest"
 	"github.com/minwidth/minwidth/internal/vector"
 	"github.com/minwidth/minwidth/internal/vector/doubledouble"
-	"github.com/minwidth/minwidth/supnorm"
 	"github.com/minwidth/minwidth/taylor"
 )
 
 // The error of ELU(-x) from -x/2 on [0,1] peaks at (1 - log 2)/2 = 0.15342640972002734529138393927091…
 func TestCellsBeyondFloat64AreCheckedInPairsOfThem(t *testing.T) {
-	problem := supnorm.Problem{
-		Network: nettest.Parse(t, "elu:1 -1,0"), Target: nettest.Target(t, "-x/2", 1), Domain: nettest.Domain(t, "[0,1]"),
-	}
-	tolerance, _ := new(big.Rat).SetString("1e-22")
-	result, err := supnorm.Certify(t.Context(), problem, supnorm.Options{Tol: tolerance, Record: &supnorm.Recording{}})
-	require.NoError(t, err)
-	c := *result.Certificate
+	c := certifiedTo(t, nettest.Parse(t, "elu:1 -1,0"), "-x/2", "[0,1]", nettest.Rat("1e-22"))
 
 	var usedPairs atomic.Bool
 	floats := certificate.NewFloats(
@@ -33,7 +25,7 @@ func TestCellsBeyondFloat64AreCheckedInPairsOfThem(t *testing.T) {
 			return doubledouble.New(vector.Portable)
 		},
 	)
-	_, err = c.Check(t.Context(), certificate.Options{Float64: floats})
+	_, err := c.Check(t.Context(), certificate.Options{Float64: floats})
 	require.NoError(t, err)
 	require.True(t, usedPairs.Load())
 

@@ -1,6 +1,7 @@
 package certificate_test
 
 import (
+	"math/big"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -13,8 +14,14 @@ import (
 
 func certified(t testing.TB, net *network.Network, target, domain string) certificate.Sup {
 	t.Helper()
+	return certifiedTo(t, net, target, domain, nil)
+}
+
+// certifiedTo takes a nil tolerance for the default.
+func certifiedTo(t testing.TB, net *network.Network, target, domain string, tol *big.Rat) certificate.Sup {
+	t.Helper()
 	problem := supnorm.Problem{Network: net, Target: nettest.Target(t, target, net.Inputs()), Domain: nettest.Domain(t, domain)}
-	result, err := supnorm.Certify(t.Context(), problem, supnorm.Options{Threads: 1, Record: &supnorm.Recording{}})
+	result, err := supnorm.Certify(t.Context(), problem, supnorm.Options{Threads: 1, Tol: tol, Record: &supnorm.Recording{}})
 	require.NoError(t, err)
 	require.Equal(t, supnorm.Enclosed, result.Verdict)
 	return *result.Certificate
